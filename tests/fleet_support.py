@@ -10,10 +10,10 @@ from pqv2x import station, traffic
 from pqv2x.device import load_profile
 from pqv2x.engines.embedded.loop import simulate
 from pqv2x.settings import RunSettings
-from pqv2x.tables import TABLES
+from pqv2x.tables import TABLES, TableSink
 
 
-class MemorySink:
+class MemorySink(TableSink):
     def __init__(self):
         self.rows = defaultdict(list)
 

@@ -3,6 +3,7 @@
 from random import Random
 
 import numpy as np
+from fleet_support import MemorySink
 from pqv2x.device import load_profile
 from pqv2x.security import wire
 from pqv2x.security.clock import CLOCK_START_NS
@@ -32,12 +33,11 @@ class Bench:
         self.scheme = self.suite.schemes[0]
         self.signer = Signer(self.scheme, Random(2))
         self.verifier = Verifier(self.suite, self)
-        self.devices = Devices(RunSettings(), load_profile("ideal"), ledger=self)
+        self.devices = Devices(RunSettings(), load_profile("ideal"))
         for station in range(10):
             self.devices.processors.add(station, seed=station)
         self.now_ns = 0
         self.receiver_ahead_ns = 0
-        self.charged = []
         self.confirmed = []
 
     @property
@@ -51,14 +51,16 @@ class Bench:
         return np.full(len(stations), self.clock_ns + self.receiver_ahead_ns)
 
     def charge_checks(self, stations, work, repeats=None):
-        return self.devices.charge_checks(stations, self.now_ns, work, repeats)
+        return self.devices.processors.run_checks(stations, self.now_ns, work, repeats)
 
     def charge_message(self, stations, task, sender):
-        return self.devices.charge_message(stations, self.now_ns, task, None)
+        return self.devices.processors.check_message(stations, self.now_ns, task, None)
 
-    def add(self, table, row):
-        _, algorithm, operation, _, _, times, _ = row
-        self.charged += [(algorithm, operation)] * times
+    def take_charged(self):
+        """Each operation that a receiver has paid for since the last call."""
+        sink = MemorySink()
+        sink.write_batch("operations", self.devices.take_operations(1) or [])
+        return [(row[1], row[2]) for row in sink.rows["operations"] for _ in range(row[5])]
 
     def make(self, text=b"honest", with_certificate=False):
         self.signer.renew(self.clock_ns)

@@ -1,5 +1,6 @@
 """The private Rust module. Its crates in bridge/rust document the behaviour."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,16 @@ def opening_prove(commitment: bytes, secret: bytes, context: bytes, seed: bytes)
 def opening_verify(commitment: bytes, context: bytes, proof: bytes) -> bool: ...
 def seed_liboqs(seed: bytes | None) -> None: ...
 def liboqs_random_address() -> int: ...
+
+class EcdsaSigningKey:
+    def __init__(self, secret: bytes) -> None: ...
+    def public_point(self) -> tuple[bytes, bool]:
+        """Its x, and whether its y is odd."""
+    def sign(self, message: bytes) -> bytes: ...
+
+class EcdsaVerifyingKey:
+    def __init__(self, x: bytes) -> None: ...
+    def verify(self, message: bytes, signature: bytes) -> bool: ...
 
 class Faest:
     def __init__(self, name: str) -> None: ...
@@ -64,35 +75,94 @@ class Radio:
 
 NEVER: int
 
+class Timers:
+    def admit(self, station: int) -> None: ...
+    def dismiss(self, station: int) -> None: ...
+    def at(self, time_ns: int, station: int | None, action: Callable[[], None]) -> None: ...
+
+class Dispatcher:
+    def __init__(
+        self,
+        parts: tuple[Timers, Flights, Tallies],
+        clock: object,  # its `now_ns` is set before each call
+        reactions: Sequence[tuple[type, object]],
+        arrive: Callable[
+            [Any, bytes, NDArray[np.uint32], int, Scene],
+            tuple[NDArray[np.uint32], Checks | None, bool],
+        ],
+        passive_kinds: list[int],  # these are settled without `arrive`
+        /,
+    ) -> None: ...
+    def advance(self, now_ns: int, events: Sequence[object], ahead_until_ns: int) -> int: ...
+    def receptions_digest(self) -> bytes: ...
+
+class Layout:
+    def __init__(
+        self,
+        kind: int,
+        auxiliary: bool,
+        category: int,
+        frames: list[tuple[int, str]],
+        header_bytes: int,
+    ) -> None: ...
+
+class Flights:
+    frames_sent: int
+    frames_received: int
+    frames_dropped: int
+    def __init__(
+        self,
+        queue_limit: int,
+        stack_latency_ns: int,
+        send: type,  # called to make each action
+        actions: list[Any],
+    ) -> None: ...
+    def queued_frames(self, station: int, category: int) -> int: ...
+    def launch(self, outgoing: object, data: bytes, layout: Layout, scene: Scene) -> None: ...
+    def abandon(self, tallies: Tallies, now_ns: int) -> None: ...
+
 class Processors:
     core_busy_ns: int
     drops: int
-    def __init__(self, cores: int, queue_limit: int) -> None: ...
+    def __init__(
+        self,
+        cores: int,
+        queue_limit: int,
+        # Mean and standard deviation in nanoseconds, and whether an accelerator does it.
+        ask_price: Callable[[str, str], tuple[float, float, bool]],
+    ) -> None: ...
     def add(self, station: int, seed: int) -> None: ...
     def remove(self, station: int) -> None: ...
     def backlog_ns(self, station: int, now_ns: int) -> int: ...
-    def run_own(
-        self, station: int, now_ns: int, costs: list[tuple[float, float, bool]]
-    ) -> tuple[int, list[int]]: ...
+    def run_own(self, station: int, now_ns: int, work: Sequence[object]) -> tuple[int, int]: ...
     def run_checks(
         self,
         stations: NDArray[np.uint32],
         now_ns: int,
-        costs: list[tuple[float, float, bool]],
+        work: Sequence[object],
         repeats: NDArray[np.int64] | None,
-    ) -> tuple[NDArray[np.int64], NDArray[np.int64], int, list[int]]: ...
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...
     def check_message(
         self,
         stations: NDArray[np.uint32],
         now_ns: int,
-        costs: tuple[list[tuple[float, float, bool]], list[tuple[float, float, bool]]],
-        verdict: int,
-        known_from_ns: StationMap | None,
-        given: NDArray[np.bool_] | None,
+        task: object,
         allowances_ns: NDArray[np.int64] | None,
-    ) -> tuple[
-        tuple[NDArray[np.uint8], NDArray[np.int64], NDArray[np.int64]], list[tuple[int, list[int]]]
-    ]: ...
+    ) -> Checks: ...
+    def take_rows(self, least: int) -> NDArray[np.int64]: ...
+
+class Checks:
+    """One entry for each receiver of a message. The arrays are copies."""
+
+    status: NDArray[np.uint8]
+    done_ns: NDArray[np.int64]
+    charged_ns: NDArray[np.int64]
+    accepted: NDArray[np.bool_]
+    def __init__(self, status: int, receivers: int, now_ns: int) -> None: ...
+    def __contains__(self, status: int) -> bool: ...
+    def select(self, stations: NDArray[np.uint32], status: int) -> NDArray[np.uint32]: ...
+    def mark(self, mask: NDArray[np.bool_], status: int) -> None: ...
+    def put(self, mask: NDArray[np.bool_], checks: Checks) -> None: ...
 
 class StationMap:
     def get(self, stations: NDArray[np.uint32]) -> NDArray[np.int64]: ...
@@ -109,20 +179,18 @@ class Scene:
         pqc: NDArray[np.bool_],
     ) -> None: ...
 
-class Delivery:
-    def __init__(self, range_m: float, deadline_ns: int, confirm_deadline_ns: int) -> None: ...
-    def forget_sender(self, sender: int) -> None: ...
-    def settle(
-        self,
-        scene: Scene,
-        sender_and_recipient: tuple[int, int | None],
-        made_signing_ready_airtime_arrived_ns: tuple[int, int, int, int, int],
-        counted_clear_quantum_safe: tuple[bool, bool, bool],
-        missed_as: str,
-        receivers: NDArray[np.uint32],
-        checks: tuple[NDArray[np.uint8], NDArray[np.int64], NDArray[np.int64]] | None,
-        /,
+class Tallies:
+    messages_counted: int
+    def __init__(
+        self, range_m: float, deadlines_ns: tuple[int, int], counted_ns: tuple[int, int]
     ) -> None: ...
+    def forget_sender(self, sender: int) -> None: ...
+    def settle_unsent(
+        self, scene: Scene, addresses: tuple[int, int | None], made_ns: int, outcome: str
+    ) -> None: ...
+    def take_rows(self, least: int) -> NDArray[np.int64]: ...
+    def sizes(self) -> tuple[int, int, int, int]:
+        """Messages sent whole, their bytes and airtime, and the largest message of all."""
     def confirm(
         self,
         scene: Scene,

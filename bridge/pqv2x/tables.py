@@ -4,7 +4,10 @@ Times are seconds, sizes bytes and distances metres. Each stored table also has 
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 Cell = int | float | str | bool | None
 Summary = dict[str, Cell]
@@ -21,9 +24,29 @@ class Table(NamedTuple):
     columns: tuple[Column, ...]
 
 
+class Coded(NamedTuple):
+    """A column of few distinct texts: each cell is `texts[code]`."""
+
+    texts: Sequence[str]
+    codes: "NDArray[Any]"
+
+
+Batch = Sequence["NDArray[Any] | Coded"]
+"""Many rows, column by column. NaN is an empty cell."""
+
+
 class TableSink(Protocol):
     def write(self, table: str, rows: Sequence[Sequence[Cell]]) -> None:
         """Append rows, whose cells are in the order of `TABLES[table].columns`."""
+
+    def write_batch(self, table: str, batch: Batch) -> None:
+        self.write(table, list(zip(*map(_cells, batch), strict=True)))
+
+
+def _cells(column: "NDArray[Any] | Coded") -> list[Cell]:
+    if isinstance(column, Coded):
+        return [column.texts[code] for code in column.codes.tolist()]
+    return [cell if cell == cell else None for cell in column.tolist()]
 
 
 def _table(row: str, *columns: Column) -> Table:

@@ -1,9 +1,13 @@
-"""liboqs against OpenSSL, which shares no code with it, and ECDSA against its RFC."""
+"""liboqs and our ECDSA against OpenSSL, and ECDSA against its RFC."""
 
 from random import Random
 
 import pytest
-from cryptography.hazmat.primitives.asymmetric import mldsa, mlkem
+from cryptography.hazmat.primitives.asymmetric import ec, mldsa, mlkem
+from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
+from cryptography.hazmat.primitives.hashes import SHA256
+from hypothesis import given
+from hypothesis import strategies as st
 from pqv2x import crypto
 
 MESSAGE = b"accident ahead"
@@ -47,3 +51,28 @@ def test_ecdsa_gives_the_signature_of_rfc_6979_a_2_5():
         "EFD48B2AACB6A8FD1140DD9CD45E81D69D2C877B56AAF991C34D0EA84EAF3716"
         "F7CB1C942D657C41D436C7A1B6E29F65F3E900DBB9AFF4064DC4AB2F843ACDA8"
     )
+
+
+@given(st.integers(), st.binary())
+def test_ecdsa_makes_openssls_keys_and_signatures(seed, message):
+    ours, rng = crypto.signature("ECDSA"), Random(seed)
+    keys = ours.keygen(rng)
+    theirs = ec.derive_private_key(int.from_bytes(keys.secret), ec.SECP256R1())
+    point = theirs.public_key().public_numbers()
+    assert (point.x.to_bytes(32), point.y % 2) == (keys.public, 0)
+    r, s = decode_dss_signature(theirs.sign(message, ec.ECDSA(SHA256(), True)))
+    assert ours.sign(keys, message, rng) == r.to_bytes(32) + s.to_bytes(32)
+    r, s = decode_dss_signature(theirs.sign(message, ec.ECDSA(SHA256())))
+    assert ours.verify(keys.public, message, r.to_bytes(32) + s.to_bytes(32))
+
+
+@pytest.mark.parametrize("part", [bytes(32), b"\xff" * 32])
+def test_ecdsa_refuses_numbers_outside_the_group(part):
+    ours, rng = crypto.signature("ECDSA"), Random(1)
+    keys = ours.keygen(rng)
+    signature = ours.sign(keys, MESSAGE, rng)
+    for wrong in (part + signature[32:], signature[:32] + part, part + part):
+        assert not ours.verify(keys.public, MESSAGE, wrong)
+    assert not ours.verify(part, MESSAGE, signature)
+    with pytest.raises(ValueError, match="secret key"):
+        ours.sign(crypto.KeyPair(keys.public, part), MESSAGE, rng)

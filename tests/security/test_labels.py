@@ -83,13 +83,13 @@ def test_legacy_receivers_check_ecdsa_alone(scheme):
     bench = Bench(scheme, pqc_share=0.5)
     heard = bench.make()
     assert bench.hear(heard, LEGACY) == Status.ACCEPTED
-    assert bench.charged == [(crypto.ECDSA, "verify")] * 2
+    assert bench.take_charged() == [(crypto.ECDSA, "verify")] * 2
     assert all(bench.hear(f, LEGACY) != Status.ACCEPTED for f in bench.forgeries(heard, False))
 
 
 def test_legacy_receivers_cannot_read_pqc():
     bench = Bench("pqc", pqc_share=0.5)
-    assert (bench.hear(bench.make(), LEGACY), bench.charged) == (Status.REJECTED, [])
+    assert (bench.hear(bench.make(), LEGACY), bench.take_charged()) == (Status.REJECTED, [])
 
 
 def test_anyone_can_forge_zks_with_no_key():

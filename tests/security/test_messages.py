@@ -45,7 +45,7 @@ def test_each_receiver_needs_the_certificate_itself_and_pays_for_it_once():
     assert bench.hear(digest_only, station=6) == Status.NO_CERTIFICATE
     assert bench.hear(digest_only, station=5) == Status.ACCEPTED
     bench.hear(bench.make(b"3", with_certificate=True), station=5)
-    assert len(bench.charged) == 4
+    assert len(bench.take_charged()) == 4
 
 
 def test_a_large_partially_hybrid_certificate_is_spread_over_the_cycle():

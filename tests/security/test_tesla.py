@@ -34,7 +34,7 @@ def test_a_newcomer_confirms_its_buffer_with_the_ninth_share():
     assert confirmed(bench) == sent[:8]
     beacon(bench, 1)
     assert bench.confirmed[-1] == (sent[8], bench.now_ns)
-    assert bench.charged.count((chain.CREDENTIAL_ALGORITHM, "verify")) == 1
+    assert bench.take_charged().count((chain.CREDENTIAL_ALGORITHM, "verify")) == 1
 
 
 def test_any_nine_shares_and_any_later_key_will_do():

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from pqv2x import station
 from pqv2x._native import NEVER, Processors
 from pqv2x.errors import InputError
+from pqv2x.protocols.host import Kind
+from pqv2x.security.meter import Operation
 from pqv2x.settings import RunSettings
 from pqv2x.station.framing import FRAGMENT_HEADER_BYTES, fragment_sizes
 from pqv2x.tables import BYTE_PURPOSES, OUTCOMES, SUMMARY_COLUMNS
@@ -89,7 +91,9 @@ def test_a_certificate_too_large_to_arrive_fresh_is_named():
 def test_an_overloaded_channel_keeps_a_bounded_queue():
     outcome = highway("none", 20, duration=4, protocol={"payload": 20_000})
     assert outcome["failed_access_share"] > 0.5
-    assert len(outcome.fleet.services.link.unfinished()) <= 20 * 8
+    services, frames_a_message = outcome.fleet.services, outcome["messages"]["frames"].max()
+    queued = [services.queued_frames(station, Kind.CAM) for station in range(20)]
+    assert 0 < max(queued) < services.settings.radio.queue_frames + frames_a_message
 
 
 def test_more_cores_and_nearest_first_both_relieve_a_slow_verifier():
@@ -135,13 +139,13 @@ def test_fragments_carry_the_message_within_the_limit(size, limit):
     st.lists(st.tuples(st.integers(0, 50), st.integers(1, 99))),
 )
 def test_a_processor_never_exceeds_its_cores_or_its_queue(cores, limit, jobs):
-    processors, now_ns, spans = Processors(cores, limit), 0, []
+    processors, now_ns, spans = Processors(cores, limit, lambda ns, _: (int(ns), 0, False)), 0, []
     processors.add(0, 1)
     for gap_ns, cost_ns in jobs:
         now_ns += gap_ns
         held = sum(end > now_ns for _, end in spans)
         (done_ns,), *_ = processors.run_checks(
-            np.zeros(1, np.uint32), now_ns, [(cost_ns, 0, False)], None
+            np.zeros(1, np.uint32), now_ns, [Operation(str(cost_ns), "verify", None)], None
         )
         assert (done_ns == NEVER) == (held >= limit)
         if done_ns != NEVER:
@@ -152,8 +156,9 @@ def test_a_processor_never_exceeds_its_cores_or_its_queue(cores, limit, jobs):
 
 
 def test_charges_have_the_profiles_mean_and_spread():
-    processors, stations = Processors(1, 1), np.arange(20_000, dtype=np.uint32)
+    processors = Processors(1, 1, lambda *_: (1e6, 3e5, False))
+    stations = np.arange(20_000, dtype=np.uint32)
     for number in stations.tolist():
         processors.add(number, number)
-    _, charged_ns, *_ = processors.run_checks(stations, 0, [(1e6, 3e5, False)], None)
+    _, charged_ns = processors.run_checks(stations, 0, [Operation("any", "verify", None)], None)
     assert (charged_ns.mean(), charged_ns.std()) == pytest.approx((1e6, 3e5), rel=0.02)

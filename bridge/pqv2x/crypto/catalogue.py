@@ -79,7 +79,7 @@ class Algorithm:
         if self.family == "hybrid":
             return "cryptography+liboqs"
         if self.level is None:
-            return "cryptography"
+            return "aws-lc" if self.name == ECDSA else "cryptography"
         return "faest" if self.family == "FAEST" else "liboqs"
 
     @property

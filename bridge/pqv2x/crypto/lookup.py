@@ -3,7 +3,7 @@
 from functools import cache
 
 from pqv2x.crypto.catalogue import ECDH, ECDSA, find, fold, unknown_name
-from pqv2x.crypto.curves import X25519, EcdhP256, Ecdsa
+from pqv2x.crypto.ecdsa import Ecdsa
 from pqv2x.crypto.faest import Faest
 from pqv2x.crypto.hybrid import HybridKem
 from pqv2x.crypto.interfaces import Kem, ProofSystem, Signature
@@ -32,6 +32,8 @@ def kem(name: str, modelled: bool = False) -> Kem:
         return HybridKem(algorithm, kem(classical), kem(post_quantum))
     if algorithm.library == "liboqs":
         return LiboqsKem(algorithm)
+    from pqv2x.crypto.curves import X25519, EcdhP256  # OpenSSL is slow to import
+
     return EcdhP256(algorithm) if algorithm.name == ECDH else X25519(algorithm)
 
 

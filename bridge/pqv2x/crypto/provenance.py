@@ -5,7 +5,14 @@ import tomllib
 from pqv2x import _native
 from pqv2x.crypto import liboqs
 
-_CRATES = ("bulletproofs", "curve25519-dalek", "faest", "reed-solomon-erasure")
+_CRATES = (
+    "aws-lc-sys",
+    "bulletproofs",
+    "curve25519-dalek",
+    "faest",
+    "reed-solomon-erasure",
+    "rfc6979",
+)
 
 
 def versions() -> dict[str, str]:

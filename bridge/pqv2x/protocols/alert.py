@@ -2,8 +2,9 @@
 
 import struct
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from pqv2x.protocols.driver import Driver
 from pqv2x.protocols.host import (
@@ -40,7 +41,9 @@ class _AlertReceiver(Application):
 
     def _hear(self, arrival: Arrival) -> Verdicts:
         verdicts = self._messenger.check(arrival)
-        columns = [arrival.receivers.tolist(), *(column.tolist() for column in verdicts.checks)]
+        checks = verdicts.checks
+        arrays = (arrival.receivers, checks.status, checks.done_ns, checks.charged_ns)
+        columns = [array.tolist() for array in arrays]
         for station, status, done_ns, charged_ns in zip(*columns, strict=True):
             if status in _REFUSALS:
                 self._host.at(done_ns, station, partial(self._driver.reject, station))

@@ -36,7 +36,7 @@ class CamRules:
 
 def _has_changed(before: Motion, after: Motion) -> bool:
     return (
-        math.dist(before[:2], after[:2]) > _MOVE_M
+        math.dist((before.x_m, before.y_m), (after.x_m, after.y_m)) > _MOVE_M
         or abs((after.heading_deg - before.heading_deg + 180) % 360 - 180) > _TURN_DEG
         or abs(after.speed_m_per_s - before.speed_m_per_s) > _SPEED_CHANGE_M_PER_S
     )

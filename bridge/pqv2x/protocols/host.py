@@ -1,14 +1,15 @@
 """What a protocol asks of the fleet, and what the fleet hands it. Protocols do no I/O."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from random import Random
 from typing import NamedTuple, Protocol
 
-from pqv2x.seam import Command, Stations
+from msgspec import Struct
+
+from pqv2x.seam import Command, Integers, Stations
 from pqv2x.security.meter import Meter, Work
-from pqv2x.security.reception import OnConfirmed, Receivers
+from pqv2x.security.reception import Receivers
 from pqv2x.security.verifier import Verdicts
 from pqv2x.security.wire import Pieces
 from pqv2x.settings import RunSettings
@@ -54,15 +55,14 @@ class Trace(NamedTuple):
         return self._replace(crypto_ns=self.crypto_ns + charged_ns)
 
 
-class Motion(NamedTuple):
+class Motion(Struct, frozen=True):
     x_m: float
     y_m: float
     speed_m_per_s: float
     heading_deg: float
 
 
-@dataclass(slots=True)
-class Outgoing:
+class Outgoing(Struct):
     kind: Kind
     sender: int
     pieces: Pieces
@@ -87,8 +87,8 @@ class Arrival(Protocol):
     def trace_at(self, receiver: int, charged_ns: int) -> Trace:
         """The message's trace with this hop, and the receiver's own charge, added."""
 
-    @property
-    def on_confirmed(self) -> OnConfirmed: ...
+    def on_confirmed(self, stations: Stations, times_ns: Integers) -> None:
+        """These receivers had accepted the message, and got its proof at these times."""
 
 
 Handler = Callable[[Arrival], Verdicts]
@@ -122,7 +122,8 @@ class Host(Receivers, Protocol):
     def charge(self, station: int, work: Work) -> tuple[int, int]:
         """Queue a station's own work: when it is done, and the time charged."""
 
-    def send(self, message: Outgoing) -> None: ...
+    def send(self, message: Outgoing) -> int:
+        """Returns the message's size."""
 
     def skip(self, station: int, kind: Kind, outcome: str) -> None:
         """Count a message that was due and could not be made, under one of `tables.OUTCOMES`."""

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
+from pqv2x._native import Checks
 from pqv2x.protocols.host import Application, Arrival, Handler, Host, Kind, Outgoing, Trace
 from pqv2x.security import adaptive, registry, wire
 from pqv2x.security.deferred import DeferredScheme
-from pqv2x.security.reception import Checks, Status
+from pqv2x.security.reception import Status
 from pqv2x.security.scheme import Identity
 from pqv2x.security.signer import Signer
 from pqv2x.security.suite import Suite
@@ -120,14 +121,14 @@ class Messenger(Application):
             if recipient is None:
                 share_ns = signing_ns // host.settings.device.cores
                 sender.signed_by_ns[kind] = host.now_ns + share_ns
-        host.send(
+        size_bytes = host.send(
             Outgoing(kind, station, pieces, host.now_ns, ready_ns, signing_ns, recipient, trace)
         )
         if self.suite.deferred and isinstance(scheme := sender.signer.scheme, DeferredScheme):
             identity, due_ns = sender.signer.identity, host.now_ns + scheme.follow_up_ns
             sender.follow_up_ns[identity.certificate.digest] = due_ns
             host.at(due_ns, station, partial(self._follow_up, station, scheme, identity))
-        return sum([len(data) for _, data in pieces])
+        return size_bytes
 
     def _adapt(self, station: int, sender: _Sender) -> None:
         host, settings = self._host, self.suite.settings
@@ -156,4 +157,4 @@ class Messenger(Application):
 
 def unchecked(arrival: Arrival, now_ns: int) -> Verdicts:
     """The verdict on a message that carries no authentication."""
-    return Verdicts(None, None, Checks.at_once(Status.ACCEPTED, len(arrival.receivers), now_ns))
+    return Verdicts(None, None, Checks(Status.ACCEPTED, len(arrival.receivers), now_ns))

@@ -52,9 +52,8 @@ class CertificateRequests:
                 self._answer(station)
         if not self._settings.certificate_requests or verdicts.message is None:
             return
-        status = verdicts.checks.status
-        if (digest := verdicts.message.digest) and _UNKNOWN in status.tobytes():
-            for station in receivers[status == _UNKNOWN].tolist():
+        if _UNKNOWN in verdicts.checks and (digest := verdicts.message.digest):
+            for station in verdicts.checks.select(receivers, _UNKNOWN).tolist():
                 wanted = self._wanted.setdefault(station, {})
                 if len(wanted) < _MAX_WANTED:
                     wanted[digest] = None

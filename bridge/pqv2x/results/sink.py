@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from pqv2x.results.layout import FORMAT_VERSION, table_file
-from pqv2x.tables import TABLES, Cell
+from pqv2x.tables import TABLES, Batch, Cell, Coded
 
 ROW_GROUP_ROWS = 16_384
 
@@ -45,6 +46,10 @@ class ParquetSink:
         if len(waiting) >= ROW_GROUP_ROWS:
             self._flush(table)
 
+    def write_batch(self, table: str, batch: Batch) -> None:
+        self._flush(table)
+        self._write_arrays(table, [_batch_array(column) for column in batch])
+
     def close(self) -> None:
         for table, writer in self._writers.items():
             self._flush(table)
@@ -64,28 +69,45 @@ class ParquetSink:
         if not rows:
             return
         columns = zip(TABLES[table].columns, zip(*rows, strict=True), strict=True)
-        arrays = [_array(str, (self._run,) * len(rows))]
-        arrays += [_array(column.type, cells) for column, cells in columns]
-        self._writers[table].write_batch(pa.RecordBatch.from_arrays(arrays, schema=schema(table)))
+        self._write_arrays(table, [_array(column.type, cells) for column, cells in columns])
         rows.clear()
 
+    def _write_arrays(self, table: str, arrays: list[pa.Array]) -> None:
+        runs = _batch_array(Coded([self._run], np.zeros(len(arrays[0]), np.intp)))
+        batch = pa.RecordBatch.from_arrays([runs, *arrays], schema=schema(table))
+        self._writers[table].write_batch(batch)
 
+
+# Arrays are built from buffers, because `pyarrow.array` imports pandas, which outlasts a short run.
 def _array(kind: type, cells: Sequence[Cell]) -> pa.Array:
-    """Built from buffers, because `pyarrow.array` imports pandas, which outlasts a short run."""
     present = None
     if None in cells:
-        present = _bits([cell is not None for cell in cells])
+        present = _bits(np.array([cell is not None for cell in cells]))
         cells = [kind() if cell is None else cell for cell in cells]
     if kind is str:
         texts = [str(cell).encode(errors="replace") for cell in cells]
-        offsets = np.cumsum([0, *map(len, texts)], dtype=np.int32)
-        data = [pa.py_buffer(offsets), pa.py_buffer(b"".join(texts))]
-    elif kind is bool:
-        data = [_bits(cells)]
-    else:
-        data = [pa.py_buffer(np.array(cells, dtype=np.int64 if kind is int else np.float64))]
-    return pa.Array.from_buffers(_ARROW_TYPES[kind], len(cells), [present, *data])
+        return _texts(texts, np.array([len(text) for text in texts]), present)
+    return _numbers(np.array(cells, kind), present)
 
 
-def _bits(flags: Sequence[Cell]) -> pa.Buffer:
-    return pa.py_buffer(np.packbits(np.array(flags, dtype=bool), bitorder="little"))
+def _batch_array(column: NDArray[Any] | Coded) -> pa.Array:
+    if isinstance(column, Coded):
+        texts = np.array([text.encode(errors="replace") for text in column.texts], object)
+        lengths = np.array([len(text) for text in texts])
+        return _texts(texts[column.codes].tolist(), lengths[column.codes], None)
+    return _numbers(column, _bits(~np.isnan(column)) if column.dtype == float else None)
+
+
+def _texts(texts: list[bytes], lengths: NDArray[np.int64], present: pa.Buffer | None) -> pa.Array:
+    offsets = np.concatenate([[0], lengths]).cumsum(dtype=np.int32)
+    buffers = [present, pa.py_buffer(offsets), pa.py_buffer(b"".join(texts))]
+    return pa.Array.from_buffers(pa.string(), len(texts), buffers)
+
+
+def _numbers(values: NDArray[Any], present: pa.Buffer | None) -> pa.Array:
+    data = _bits(values) if values.dtype == bool else pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [present, data])
+
+
+def _bits(flags: NDArray[np.bool_]) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(flags, bitorder="little"))

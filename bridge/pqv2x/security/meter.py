@@ -6,6 +6,8 @@ from random import Random
 from time import perf_counter_ns
 from typing import ParamSpec, TypeVar
 
+from msgspec import Struct
+
 from pqv2x import crypto
 from pqv2x.crypto import KeyPair
 
@@ -13,8 +15,7 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
-@dataclass(slots=True)
-class Operation:
+class Operation(Struct):
     algorithm: str
     name: str
     host_ns: int | None

@@ -1,13 +1,14 @@
-"""The receivers of one message, and their verdicts, as arrays."""
+"""The receivers of one message, and the work of checking it."""
 
 from collections.abc import Callable
 from enum import IntEnum
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
-from pqv2x._native import StationMap
+from pqv2x._native import Checks, StationMap
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.meter import Work
 
@@ -21,30 +22,7 @@ class Status(IntEnum):
     DUPLICATE = 5
 
 
-class Checks(NamedTuple):
-    """One entry for each receiver."""
-
-    status: NDArray[np.uint8]
-    done_ns: Integers
-    charged_ns: Integers
-
-    @classmethod
-    def at_once(cls, status: Status, receivers: int, now_ns: int) -> "Checks":
-        return cls(
-            np.full(receivers, status.value, np.uint8),
-            np.full(receivers, now_ns, np.int64),
-            np.zeros(receivers, np.int64),
-        )
-
-    def put(self, where: NDArray[np.bool_], checks: "Checks") -> None:
-        self.status[where], self.done_ns[where], self.charged_ns[where] = checks
-
-    @property
-    def accepted(self) -> NDArray[np.bool_]:
-        return np.logical_not(self.status)  # ACCEPTED is 0
-
-
-class Task(NamedTuple):
+class Task(Struct):
     """What checking one message takes, and what it finds."""
 
     valid: bool

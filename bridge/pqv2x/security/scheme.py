@@ -5,9 +5,11 @@ time is charged. Digests, certificate requests, caching, freshness and replay ar
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 from typing import Any, ClassVar, NamedTuple
+
+from msgspec import Struct
 
 from pqv2x.security.certificate import Certificate, new_fields
 from pqv2x.security.meter import Key, Meter
@@ -32,14 +34,13 @@ class Identity:
     expires_ns: int | None = None
 
 
-@dataclass(slots=True)
-class Draft:
+class Draft(Struct):
     """A message about to be signed."""
 
     payload: bytes
     head: bytes  # payload | signer
     clock_ns: int
-    rng: Random = field(repr=False)
+    rng: Random
 
 
 class Scheme(ABC):

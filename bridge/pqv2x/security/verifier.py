@@ -5,12 +5,12 @@ shared. Each receiver still pays the time, and needs the certificate itself.
 """
 
 from collections import deque
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
-from pqv2x._native import NEVER, StationMap
+from pqv2x._native import NEVER, Checks, StationMap
 from pqv2x.seam import Stations
 from pqv2x.security import wire
 from pqv2x.security.certificate import Certificate
@@ -18,15 +18,16 @@ from pqv2x.security.clock import CLOCK_START_NS
 from pqv2x.security.deferred import DeferredScheme
 from pqv2x.security.directory import Directory, Entry
 from pqv2x.security.meter import Work
-from pqv2x.security.reception import Checks, OnConfirmed, Receivers, Status, Task
+from pqv2x.security.reception import OnConfirmed, Receivers, Status, Task
 from pqv2x.security.scheme import Scheme
 from pqv2x.security.suite import Suite
 from pqv2x.units import to_ns
 
 _NO_CERTIFICATE = Certificate(b"", b"")
+_ACCEPTED = Status.ACCEPTED.value
 
 
-class Verdicts(NamedTuple):
+class Verdicts(Struct):
     message: wire.Message | None
     scheme: Scheme | None
     checks: Checks
@@ -34,7 +35,7 @@ class Verdicts(NamedTuple):
     newcomers: Stations | None = None
 
 
-class _Case(NamedTuple):
+class _Case(Struct):
     """One message, as far as all its receivers agree on it."""
 
     message: wire.Message
@@ -62,13 +63,13 @@ class Verifier:
         message = wire.parse(data)
         scheme = self._suite.by_code(message.scheme_code) if message else None
         if message is None or scheme is None or _is_misshapen(message, scheme):
-            return Verdicts(message, None, Checks.at_once(Status.REJECTED, len(stations), now_ns))
+            return Verdicts(message, None, Checks(Status.REJECTED, len(stations), now_ns))
         if self._suite.unsecured:
-            return Verdicts(message, scheme, Checks.at_once(Status.ACCEPTED, len(stations), now_ns))
+            return Verdicts(message, scheme, Checks(Status.ACCEPTED, len(stations), now_ns))
 
         entry, holders = self._find_certificate(message, stations)
         if scheme.uses_certificates and entry is None:
-            unknown = Checks.at_once(Status.NO_CERTIFICATE, len(stations), now_ns)
+            unknown = Checks(Status.NO_CERTIFICATE, len(stations), now_ns)
             return Verdicts(message, scheme, unknown)
         newcomers = None
         if entry and holders is not None and self._suite.settings.certificate_on_new_neighbour:
@@ -78,10 +79,9 @@ class Verifier:
         case = _Case(message, scheme, entry, sender)
         checks = self._check_fresh(case, stations, holders, replay_key)
 
-        accepted = checks.accepted
-        self._remember(replay_key, stations[accepted])
+        self._remember(replay_key, checks.select(stations, _ACCEPTED))
         if entry and self._suite.deferred and isinstance(scheme, DeferredScheme):
-            waiting = accepted & self._receivers.pqc(stations)
+            waiting = checks.accepted & self._receivers.pqc(stations)
             scheme.track(
                 message,
                 entry.certificate,
@@ -128,11 +128,11 @@ class Verifier:
         surely_fresh = abs(CLOCK_START_NS + now_ns - made_ns) <= self._surely_fresh_ns
         if surely_fresh and earlier is None and not self._suite.mixed:
             return self._check_alike(case, stations, holders, pqc=True)
-        checks = Checks.at_once(Status.ACCEPTED, len(stations), now_ns)
+        checks = Checks(Status.ACCEPTED, len(stations), now_ns)
         if earlier is not None:
-            checks.status[np.isin(stations, earlier)] = Status.DUPLICATE
+            checks.mark(np.isin(stations, earlier), Status.DUPLICATE)
         stale = np.abs(self._receivers.clocks_ns(stations) - made_ns) > self._max_age_ns
-        checks.status[stale] = Status.STALE
+        checks.mark(stale, Status.STALE)
         fresh, is_pqc = checks.accepted, self._receivers.pqc(stations)
         for pqc, group in ((True, fresh & is_pqc), (False, fresh & ~is_pqc)):
             if group.any():

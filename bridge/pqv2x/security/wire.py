@@ -8,6 +8,8 @@ from enum import IntEnum
 from operator import itemgetter
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from pqv2x.units import NS_PER_MS
 
 DIGEST_BYTES = 8
@@ -54,7 +56,7 @@ class Part(NamedTuple):
     data: bytes
 
 
-class Message(NamedTuple):
+class Message(Struct, frozen=True):
     scheme_code: int
     made_ns: int  # by the sender's clock
     payload: bytes

@@ -9,11 +9,11 @@ from pqv2x.errors import InputError
 from pqv2x.seam import SENSING_PERIOD_NS, Event, Joined, Moved, Received, Released, Sensed
 from pqv2x.service.inline import read_profile, read_settings
 from pqv2x.service.wire import VERSION, Fault, Reply, RequestError
-from pqv2x.tables import Cell
+from pqv2x.tables import Cell, TableSink
 from pqv2x.units import to_ns
 
 
-class _PendingRows:
+class _PendingRows(TableSink):
     def __init__(self) -> None:
         self._tables: dict[str, list[Sequence[Cell]]] = {}
 

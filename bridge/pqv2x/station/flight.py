@@ -1,39 +1,35 @@
-"""One message, from the moment it is handed to the radio until its last frame is accounted for."""
+"""One message as it lands, for the protocol that hears it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from pqv2x._native import Scene
 from pqv2x.protocols.host import Outgoing, Trace
-from pqv2x.seam import Stations
-from pqv2x.security.reception import OnConfirmed
-from pqv2x.station.roster import Roster
+from pqv2x.seam import Integers, Stations
+from pqv2x.station.services import Services
 from pqv2x.units import LIGHT_M_PER_S, NS_PER_S
 
 
-@dataclass(slots=True)
-class Flight:
+class Flight(Struct):
+    """Implements `protocols.host.Arrival`."""
+
     message: Outgoing
     data: bytes
+    receivers: Stations
+    airtime_ns: int
     scene: Scene  # as the message was made
-    roster: Roster
-    frames_left: int
-    header_bytes: int
-    receivers: Stations  # of every frame so far
-    on_confirmed: OnConfirmed
-    frames_aired: int = 0
-    airtime_ns: int = 0
-    heard: bool = False  # `receivers` holds those of one frame at least
-    clear: bool = True
-    dropped: bool = False
+    services: Services
+
+    def on_confirmed(self, stations: Stations, times_ns: Integers) -> None:
+        self.services.accounts.confirm(self.message, self.scene, stations, times_ns)
 
     def trace_at(self, receiver: int, charged_ns: int) -> Trace:
         message = self.message
         before = message.trace or Trace(message.made_ns)
-        flight_ns = self.roster.distance_m(message.sender, receiver) / LIGHT_M_PER_S * NS_PER_S
+        distance_m = self.services.roster.distance_m(message.sender, receiver)
         return Trace(
             before.start_ns,
             before.crypto_ns + message.signing_ns + charged_ns,
             before.airtime_ns + self.airtime_ns,
-            before.propagation_ns + flight_ns,
+            before.propagation_ns + distance_m / LIGHT_M_PER_S * NS_PER_S,
             before.hops + 1,
         )

@@ -25,7 +25,6 @@ class Station:
     joined_ns: int
     clock_ahead_ns: int
     streams: dict[str, Random] = field(default_factory=dict)
-    present: bool = True
 
 
 class Roster:
@@ -64,7 +63,6 @@ class Roster:
 
     def leave(self, number: int) -> Station:
         station = self.stations.pop(number)
-        station.present = False
         self._honest = self._scene = None
         return station
 

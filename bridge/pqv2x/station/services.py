@@ -1,25 +1,25 @@
 """The fleet's side of `protocols.host.Host`: timers, processors, the radio and the records."""
 
 import hashlib
-import heapq
-import itertools
 from collections.abc import Callable
 from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pqv2x._native import Checks, Timers
 from pqv2x.device import DeviceProfile
 from pqv2x.protocols.host import Kind, Motion, Outgoing, Role, Trace
 from pqv2x.seam import Action, Command, Drive, Integers, Stations
+from pqv2x.security import wire
 from pqv2x.security.meter import Meter, Work
-from pqv2x.security.reception import Checks, Task
+from pqv2x.security.reception import Task
 from pqv2x.settings import RunSettings
 from pqv2x.station.accounts import Accounts
 from pqv2x.station.devices import Devices
 from pqv2x.station.ledger import Ledger
 from pqv2x.station.link import Link
-from pqv2x.station.roster import Roster, Station
+from pqv2x.station.roster import Roster
 from pqv2x.tables import Cell, TableSink
 from pqv2x.units import to_ns, to_seconds
 
@@ -37,27 +37,29 @@ class Services:
         self.settings = settings
         self.now_ns = 0
         self.meter = Meter(settings.security.backend == "modelled")
-        self.ledger = Ledger(sink)
         self.roster = Roster(settings)
-        self.devices = Devices(settings, profile, self.ledger)
-        self.accounts = Accounts(settings, self.roster, self.ledger)
+        self.devices = Devices(settings, profile)
+        self.accounts = Accounts(settings, self.roster)
+        self.ledger = Ledger(
+            sink,
+            {"messages": self.accounts.take_messages, "operations": self.devices.take_operations},
+        )
         self.actions: list[Action] = []
-        self.link = Link(settings, self.roster, self.accounts, self.actions.append)
+        self.link = Link(settings, self.accounts, self.actions)
         self.fingerprint = hashlib.sha256()
-        self.timers: list[tuple[int, int, Station | None, Callable[[], None]]] = []
+        self.timers = Timers()
         # Each exchange's latency, crypto, queueing, airtime and propagation, in seconds.
         self.exchanges: list[tuple[float, ...]] = []
-        self._order = itertools.count()
+        self._processors = self.devices.processors
         self._stack_latency_ns = to_ns(settings.radio.stack_latency)
         self._nearest_first = settings.device.verify == "nearest"
         self._ever_crashed: set[int] = set()
 
     def schedule(self, time_ns: int, action: Callable[[], None]) -> None:
-        heapq.heappush(self.timers, (time_ns, next(self._order), None, action))
+        self.timers.at(time_ns, None, action)
 
     def at(self, time_ns: int, station: int, action: Callable[[], None]) -> None:
-        if owner := self.roster.stations.get(station):
-            heapq.heappush(self.timers, (time_ns, next(self._order), owner, action))
+        self.timers.at(time_ns, station, action)
 
     def role(self, station: int) -> Role:
         return self.roster.stations[station].role
@@ -81,7 +83,7 @@ class Services:
         return float(self.roster.cbr[station])
 
     def backlog_ns(self, station: int) -> int:
-        return self.devices.processors.backlog_ns(station, self.now_ns)
+        return self._processors.backlog_ns(station, self.now_ns)
 
     def queued_frames(self, station: int, kind: Kind) -> int:
         return self.link.queued_frames(station, kind)
@@ -90,26 +92,31 @@ class Services:
         return self.link.framing.airtime_ns(message_bytes, kind)
 
     def charge(self, station: int, work: Work) -> tuple[int, int]:
-        return self.devices.charge(station, self.now_ns, work)
+        return self._processors.run_own(station, self.now_ns, work)
 
     def charge_checks(
         self, stations: Stations, work: Work, repeats: Integers | None = None
     ) -> tuple[Integers, Integers]:
-        return self.devices.charge_checks(stations, self.now_ns, work, repeats)
+        return self._processors.run_checks(stations, self.now_ns, work, repeats)
 
     def charge_message(self, stations: Stations, task: Task, sender: int) -> Checks:
-        distances_m = self.roster.distances_m(sender, stations) if self._nearest_first else None
-        return self.devices.charge_message(stations, self.now_ns, task, distances_m)
+        allowances_ns = None
+        if self._nearest_first:
+            allowances_ns = self.devices.allowances_ns(self.roster.distances_m(sender, stations))
+        return self._processors.check_message(stations, self.now_ns, task, allowances_ns)
 
-    def send(self, message: Outgoing) -> None:
-        self.fingerprint.update(self.link.send(message))
+    def send(self, message: Outgoing) -> int:
+        data = wire.join(message.pieces)
+        if self.link.send(message, data, self.roster.scene):
+            self.fingerprint.update(data)
+        return len(data)
 
     def skip(self, station: int, kind: Kind, outcome: str) -> None:
         self.accounts.skip(station, kind, self.now_ns, outcome)
 
     def drive(self, station: int, command: Command, hold_ns: int = 0, colour: str = "") -> None:
         if station not in self.roster.stations:
-            self.accounts.actions_dropped += 1
+            self.accounts.commands_dropped += 1
             return
         self.actions.append(
             Drive(self.now_ns + self._stack_latency_ns, station, command, hold_ns, colour)

@@ -30,6 +30,8 @@ def summarise(
     histograms = _record_delivery(services)
     honest_ns = census.lifetime_ns[Role.VEHICLE] + census.lifetime_ns[Role.RSU]
     processors = services.devices.processors
+    flights = services.link.flights
+    sized_messages, total_bytes, total_airtime_ns, max_bytes = accounts.tallies.sizes()
     estimated = sorted(services.devices.estimated)
     summary: Summary = dict.fromkeys(column.name for column in SUMMARY_COLUMNS)
     summary |= {name: count for name, count in counts.items() if name in summary}
@@ -38,8 +40,8 @@ def summarise(
         "security_label": run_label(settings.security).short,
         "estimated_costs": "; ".join(f"{name} {operation}" for name, operation in estimated),
         "vehicles": len(census.vehicles),
-        "frames_sent": accounts.frames_sent,
-        "frames_received": accounts.frames_received,
+        "frames_sent": flights.frames_sent,
+        "frames_received": flights.frames_received,
         "lost_to_collision": sensed["lost_to_collision"],
         "lost_to_errors": sensed["lost_to_errors"],
         "lost_while_sending": sensed["lost_while_sending"],
@@ -47,13 +49,13 @@ def summarise(
             sensed["lost_to_collision"], sensed["lost_to_collision"] + sensed["decoded"]
         ),
         "cbr": _ratio(sensed["busy_ns"], census.lifetime_ns.total()),
-        "message_bytes": _ratio(accounts.total_bytes, accounts.sized_messages),
-        "max_message_bytes": accounts.max_bytes or None,
-        "message_airtime": _ratio(to_seconds(accounts.total_airtime_ns), accounts.sized_messages),
+        "message_bytes": _ratio(total_bytes, sized_messages),
+        "max_message_bytes": max(max_bytes, accounts.max_oversized_bytes) or None,
+        "message_airtime": _ratio(to_seconds(total_airtime_ns), sized_messages),
         "processor_load": _ratio(processors.core_busy_ns, honest_ns * settings.device.cores),
         "processor_drops": processors.drops,
         "messages_unsent": accounts.unsent.total(),
-        "actions_dropped": accounts.actions_dropped,
+        "actions_dropped": accounts.commands_dropped + flights.frames_dropped,
     }
     if "cams_made" in counts:
         summary["message_rate"] = _ratio(
@@ -83,14 +85,14 @@ def _ratio(part: float, whole: float) -> float | None:
 
 def _record_delivery(services: Services) -> dict[str, Histogram]:
     """Write the `delivery` and `latencies` tables, and return the histograms of all receivers."""
-    delivery = services.accounts.delivery
+    tallies = services.accounts.tallies
     merged: dict[str, Histogram] = {moment: Counter() for moment in _MOMENTS}
     for name, pqc in _CLASSES.items():
-        for distance_m, counts, mean_ns in delivery.bands(pqc):
+        for distance_m, counts, mean_ns in tallies.bands(pqc):
             if counts[0]:
                 latency_s = None if mean_ns is None else to_seconds(mean_ns)
                 services.ledger.add("delivery", (name, distance_m, *counts, latency_s))
-        for moment, bins in zip(_MOMENTS, delivery.histograms(pqc), strict=True):
+        for moment, bins in zip(_MOMENTS, tallies.histograms(pqc), strict=True):
             for centre_ns, count in bins:
                 services.ledger.add("latencies", (name, moment, to_seconds(centre_ns), count))
                 merged[moment][to_seconds(centre_ns)] += count
@@ -100,13 +102,13 @@ def _record_delivery(services: Services) -> dict[str, Histogram]:
 def _delivery(services: Services) -> Summary:
     accounts = services.accounts
     by_class = {
-        name: Counter(dict(zip(_COUNTS, accounts.delivery.within_range(pqc), strict=True)))
+        name: Counter(dict(zip(_COUNTS, accounts.tallies.within_range(pqc), strict=True)))
         for name, pqc in _CLASSES.items()
     }
     pairs = by_class["legacy"] + by_class["pqc"]
     offered = pairs["offered"]
     return {
-        "neighbours": _ratio(offered, accounts.messages_counted),
+        "neighbours": _ratio(offered, accounts.tallies.messages_counted),
         "pdr": _ratio(pairs["received"], offered),
         "verified_pdr": _ratio(pairs["verified"], offered),
         "confirmed_pdr": _ratio(pairs["confirmed"], offered),
@@ -122,7 +124,7 @@ def _delivery(services: Services) -> Summary:
 def _latency(services: Services, histograms: dict[str, Histogram]) -> Summary:
     summary: Summary = {}
     if services.settings.protocol.name == "awareness":
-        pairs, total, crypto, airtime, propagation = services.accounts.delivery.latency_sums()
+        pairs, total, crypto, airtime, propagation = services.accounts.tallies.latency_sums()
         sums_ns = (total, crypto, total - crypto - airtime - propagation, airtime, propagation)
         means = [_ratio(to_seconds(sum_ns), pairs) for sum_ns in sums_ns]
         spread = histograms["accepted"]

@@ -1,7 +1,11 @@
 //! Bindings for `pqv2x-crypto`. Calls that take milliseconds release the GIL.
 
-use pqv2x_crypto::{Seed, erasure, faest, liboqs_random, opening, range_proof};
-use pyo3::{exceptions::PyValueError, prelude::*, pybacked::PyBackedBytes};
+use pqv2x_crypto::{Seed, ecdsa, erasure, faest, liboqs_random, opening, range_proof};
+use pyo3::{
+    exceptions::{PyRuntimeError, PyValueError},
+    prelude::*,
+    pybacked::PyBackedBytes,
+};
 
 #[pyfunction]
 fn range_prove(py: Python<'_>, value: u32, context: &[u8], seed: Seed) -> Vec<u8> {
@@ -43,6 +47,47 @@ fn seed_liboqs(seed: Option<Seed>) {
 #[pyfunction]
 fn liboqs_random_address() -> usize {
     liboqs_random::fill as *const () as usize
+}
+
+#[pyclass(frozen)]
+struct EcdsaSigningKey(ecdsa::SigningKey);
+
+fn ecdsa_failure() -> PyErr {
+    PyRuntimeError::new_err("AWS-LC failed at ECDSA")
+}
+
+#[pymethods]
+impl EcdsaSigningKey {
+    #[new]
+    fn new(secret: ecdsa::Scalar) -> PyResult<Self> {
+        ecdsa::SigningKey::new(secret)
+            .map(Self)
+            .ok_or_else(|| PyValueError::new_err("the secret key is no scalar of P-256"))
+    }
+
+    fn public_point(&self) -> PyResult<(ecdsa::Scalar, bool)> {
+        self.0.public_point().ok_or_else(ecdsa_failure)
+    }
+
+    fn sign(&self, message: &[u8]) -> PyResult<ecdsa::Signature> {
+        self.0.sign(message).ok_or_else(ecdsa_failure)
+    }
+}
+
+/// Bytes that are no key accept no signature.
+#[pyclass(frozen)]
+struct EcdsaVerifyingKey(Option<ecdsa::VerifyingKey>);
+
+#[pymethods]
+impl EcdsaVerifyingKey {
+    #[new]
+    fn new(x: &[u8]) -> Self {
+        Self(x.try_into().ok().and_then(ecdsa::VerifyingKey::new))
+    }
+
+    fn verify(&self, message: &[u8], signature: &[u8]) -> bool {
+        (self.0.as_ref()).is_some_and(|key| key.verify(message, signature))
+    }
 }
 
 #[pyclass(frozen)]
@@ -105,6 +150,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(opening_verify, module)?)?;
     module.add_function(wrap_pyfunction!(seed_liboqs, module)?)?;
     module.add_function(wrap_pyfunction!(liboqs_random_address, module)?)?;
+    module.add_class::<EcdsaSigningKey>()?;
+    module.add_class::<EcdsaVerifyingKey>()?;
     module.add_class::<Faest>()?;
     module.add_class::<ErasureCode>()?;
     module.add("CARGO_LOCK", include_str!("../Cargo.lock"))

@@ -57,10 +57,9 @@ class Channel:
         """Send unsigned, once the work that made `pieces` is done."""
         host = self._host
         ready_ns, charged_ns = host.charge(station, host.meter.take())
-        host.send(
+        return host.send(
             Outgoing(kind, station, pieces, host.now_ns, ready_ns, charged_ns, recipient, trace)
         )
-        return sum(len(data) for _, data in pieces)
 
     def hear(self, deliver: Delivery, arrival: Arrival) -> Verdicts:
         """Call `deliver` at each receiver as it finishes checking the message."""
@@ -91,9 +90,9 @@ class Channel:
         if (frame := Frame.decode(data)) is None:
             return
         checks = verdicts.checks
-        for index in np.flatnonzero(checks.accepted):
-            station = int(arrival.receivers[index])
-            trace = arrival.trace_at(station, int(checks.charged_ns[index]))
-            self._host.at(
-                int(checks.done_ns[index]), station, partial(deliver, station, frame, trace)
-            )
+        arrays = (arrival.receivers, checks.accepted, checks.done_ns, checks.charged_ns)
+        columns = [array.tolist() for array in arrays]
+        for station, accepted, done_ns, charged_ns in zip(*columns, strict=True):
+            if accepted:
+                trace = arrival.trace_at(station, charged_ns)
+                self._host.at(done_ns, station, partial(deliver, station, frame, trace))

@@ -1,7 +1,8 @@
-//! The cryptography that liboqs and OpenSSL lack, as functions of bytes.
+//! The cryptography that liboqs and OpenSSL lack or are slow at, as functions of bytes.
 //!
 //! Whatever needs randomness takes a seed, so the caller's stream decides every output.
 
+pub mod ecdsa;
 pub mod erasure;
 pub mod faest;
 pub mod liboqs_random;

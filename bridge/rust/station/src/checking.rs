@@ -13,8 +13,8 @@ pub type KnownFrom = FxHashMap<u32, i64>;
 
 pub struct Check<'a> {
     pub now_ns: i64,
-    /// The status of a receiver that gets to the end of the check.
-    pub verdict: u8,
+    /// What a receiver finds if it gets to the end of the check.
+    pub valid: bool,
     /// None if the scheme has no certificates.
     pub known_from_ns: Option<&'a mut KnownFrom>,
     pub message_only: Job,
@@ -58,7 +58,10 @@ impl Check<'_> {
         // With several cores, the certificate's own check may still be running.
         let done_ns = completion.done_ns.max(known_ns.unwrap_or(0));
         Reception {
-            status: self.verdict,
+            status: match self.valid {
+                true => status::ACCEPTED,
+                false => status::REJECTED,
+            },
             done_ns,
             charged_ns: completion.charged_ns,
         }

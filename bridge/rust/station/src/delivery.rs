@@ -1,41 +1,22 @@
-//! What became of each pair of message and intended receiver, binned by distance.
+//! What became of each pair of message and intended receiver.
 
 use rustc_hash::FxHashMap;
 
 use crate::{
     NEVER,
-    histogram::Histogram,
     scene::{Place, Scene},
+    tally::{BAND_M, BANDS, Count, Tally, Zone},
 };
 
-pub const BAND_M: f64 = 25.0;
-pub const BANDS: usize = 40;
 const REACH_M: f64 = BAND_M * BANDS as f64;
 const LIGHT_M_PER_NS: f64 = 0.299_792_458;
-
-/// The columns of the `delivery` table, in its order.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Count {
-    Offered,
-    Received,
-    Confirmed,
-    Verified,
-    FailedSender,
-    FailedAccess,
-    FailedOnAir,
-    FailedCertificate,
-    FailedReceiver,
-    FailedCheck,
-    ClearOffered,
-    ClearReceived,
-}
-pub type Counts = [u64; 12];
 
 /// The values of `pqv2x.security.Status`.
 pub mod status {
     pub const ACCEPTED: u8 = 0;
     pub const NO_CERTIFICATE: u8 = 1;
     pub const DROPPED: u8 = 2;
+    pub const REJECTED: u8 = 3;
     pub const STALE: u8 = 4;
     pub const DUPLICATE: u8 = 5;
 }
@@ -66,35 +47,6 @@ pub struct Reception {
     pub charged_ns: i64,
 }
 
-/// The tallies for legacy receivers, or for PQC receivers.
-pub struct Tally {
-    pub bands: [Counts; BANDS],
-    /// Each band's accepted pairs, and their summed latency.
-    pub band_latency_ns: [(u64, f64); BANDS],
-    pub within_range: Counts,
-    pub accepted: Histogram,
-    pub confirmed: Histogram,
-    pub first_verified: Histogram,
-}
-
-impl Tally {
-    fn new() -> Self {
-        Self {
-            bands: [Counts::default(); BANDS],
-            band_latency_ns: [(0, 0.0); BANDS],
-            within_range: Counts::default(),
-            accepted: Histogram::default(),
-            confirmed: Histogram::default(),
-            first_verified: Histogram::default(),
-        }
-    }
-
-    fn add(&mut self, count: Count, distance_m: f64, range_m: f64) {
-        self.bands[band(distance_m)][count as usize] += 1;
-        self.within_range[count as usize] += u64::from(distance_m <= range_m);
-    }
-}
-
 /// Sums over accepted pairs within range. Queueing is what the other parts leave of the total.
 #[derive(Default)]
 pub struct LatencySums {
@@ -122,7 +74,7 @@ impl Delivery {
             range_m,
             deadline_ns,
             confirm_deadline_ns,
-            tallies: [Tally::new(), Tally::new()],
+            tallies: Default::default(),
             latency: LatencySums::default(),
             strangers_since_ns: FxHashMap::default(),
         }
@@ -142,44 +94,48 @@ impl Delivery {
         let Some(origin) = message.scene.find(message.sender) else {
             return;
         };
-        let mut strangers = self
-            .strangers_since_ns
-            .remove(&message.sender)
-            .unwrap_or_default();
-        let mut next = 0;
-        for place in &message.scene.0 {
-            let squared_m2 = origin.squared_distance_m2(place);
-            if squared_m2 > REACH_M * REACH_M
-                || place.station == message.sender
-                || message
-                    .recipient
-                    .is_some_and(|recipient| recipient != place.station)
+        self.offer(message, origin, receivers, &reception);
+        if !message.counted {
+            return;
+        }
+        for (index, &station) in receivers.iter().enumerate() {
+            if let Some(place) = message.scene.find(station)
+                && let Some(distance_m) = intended_distance_m(message, origin, place)
             {
-                continue;
-            }
-            while receivers
-                .get(next)
-                .is_some_and(|station| *station < place.station)
-            {
-                next += 1;
-            }
-            let heard = (receivers.get(next) == Some(&place.station)).then(|| reception(next));
-            let distance_m = squared_m2.sqrt();
-            if distance_m <= self.range_m {
-                let since_ns = strangers.entry(place.station).or_insert(message.made_ns);
-                if let Some(heard) = heard.filter(|heard| heard.status == status::ACCEPTED)
-                    && *since_ns != NEVER
-                {
-                    let tally = &mut self.tallies[usize::from(place.pqc)];
-                    tally.first_verified.add(heard.done_ns - *since_ns);
-                    *since_ns = NEVER;
-                }
-            }
-            if message.counted {
-                self.count_pair(message, place, distance_m, heard);
+                self.count_reception(message, place, distance_m, reception(index));
             }
         }
-        self.strangers_since_ns.insert(message.sender, strangers);
+    }
+
+    /// Counts the message as missed by every intended receiver, and times first contacts.
+    fn offer(
+        &mut self,
+        message: &Message,
+        origin: &Place,
+        receivers: &[u32],
+        reception: impl Fn(usize) -> Reception,
+    ) {
+        let strangers = self.strangers_since_ns.entry(message.sender).or_default();
+        for place in message.scene.around(origin, REACH_M) {
+            let Some(distance_m) = intended_distance_m(message, origin, place) else {
+                continue;
+            };
+            let zone = Zone::new(distance_m, self.range_m);
+            let tally = &mut self.tallies[usize::from(place.pqc)];
+            tally.counts(zone, message.clear)[message.missed_as as usize] +=
+                u64::from(message.counted);
+            if !zone.within_range {
+                continue;
+            }
+            let since_ns = strangers.entry(place.station).or_insert(message.made_ns);
+            if *since_ns != NEVER
+                && let Ok(heard) = receivers.binary_search(&place.station).map(&reception)
+                && heard.status == status::ACCEPTED
+            {
+                tally.first_verified.add(heard.done_ns - *since_ns);
+                *since_ns = NEVER;
+            }
+        }
     }
 
     /// Count a confirmation that came after the message was accepted.
@@ -187,48 +143,45 @@ impl Delivery {
         if let (Some(origin), Some(place)) = (scene.find(sender), scene.find(receiver)) {
             let distance_m = origin.squared_distance_m2(place).sqrt();
             if distance_m <= REACH_M {
-                self.count_confirmation(place, distance_m, latency_ns);
+                self.count_confirmation(place, Zone::new(distance_m, self.range_m), latency_ns);
             }
         }
     }
 
-    fn count_confirmation(&mut self, place: &Place, distance_m: f64, latency_ns: i64) {
+    fn count_confirmation(&mut self, place: &Place, zone: Zone, latency_ns: i64) {
         let tally = &mut self.tallies[usize::from(place.pqc)];
-        if latency_ns <= self.confirm_deadline_ns {
-            tally.add(Count::Confirmed, distance_m, self.range_m);
-        }
-        if distance_m <= self.range_m {
+        tally.counts(zone, false)[Count::Confirmed as usize] +=
+            u64::from(latency_ns <= self.confirm_deadline_ns);
+        if zone.within_range {
             tally.confirmed.add(latency_ns);
         }
     }
 
-    fn count_pair(
+    /// Turns a pair that `offer` counted as missed into what became of it.
+    #[inline(always)]
+    fn count_reception(
         &mut self,
         message: &Message,
         place: &Place,
         distance_m: f64,
-        heard: Option<Reception>,
+        heard: Reception,
     ) {
-        let outcome = heard.map_or(message.missed_as, |heard| self.outcome(message, heard));
+        let (outcome, zone) = (
+            self.outcome(message, heard),
+            Zone::new(distance_m, self.range_m),
+        );
         let tally = &mut self.tallies[usize::from(place.pqc)];
-        let mut add = |count| tally.add(count, distance_m, self.range_m);
-        add(Count::Offered);
-        add(outcome);
-        if message.clear {
-            add(Count::ClearOffered);
-        }
-        let Some(heard) = heard else { return };
-        add(Count::Received);
-        if message.clear {
-            add(Count::ClearReceived);
-        }
+        let counts = tally.counts(zone, message.clear);
+        counts[message.missed_as as usize] -= 1;
+        counts[outcome as usize] += 1;
+        counts[Count::Received as usize] += 1;
         let latency_ns = heard.done_ns - message.made_ns;
         if heard.status == status::ACCEPTED {
-            let (pairs, sum_ns) = &mut tally.band_latency_ns[band(distance_m)];
+            let (pairs, sum_ns) = &mut tally.band_latency_ns[zone.band];
             *pairs += 1;
             *sum_ns += latency_ns as f64;
         }
-        if heard.status == status::ACCEPTED && distance_m <= self.range_m {
+        if heard.status == status::ACCEPTED && zone.within_range {
             tally.accepted.add(latency_ns);
             self.latency.pairs += 1;
             self.latency.total_ns += latency_ns as f64;
@@ -238,10 +191,11 @@ impl Delivery {
         }
         let trusted = matches!(heard.status, status::ACCEPTED | status::DUPLICATE);
         if trusted && message.quantum_safe && place.pqc {
-            self.count_confirmation(place, distance_m, latency_ns);
+            self.count_confirmation(place, zone, latency_ns);
         }
     }
 
+    #[inline]
     fn outcome(&self, message: &Message, heard: Reception) -> Count {
         let in_time = heard.done_ns - message.made_ns <= self.deadline_ns;
         match heard.status {
@@ -254,8 +208,13 @@ impl Delivery {
     }
 }
 
-fn band(distance_m: f64) -> usize {
-    ((distance_m / BAND_M) as usize).min(BANDS - 1)
+/// None if the message is not meant for this place, or it is beyond the last band.
+#[inline]
+fn intended_distance_m(message: &Message, origin: &Place, place: &Place) -> Option<f64> {
+    let squared_m2 = origin.squared_distance_m2(place);
+    let intended = place.station != message.sender
+        && (message.recipient).is_none_or(|recipient| recipient == place.station);
+    (intended && squared_m2 <= REACH_M * REACH_M).then(|| squared_m2.sqrt())
 }
 
 fn slowest_stage(message: &Message, heard: Reception) -> Count {

@@ -1,10 +1,14 @@
-//! The fleet's per-receiver work, which is too hot for Python: a frame has about 100 receivers.
+//! The fleet's work for each frame and each receiver, which is too hot for Python.
 
+pub mod accounts;
 pub mod checking;
 pub mod delivery;
 pub mod histogram;
+pub mod link;
 pub mod processors;
 pub mod scene;
+pub mod tally;
+pub mod timers;
 
 /// Stands for "never" in an array of times.
 pub const NEVER: i64 = i64::MAX;

@@ -9,6 +9,7 @@ use rand_distr::{Distribution, LogNormal};
 use rand_pcg::Pcg64Mcg;
 
 /// One operation of a job. Its time is log-normal, with the profile's mean and spread.
+#[derive(Clone, Copy)]
 pub struct Step {
     mean_ns: f64,
     spread: Option<LogNormal<f64>>,

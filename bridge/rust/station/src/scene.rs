@@ -14,15 +14,39 @@ impl Place {
     }
 }
 
-/// Places in rising order of station.
-pub struct Scene(pub Vec<Place>);
+pub struct Scene {
+    by_station: Vec<Place>,
+    by_x: Vec<Place>,
+}
 
 impl Scene {
+    /// `places` are in rising order of station.
+    pub fn new(places: Vec<Place>) -> Self {
+        let mut by_x = places.clone();
+        by_x.sort_unstable_by(|one, other| one.x_m.total_cmp(&other.x_m));
+        Self {
+            by_station: places,
+            by_x,
+        }
+    }
+
     pub fn find(&self, station: u32) -> Option<&Place> {
-        let index = self
-            .0
-            .binary_search_by_key(&station, |place| place.station)
-            .ok()?;
-        Some(&self.0[index])
+        // Numbers seldom have gaps, so a station is most often where its number says.
+        let offset = station.checked_sub(self.by_station.first()?.station)? as usize;
+        if let Some(place) = self.by_station.get(offset)
+            && place.station == station
+        {
+            return Some(place);
+        }
+        let index = (self.by_station).binary_search_by_key(&station, |place| place.station);
+        Some(&self.by_station[index.ok()?])
+    }
+
+    /// Every place within `reach_m` of `centre`, and some beyond.
+    pub fn around(&self, centre: &Place, reach_m: f64) -> &[Place] {
+        // The margin keeps rounding from dropping a station at exactly the reach.
+        let (west_m, east_m) = (centre.x_m - reach_m - 1.0, centre.x_m + reach_m + 1.0);
+        let rest = &self.by_x[self.by_x.partition_point(|place| place.x_m < west_m)..];
+        &rest[..rest.partition_point(|place| place.x_m <= east_m)]
     }
 }

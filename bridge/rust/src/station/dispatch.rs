@@ -1,0 +1,256 @@
+//! Takes events and timers in their one fixed order. Frames are followed here, and Python is
+//! called only for what a protocol acts on.
+
+use numpy::IntoPyArray;
+use pqv2x_station::{
+    accounts::Verdicts,
+    link::{Flight, Landing, UnknownFrame},
+    timers,
+};
+use pyo3::{
+    PyTraverseError, PyVisit, exceptions::PyValueError, import_exception, intern, prelude::*,
+    types::PyType,
+};
+use sha2::{Digest, Sha256};
+
+use super::{
+    Stations,
+    accounts::Tallies,
+    checks::Checks,
+    link::{Carried, Flights},
+};
+
+import_exception!(pqv2x.errors, RunError);
+
+// The first two places in the order of event types.
+const RELEASED: usize = 0;
+const RECEIVED: usize = 1;
+
+#[pyclass]
+#[derive(Default)]
+pub struct Timers(timers::Timers<Py<PyAny>>);
+
+#[pymethods]
+impl Timers {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn admit(&mut self, station: u32) {
+        self.0.admit(station);
+    }
+
+    fn dismiss(&mut self, station: u32) {
+        self.0.dismiss(station);
+    }
+
+    fn at(&mut self, time_ns: i64, station: Option<u32>, action: Py<PyAny>) {
+        self.0.set(time_ns, station, action);
+    }
+
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        self.0.actions().try_for_each(|action| visit.call(action))
+    }
+}
+
+struct Event<'py> {
+    time_ns: i64,
+    rank: usize,
+    /// Its frame, or else its station.
+    number: i64,
+    object: Bound<'py, PyAny>,
+}
+
+#[pyclass]
+pub struct Dispatcher {
+    timers: Py<Timers>,
+    flights: Py<Flights>,
+    tallies: Py<Tallies>,
+    /// Its `now_ns` is set before each call into Python.
+    clock: Py<PyAny>,
+    /// Each type of event, and for all but the first two what reacts to it.
+    reactions: Vec<(Py<PyType>, Py<PyAny>)>,
+    arrive: Py<PyAny>,
+    passive_kinds: Vec<u8>,
+    heard_ns: i64,
+    receptions: Sha256,
+}
+
+#[pymethods]
+impl Dispatcher {
+    #[new]
+    fn new(
+        parts: (Py<Timers>, Py<Flights>, Py<Tallies>),
+        clock: Py<PyAny>,
+        reactions: Vec<(Py<PyType>, Py<PyAny>)>,
+        arrive: Py<PyAny>,
+        passive_kinds: Vec<u8>,
+    ) -> Self {
+        let (timers, flights, tallies) = parts;
+        Self {
+            timers,
+            flights,
+            tallies,
+            clock,
+            reactions,
+            arrive,
+            passive_kinds,
+            heard_ns: 0,
+            receptions: Sha256::new(),
+        }
+    }
+
+    /// Returns when the next timer is due.
+    fn advance(
+        &mut self,
+        now_ns: i64,
+        events: &Bound<PyAny>,
+        ahead_until_ns: i64,
+    ) -> PyResult<i64> {
+        let py = events.py();
+        let mut events = (events.try_iter()?)
+            .map(|event| self.describe(event?))
+            .collect::<PyResult<Vec<_>>>()?;
+        events.sort_by_key(|event| (event.time_ns, event.rank, event.number));
+        for event in events {
+            if !(self.heard_ns..=now_ns).contains(&event.time_ns) {
+                return Err(RunError::new_err(format!(
+                    "The engine delivered {} out of order, at {now_ns} ns.",
+                    event.object
+                )));
+            }
+            while self.run_timer(py, event.time_ns - 1)? {}
+            self.take(event)?;
+        }
+        while self.run_timer(py, now_ns)? {}
+        self.heard_ns = now_ns;
+        // Frames not yet heard of can only shorten the queues, which matters once one is full.
+        while self.flights.borrow(py).link.full_queues == 0
+            && self.run_timer(py, ahead_until_ns - 1)?
+        {}
+        Ok(self.timers.borrow(py).0.next_ns())
+    }
+
+    /// A hash of who received which frame when.
+    fn receptions_digest(&self) -> [u8; 32] {
+        self.receptions.clone().finalize().into()
+    }
+
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        visit.call(&self.timers)?;
+        visit.call(&self.clock)?;
+        visit.call(&self.arrive)?;
+        (self.reactions.iter()).try_for_each(|(_, react)| visit.call(react))
+    }
+}
+
+impl Dispatcher {
+    fn describe<'py>(&self, object: Bound<'py, PyAny>) -> PyResult<Event<'py>> {
+        let py = object.py();
+        let rank = (self.reactions.iter())
+            .position(|(kind, _)| object.is_exact_instance(kind.bind(py)))
+            .ok_or_else(|| PyValueError::new_err(format!("{object} is no event")))?;
+        let number = match rank {
+            RELEASED | RECEIVED => Some(object.getattr(intern!(py, "frame"))?),
+            _ => object.getattr_opt(intern!(py, "station"))?,
+        };
+        Ok(Event {
+            time_ns: object.getattr(intern!(py, "time_ns"))?.extract()?,
+            rank,
+            number: number.map_or(Ok(0), |number| number.extract())?,
+            object,
+        })
+    }
+
+    fn set_clock(&self, py: Python, time_ns: i64) -> PyResult<()> {
+        self.clock.setattr(py, intern!(py, "now_ns"), time_ns)
+    }
+
+    /// Runs the next timer, if one is due by `until_ns`.
+    fn run_timer(&self, py: Python, until_ns: i64) -> PyResult<bool> {
+        let Some((time_ns, action)) = self.timers.borrow_mut(py).0.take_due(until_ns) else {
+            return Ok(false);
+        };
+        self.set_clock(py, time_ns)?;
+        action.into_bound(py).call0()?;
+        Ok(true)
+    }
+
+    fn take(&mut self, event: Event) -> PyResult<()> {
+        let py = event.object.py();
+        let landing = match event.rank {
+            RELEASED => self.released(&event)?,
+            RECEIVED => self.received(&event)?,
+            rank => {
+                self.set_clock(py, event.time_ns)?;
+                self.reactions[rank].1.bind(py).call1((event.object,))?;
+                return Ok(());
+            }
+        };
+        match landing {
+            Ok(Some(flight)) => self.land(py, flight, event.time_ns),
+            Ok(None) => Ok(()),
+            Err(UnknownFrame(frame)) => Err(RunError::new_err(format!(
+                "The engine reported frame {frame}, which is not in flight."
+            ))),
+        }
+    }
+
+    fn released(&self, event: &Event) -> PyResult<Landing<Carried>> {
+        let py = event.object.py();
+        let airtime_ns = event.object.getattr(intern!(py, "airtime_ns"))?.extract()?;
+        let last = event.object.getattr(intern!(py, "last"))?.extract()?;
+        let link = &mut self.flights.borrow_mut(py).link;
+        Ok(link.released(event.time_ns, event.number, airtime_ns, last))
+    }
+
+    fn received(&mut self, event: &Event) -> PyResult<Landing<Carried>> {
+        let (py, object) = (event.object.py(), &event.object);
+        let receivers: Stations = object.getattr(intern!(py, "receivers"))?.extract()?;
+        let receivers = receivers.as_slice()?.to_vec();
+        let decodings = match object
+            .getattr(intern!(py, "fragments_decoded"))?
+            .extract()?
+        {
+            0 => receivers.len() as u64,
+            fragments => fragments,
+        };
+        self.receptions.update(event.time_ns.to_le_bytes());
+        self.receptions.update(event.number.to_le_bytes());
+        (self.receptions).update(bytemuck::cast_slice(&receivers));
+        let link = &mut self.flights.borrow_mut(py).link;
+        Ok(link.received(event.number, receivers, decodings))
+    }
+
+    fn land(&self, py: Python, mut flight: Box<Flight<Carried>>, now_ns: i64) -> PyResult<()> {
+        // A receiver can leave between decoding a frame and the frame's stamp.
+        let mut receivers = flight.receivers.take().unwrap_or_default();
+        let timers = self.timers.borrow(py);
+        receivers.retain(|&station| timers.0.is_present(station));
+        drop(timers);
+        let carried = &flight.message;
+        if receivers.is_empty() || self.passive_kinds.contains(&carried.made.kind) {
+            let accounts = &mut self.tallies.borrow_mut(py).0;
+            accounts.settle(&flight, now_ns, &receivers, None);
+            return Ok(());
+        }
+        self.set_clock(py, now_ns)?;
+        let answer = self.arrive.bind(py).call1((
+            &carried.outgoing,
+            &carried.data,
+            receivers.into_pyarray(py),
+            flight.airtime_ns,
+            &carried.scene,
+        ))?;
+        let (receivers, checks, quantum_safe): (Stations, Option<PyRef<Checks>>, bool) =
+            answer.extract()?;
+        let verdicts = checks.as_ref().map(|checks| Verdicts {
+            receptions: &checks.0,
+            quantum_safe,
+        });
+        let accounts = &mut self.tallies.borrow_mut(py).0;
+        accounts.settle(&flight, now_ns, receivers.as_slice()?, verdicts);
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+use pqv2x_station::{
+    accounts::{Made, PURPOSES},
+    link,
+};
+use pyo3::{
+    exceptions::PyValueError,
+    intern,
+    prelude::*,
+    types::{PyBytes, PyList},
+};
+
+use super::accounts::{Scene, Tallies};
+
+/// How all messages of one kind and size become frames.
+#[pyclass(frozen)]
+pub struct Layout {
+    kind: u8,
+    auxiliary: bool,
+    category: (u8, Py<PyAny>),
+    /// Each frame's length and label.
+    frames: Vec<(Py<PyAny>, Py<PyAny>)>,
+    header_bytes: i64,
+}
+
+#[pymethods]
+impl Layout {
+    #[new]
+    fn new(
+        kind: u8,
+        auxiliary: bool,
+        category: Bound<PyAny>,
+        frames: Vec<(Py<PyAny>, Py<PyAny>)>,
+        header_bytes: i64,
+    ) -> PyResult<Self> {
+        Ok(Self {
+            kind,
+            auxiliary,
+            category: (category.extract()?, category.unbind()),
+            frames,
+            header_bytes,
+        })
+    }
+}
+
+/// A message in flight, with the objects that Python is given back when it lands.
+pub struct Carried {
+    pub made: Made,
+    pub outgoing: Py<PyAny>,
+    pub data: Py<PyBytes>,
+    pub scene: Py<Scene>,
+}
+
+impl AsRef<Made> for Carried {
+    fn as_ref(&self) -> &Made {
+        &self.made
+    }
+}
+
+#[pyclass]
+pub struct Flights {
+    pub link: link::Link<Carried>,
+    stack_latency_ns: i64,
+    send: Py<PyAny>,
+    actions: Py<PyList>,
+}
+
+#[pymethods]
+impl Flights {
+    #[new]
+    fn new(
+        queue_limit: usize,
+        stack_latency_ns: i64,
+        send: Py<PyAny>,
+        actions: Py<PyList>,
+    ) -> Self {
+        Self {
+            link: link::Link::new(queue_limit),
+            stack_latency_ns,
+            send,
+            actions,
+        }
+    }
+
+    fn queued_frames(&self, station: u32, category: u8) -> usize {
+        self.link.queued_frames((station, category))
+    }
+
+    fn launch(
+        &mut self,
+        outgoing: Bound<PyAny>,
+        data: Py<PyBytes>,
+        layout: &Layout,
+        scene: Py<Scene>,
+    ) -> PyResult<()> {
+        let py = outgoing.py();
+        let made = Made {
+            scene: scene.get().0.clone(),
+            sender: outgoing.getattr(intern!(py, "sender"))?.extract()?,
+            recipient: outgoing.getattr(intern!(py, "recipient"))?.extract()?,
+            kind: layout.kind,
+            honest: outgoing.getattr(intern!(py, "honest"))?.extract()?,
+            auxiliary: layout.auxiliary,
+            made_ns: outgoing.getattr(intern!(py, "made_ns"))?.extract()?,
+            signing_ns: outgoing.getattr(intern!(py, "signing_ns"))?.extract()?,
+            ready_ns: outgoing.getattr(intern!(py, "ready_ns"))?.extract()?,
+            bytes_by_purpose: bytes_by_purpose(&outgoing.getattr(intern!(py, "pieces"))?)?,
+            header_bytes: layout.header_bytes,
+        };
+        let (time_ns, sender) = (made.ready_ns + self.stack_latency_ns, made.sender);
+        let (recipient, (priority, category)) = (made.recipient, &layout.category);
+        let carried = Carried {
+            made,
+            outgoing: outgoing.unbind(),
+            data,
+            scene,
+        };
+        let frames = (self.link).send(carried, (sender, *priority), layout.frames.len());
+        for (frame, (length, label)) in frames.zip(&layout.frames) {
+            let fields = (time_ns, sender, frame, length, category, recipient, label);
+            self.actions.bind(py).append(self.send.call1(py, fields)?)?;
+        }
+        Ok(())
+    }
+
+    /// The run is over.
+    fn abandon(&mut self, tallies: &mut Tallies, now_ns: i64) {
+        for flight in self.link.abandon() {
+            tallies.0.abandon(&flight, now_ns);
+        }
+    }
+
+    #[getter]
+    fn frames_sent(&self) -> u64 {
+        self.link.frames_sent
+    }
+
+    #[getter]
+    fn frames_received(&self) -> u64 {
+        self.link.frames_received
+    }
+
+    #[getter]
+    fn frames_dropped(&self) -> u64 {
+        self.link.frames_dropped
+    }
+}
+
+fn bytes_by_purpose(pieces: &Bound<PyAny>) -> PyResult<[i64; PURPOSES]> {
+    let mut sizes = [0; PURPOSES];
+    for piece in pieces.try_iter()? {
+        let (purpose, data): (usize, Bound<PyAny>) = piece?.extract()?;
+        let size = sizes.get_mut(purpose);
+        *size.ok_or_else(|| PyValueError::new_err(format!("no purpose {purpose}")))? +=
+            data.len()? as i64;
+    }
+    Ok(sizes)
+}
