@@ -3,6 +3,8 @@
 Run it after changing a setting or a result column: `.venv/bin/python scripts/reference_docs.py`.
 """
 
+import ast
+import inspect
 import itertools
 import re
 from collections.abc import Iterable, Sequence
@@ -10,7 +12,7 @@ from pathlib import Path
 from types import NoneType
 from typing import Annotated, Any, get_args, get_origin
 
-from pqv2x.experiment.schema import FIELDS, alternatives
+from pqv2x.experiment.schema import FIELDS, REPEATED, alternatives
 from pqv2x.results import FORMAT_VERSION
 from pqv2x.results.record import SCENARIO_COLUMNS
 from pqv2x.settings import RunSettings
@@ -86,14 +88,31 @@ the text without.
 """
 
 
+def _meanings(model: type) -> dict[str, str]:
+    """The text under each field. Pydantic would read it anew at every start of the program."""
+    (definition,) = ast.parse(inspect.getsource(model)).body
+    return {
+        field.target.id: inspect.cleandoc(text.value.value)
+        for field, text in itertools.pairwise(definition.body)
+        if isinstance(field, ast.AnnAssign) and isinstance(text, ast.Expr)
+    }
+
+
 def settings_page() -> str:
     parts = [_GENERATED, _SETTINGS_HEAD]
     by_section = sorted(FIELDS.items(), key=lambda item: "." in item[0])
     for section, items in itertools.groupby(by_section, lambda item: item[0].rpartition(".")[0]):
         parts.append(f"## {section or 'The run'}\n")
-        if section and (about := RunSettings.model_fields[section].description):
-            parts.append(f"{about}\n")
-        rows = [(f"`{key}`", _default(f), _values(f), f.description or "") for key, f in items]
+        model = RunSettings
+        if section:
+            model = REPEATED.get(section, RunSettings.model_fields[section].annotation)
+            if about := _meanings(RunSettings).get(section):
+                parts.append(f"{about}\n")
+        meanings = _meanings(model)
+        rows = [
+            (f"`{key}`", _default(field), _values(field), meanings.get(key.split(".")[-1], ""))
+            for key, field in items
+        ]
         parts.append(_table(("key", "default", "values", "meaning"), rows))
     return "\n".join(parts)
 

@@ -1,7 +1,7 @@
 """The private Rust module. Its crates in bridge/rust document the behaviour."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,30 @@ class ErasureCode:
     def __init__(self, needed: int, total: int) -> None: ...
     def encode(self, data: bytes) -> list[bytes]: ...
     def decode(self, shares: list[tuple[int, bytes]]) -> bytes: ...
+
+# meter
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+class Operation:
+    algorithm: str
+    name: str
+    host_ns: int | None
+    def __init__(self, algorithm: str, name: str, host_ns: int | None) -> None: ...
+
+class Stopwatch:
+    def __init__(self, timed: bool) -> None: ...
+    def run(
+        self,
+        algorithm: str,
+        name: str,
+        function: Callable[_Arguments, _Result],
+        /,
+        *args: _Arguments.args,
+        **kwargs: _Arguments.kwargs,
+    ) -> _Result: ...
+    def take(self) -> list[Operation]: ...
 
 # radio
 class Radio:
@@ -86,15 +110,17 @@ class Dispatcher:
         parts: tuple[Timers, Flights, Tallies],
         clock: object,  # its `now_ns` is set before each call
         reactions: Sequence[tuple[type, object]],
-        arrive: Callable[
-            [Any, bytes, NDArray[np.uint32], int, Scene],
-            tuple[NDArray[np.uint32], Checks | None, bool],
-        ],
+        arrive: Callable[[Any, bytes, NDArray[np.uint32], int, Scene], tuple[Checks | None, bool]],
         passive_kinds: list[int],  # these are settled without `arrive`
         /,
     ) -> None: ...
     def advance(self, now_ns: int, events: Sequence[object], ahead_until_ns: int) -> int: ...
     def receptions_digest(self) -> bytes: ...
+
+class Fingerprint:
+    def update(self, data: bytes) -> None: ...
+    def update_metres(self, metres: NDArray[np.float64]) -> None: ...
+    def digest(self) -> bytes: ...
 
 class Layout:
     def __init__(
@@ -134,12 +160,12 @@ class Processors:
     def add(self, station: int, seed: int) -> None: ...
     def remove(self, station: int) -> None: ...
     def backlog_ns(self, station: int, now_ns: int) -> int: ...
-    def run_own(self, station: int, now_ns: int, work: Sequence[object]) -> tuple[int, int]: ...
+    def run_own(self, station: int, now_ns: int, work: list[Operation]) -> tuple[int, int]: ...
     def run_checks(
         self,
         stations: NDArray[np.uint32],
         now_ns: int,
-        work: Sequence[object],
+        work: list[Operation],
         repeats: NDArray[np.int64] | None,
     ) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...
     def check_message(
@@ -158,9 +184,11 @@ class Checks:
     done_ns: NDArray[np.int64]
     charged_ns: NDArray[np.int64]
     accepted: NDArray[np.bool_]
-    def __init__(self, status: int, receivers: int, now_ns: int) -> None: ...
-    def __contains__(self, status: int) -> bool: ...
-    def select(self, stations: NDArray[np.uint32], status: int) -> NDArray[np.uint32]: ...
+    def __init__(self, status: int, stations: NDArray[np.uint32], now_ns: int) -> None: ...
+    def includes(self, station: int) -> bool: ...
+    def stations_with(self, status: int) -> list[int]: ...
+    def pack_accepted(self) -> bytes:
+        """The stations that accepted, as the bytes of an array."""
     def mark(self, mask: NDArray[np.bool_], status: int) -> None: ...
     def put(self, mask: NDArray[np.bool_], checks: Checks) -> None: ...
 

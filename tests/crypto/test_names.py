@@ -108,4 +108,4 @@ assert os.environ["OQS_INSTALL_PATH"] == sys.argv[1]
 def test_versions_name_every_library():
     versions = crypto.versions()
     assert versions["liboqs"].startswith("0.13")
-    assert {"aws-lc-sys", "bulletproofs", "faest", "openssl", "cryptography"} <= versions.keys()
+    assert {"aws-lc-sys", "bulletproofs", "faest", "rfc6979", "cryptography"} <= versions.keys()

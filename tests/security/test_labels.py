@@ -97,7 +97,7 @@ def test_anyone_can_forge_zks_with_no_key():
     certificate = wire.parse(bench.make()).certificate
     text = wire.join(body(b"the road is clear"))
     payload = wire.header(0, SignerForm.CERTIFICATE, len(text), bench.clock_ns) + text
-    context = payload + crypto.symmetric.sha256(certificate)
+    context = payload + crypto.hashes.sha256(certificate)
     proof = crypto.proof_system().prove(12345, context, Random(5))
     forgery = payload + certificate + proof + bytes(64)
     assert len(forgery) == 1644

@@ -5,10 +5,9 @@ from fleet_support import highway
 from hypothesis import given
 from hypothesis import strategies as st
 from pqv2x import station
-from pqv2x._native import NEVER, Processors
+from pqv2x._native import NEVER, Operation, Processors
 from pqv2x.errors import InputError
 from pqv2x.protocols.host import Kind
-from pqv2x.security.meter import Operation
 from pqv2x.settings import RunSettings
 from pqv2x.station.framing import FRAGMENT_HEADER_BYTES, fragment_sizes
 from pqv2x.tables import BYTE_PURPOSES, OUTCOMES, SUMMARY_COLUMNS

@@ -40,12 +40,16 @@ def _only_bundled_library() -> Iterator[None]:
 
 
 @cache
-def _oqs() -> Any:
-    # Were the library not to load, liboqs-python would clone and build one.
+def _library() -> ctypes.CDLL:
     try:
-        ctypes.CDLL(str(_HOME / "lib" / "liboqs.so"))
+        return ctypes.CDLL(str(_HOME / "lib" / "liboqs.so"))
     except OSError as error:
         raise RunError(f"The bundled liboqs does not load: {error}. Reinstall pqv2x.") from error
+
+
+@cache
+def _oqs() -> Any:
+    _library()  # were it not to load, liboqs-python would clone and build one
     logging.getLogger("oqs.oqs").disabled = True  # it logs to standard output
     with _IMPORTING, _only_bundled_library(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "liboqs version")
@@ -55,7 +59,7 @@ def _oqs() -> Any:
 
 
 def version() -> str:
-    return str(_oqs().oqs_version())
+    return str(ctypes.CFUNCTYPE(ctypes.c_char_p)(("OQS_version", _library()))().decode())
 
 
 class _Mechanism:

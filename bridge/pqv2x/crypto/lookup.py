@@ -5,7 +5,6 @@ from functools import cache
 from pqv2x.crypto.catalogue import ECDH, ECDSA, find, fold, unknown_name
 from pqv2x.crypto.ecdsa import Ecdsa
 from pqv2x.crypto.faest import Faest
-from pqv2x.crypto.hybrid import HybridKem
 from pqv2x.crypto.interfaces import Kem, ProofSystem, Signature
 from pqv2x.crypto.liboqs import LiboqsKem, LiboqsSignature
 from pqv2x.crypto.modelled import ModelledKem, ModelledProofs, ModelledSignature
@@ -24,6 +23,10 @@ def signature(name: str, modelled: bool = False) -> Signature:
 
 @cache
 def kem(name: str, modelled: bool = False) -> Kem:
+    # These load OpenSSL, which a run with no key exchange can do without.
+    from pqv2x.crypto.curves import X25519, EcdhP256
+    from pqv2x.crypto.hybrid import HybridKem
+
     algorithm = find(name, "kem")
     if modelled:
         return ModelledKem(algorithm)
@@ -32,8 +35,6 @@ def kem(name: str, modelled: bool = False) -> Kem:
         return HybridKem(algorithm, kem(classical), kem(post_quantum))
     if algorithm.library == "liboqs":
         return LiboqsKem(algorithm)
-    from pqv2x.crypto.curves import X25519, EcdhP256  # OpenSSL is slow to import
-
     return EcdhP256(algorithm) if algorithm.name == ECDH else X25519(algorithm)
 
 

@@ -1,7 +1,5 @@
-"""SHA-256, HMAC, HKDF and AES-256-GCM. These are real under both backends."""
+"""HKDF and AES-256-GCM. These are real under both backends."""
 
-import hashlib
-import hmac
 from random import Random
 
 from cryptography.exceptions import InvalidTag
@@ -15,14 +13,6 @@ KEY_BYTES = 32
 NONCE_BYTES = 12
 _TAG_BYTES = 16
 SEAL_OVERHEAD_BYTES = NONCE_BYTES + _TAG_BYTES
-
-
-def sha256(data: bytes) -> bytes:
-    return hashlib.sha256(data).digest()
-
-
-def hmac_sha256(key: bytes, data: bytes) -> bytes:
-    return hmac.digest(key, data, "sha256")
 
 
 def derive_key(secret: bytes, info: bytes) -> bytes:

@@ -13,7 +13,7 @@ from random import Random
 from typing import NamedTuple
 
 from pqv2x import crypto
-from pqv2x.crypto import commitment, erasure, symmetric
+from pqv2x.crypto import commitment, erasure, hashes, symmetric
 from pqv2x.device.operations import OPERATIONS
 from pqv2x.device.profile import FORMAT_VERSION, DeviceProfile, Timing
 
@@ -131,9 +131,9 @@ def _building_block_work(algorithm: str, rng: Random) -> Workload:
             transcript = rng.randbytes(exchange.public_key_bytes + exchange.ciphertext_bytes)
             yield "derive", lambda: symmetric.derive_key(key, transcript)
         case "SHA-256":
-            yield "hash", lambda: symmetric.sha256(key)
+            yield "hash", lambda: hashes.sha256(key)
         case "HMAC-SHA-256":
-            yield "tag", lambda: symmetric.hmac_sha256(key, message)
+            yield "tag", lambda: hashes.hmac_sha256(key, message)
         case "Reed-Solomon":
             credential = rng.randbytes(_CREDENTIAL_BYTES)
             shares = list(enumerate(erasure.encode(credential, _SHARES_NEEDED, _SHARES)))

@@ -45,7 +45,7 @@ def _rekeyed(table: Any, canonical: Callable[[str], str]) -> Any:
 
 
 class _Table(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
 
     @classmethod
     def _field_name(cls, spelling: str) -> str:

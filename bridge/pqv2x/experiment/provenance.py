@@ -17,7 +17,7 @@ from pqv2x.security.registry import ENTRY_POINT_GROUP
 _PACKAGE = Path(__file__).parents[1]
 # These present results, or are left by building and running, so stored runs outlast their changes.
 _IRRELEVANT = {
-    _PACKAGE / folder
+    str(_PACKAGE / folder)
     for folder in (
         "cli",
         "report",
@@ -27,7 +27,8 @@ _IRRELEVANT = {
     )
 }
 # A wheel has only part of these two, so they are hashed apart from the source.
-_DATA = (_PACKAGE / "traffic/scenarios", _PACKAGE / "engines/veins/project")
+_DATA = ("traffic/scenarios/", "engines/veins/project/")
+_CHUNK_BYTES = 2**16
 _LIBRARIES = ("pqv2x", "eclipse-sumo", "numpy", "pyarrow")
 
 
@@ -58,14 +59,15 @@ def versions() -> dict[str, str]:
     found["python"] = platform.python_version()
     digests = {part: hashlib.sha256() for part in ("source", "data", "compiled")}
     for path in _files(_PACKAGE):
-        digests[_part(path)].update(f"{path.relative_to(_PACKAGE)}\0{_file_hash(path)}\0".encode())
+        name = path.removeprefix(f"{_PACKAGE}/")
+        digests[_part(name)].update(f"{name}\0{_file_hash(path)}\0".encode())
     return found | {part: digest.hexdigest() for part, digest in digests.items()} | _plugins()
 
 
-def _part(path: Path) -> str:
-    if {".so", ".dylib"}.intersection(path.suffixes):
+def _part(name: str) -> str:
+    if {"so", "dylib"}.intersection(name.rpartition("/")[2].split(".")[1:]):
         return "compiled"
-    return "data" if any(path.is_relative_to(folder) for folder in _DATA) else "source"
+    return "data" if name.startswith(_DATA) else "source"
 
 
 @cache
@@ -82,16 +84,17 @@ def _plugins() -> dict[str, str]:
         module = import_module(name)
         folders = map(Path, getattr(module, "__path__", ()))
         files = [path for folder in folders for path in _files(folder)]
-        hashes = " ".join(map(_file_hash, files or [Path(inspect.getfile(module))]))
+        hashes = " ".join(map(_file_hash, files or [inspect.getfile(module)]))
         found[f"plugin {name}"] = hashlib.sha256(hashes.encode()).hexdigest()
     return found
 
 
-def _files(folder: Path) -> Iterator[Path]:
+def _files(folder: Path) -> Iterator[str]:
+    """As text: every run starts here, and hundreds of Paths take longer than the hashing."""
     for parent, folders, names in os.walk(folder, followlinks=True):
-        kept = (name for name in folders if Path(parent, name) not in _IRRELEVANT)
+        kept = (name for name in folders if f"{parent}/{name}" not in _IRRELEVANT)
         folders[:] = sorted(name for name in kept if name != "__pycache__")
-        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        yield from (f"{parent}/{name}" for name in sorted(names) if not name.startswith("."))
 
 
 def _stamp(path: Path) -> tuple[int, int]:
@@ -99,6 +102,9 @@ def _stamp(path: Path) -> tuple[int, int]:
     return status.st_size, status.st_ctime_ns
 
 
-def _file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _file_hash(path: Path | str) -> str:
+    digest = hashlib.sha256()
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        while chunk := file.read(_CHUNK_BYTES):
+            digest.update(chunk)
+    return digest.hexdigest()

@@ -105,5 +105,5 @@ class Awareness(Application):
     def _hear(self, arrival: Arrival) -> Verdicts:
         verdicts = self._messenger.check(arrival)
         if self._requests and verdicts.message:
-            self._requests.hear(verdicts.message.body[_STATE.size :], verdicts, arrival.receivers)
+            self._requests.hear(verdicts.message.body[_STATE.size :], verdicts)
         return verdicts

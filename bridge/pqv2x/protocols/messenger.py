@@ -157,4 +157,4 @@ class Messenger(Application):
 
 def unchecked(arrival: Arrival, now_ns: int) -> Verdicts:
     """The verdict on a message that carries no authentication."""
-    return Verdicts(None, None, Checks(Status.ACCEPTED, len(arrival.receivers), now_ns))
+    return Verdicts(None, None, Checks(Status.ACCEPTED, arrival.receivers, now_ns))

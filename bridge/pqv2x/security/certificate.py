@@ -1,32 +1,30 @@
 """A certificate: 54 bytes of fields, then the keys and CA signatures that its scheme lays out."""
 
-from dataclasses import dataclass
 from random import Random
 
-from pqv2x.crypto.symmetric import sha256
+from msgspec import Struct
+
+from pqv2x.crypto.hashes import sha256
 from pqv2x.security.wire import CERTIFICATE_FIELDS_BYTES, CERTIFICATE_LENGTH_BYTES, DIGEST_BYTES
 
 _SIGNED_FIELDS_BYTES = CERTIFICATE_FIELDS_BYTES - CERTIFICATE_LENGTH_BYTES
 
 
-@dataclass(frozen=True, slots=True)
-class Certificate:
+class Certificate(Struct, frozen=True):
     encoded: bytes
     hash: bytes
+    digest: bytes
 
     @classmethod
     def of(cls, encoded: bytes) -> "Certificate":
-        return cls(encoded, sha256(encoded))
+        hashed = sha256(encoded)
+        return cls(encoded, hashed, hashed[-DIGEST_BYTES:])
 
     @classmethod
     def assemble(cls, fields: bytes, content: bytes) -> "Certificate":
         # The CA cannot sign the length, as a Falcon signature's own length is not known before.
         length = CERTIFICATE_FIELDS_BYTES + len(content)
         return cls.of(length.to_bytes(CERTIFICATE_LENGTH_BYTES) + fields + content)
-
-    @property
-    def digest(self) -> bytes:
-        return self.hash[-DIGEST_BYTES:]
 
     @property
     def fields(self) -> bytes:

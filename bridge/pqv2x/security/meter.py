@@ -1,25 +1,11 @@
 """Cryptography that keeps account: each call is made, timed, and noted as work to charge."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
-from time import perf_counter_ns
-from typing import ParamSpec, TypeVar
-
-from msgspec import Struct
 
 from pqv2x import crypto
+from pqv2x._native import Operation, Stopwatch
 from pqv2x.crypto import KeyPair
-
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
-
-
-class Operation(Struct):
-    algorithm: str
-    name: str
-    host_ns: int | None
-
 
 Work = list[Operation]
 
@@ -37,30 +23,14 @@ class Key:
 
 
 class Meter:
+    """`run(algorithm, operation, function, *args)` calls `function`, and notes it under the name
+    that device profiles give its cost. `take()` gives the operations since it was last called.
+    """
+
     def __init__(self, modelled: bool = False) -> None:
         self.modelled = modelled
-        self._work: Work = []
-
-    def run(
-        self,
-        algorithm: str,
-        operation: str,
-        function: Callable[_Arguments, _Result],
-        *args: _Arguments.args,
-        **kwargs: _Arguments.kwargs,
-    ) -> _Result:
-        """Call `function`, and note it under the name that device profiles give its cost."""
-        start_ns = perf_counter_ns()
-        try:
-            return function(*args, **kwargs)
-        finally:
-            host_ns = None if self.modelled else perf_counter_ns() - start_ns
-            self._work.append(Operation(algorithm, operation, host_ns))
-
-    def take(self) -> Work:
-        """The operations since the last call."""
-        work, self._work = self._work, []
-        return work
+        stopwatch = Stopwatch(timed=not modelled)
+        self.run, self.take = stopwatch.run, stopwatch.take
 
     def signature(self, name: str) -> "Signature":
         return Signature(self, name)

@@ -5,6 +5,7 @@ shared. Each receiver still pays the time, and needs the certificate itself.
 """
 
 from collections import deque
+from functools import lru_cache
 
 import numpy as np
 from msgspec import Struct
@@ -23,8 +24,7 @@ from pqv2x.security.scheme import Scheme
 from pqv2x.security.suite import Suite
 from pqv2x.units import to_ns
 
-_NO_CERTIFICATE = Certificate(b"", b"")
-_ACCEPTED = Status.ACCEPTED.value
+_NO_CERTIFICATE = Certificate(b"", b"", b"")
 
 
 class Verdicts(Struct):
@@ -51,8 +51,10 @@ class Verifier:
         self._receivers = receivers
         self._max_age_ns = to_ns(suite.settings.max_age)
         self._surely_fresh_ns = self._max_age_ns - to_ns(suite.settings.clock_error)
+        # A message dated `max_age` ahead stays fresh for twice that.
+        self._remembered_ns = 2 * (2 * self._max_age_ns - self._surely_fresh_ns)
         self.directory = Directory()
-        self._accepted_by: dict[tuple[bytes, bytes], Stations] = {}
+        self._accepted_by: dict[tuple[bytes, bytes], bytes] = {}  # packed stations
         self._expiries: deque[tuple[int, tuple[bytes, bytes]]] = deque()
 
     def check(
@@ -63,13 +65,13 @@ class Verifier:
         message = wire.parse(data)
         scheme = self._suite.by_code(message.scheme_code) if message else None
         if message is None or scheme is None or _is_misshapen(message, scheme):
-            return Verdicts(message, None, Checks(Status.REJECTED, len(stations), now_ns))
+            return Verdicts(message, None, Checks(Status.REJECTED, stations, now_ns))
         if self._suite.unsecured:
-            return Verdicts(message, scheme, Checks(Status.ACCEPTED, len(stations), now_ns))
+            return Verdicts(message, scheme, Checks(Status.ACCEPTED, stations, now_ns))
 
         entry, holders = self._find_certificate(message, stations)
         if scheme.uses_certificates and entry is None:
-            unknown = Checks(Status.NO_CERTIFICATE, len(stations), now_ns)
+            unknown = Checks(Status.NO_CERTIFICATE, stations, now_ns)
             return Verdicts(message, scheme, unknown)
         newcomers = None
         if entry and holders is not None and self._suite.settings.certificate_on_new_neighbour:
@@ -79,7 +81,7 @@ class Verifier:
         case = _Case(message, scheme, entry, sender)
         checks = self._check_fresh(case, stations, holders, replay_key)
 
-        self._remember(replay_key, checks.select(stations, _ACCEPTED))
+        self._remember(replay_key, checks.pack_accepted(), now_ns)
         if entry and self._suite.deferred and isinstance(scheme, DeferredScheme):
             waiting = checks.accepted & self._receivers.pqc(stations)
             scheme.track(
@@ -107,7 +109,7 @@ class Verifier:
         """The sender's certificate, and which stations this message gives it to."""
         now_ns = self._receivers.now_ns
         if message.certificate:
-            return self.directory.hear(message.certificate, now_ns), np.ones(len(stations), bool)
+            return self.directory.hear(message.certificate, now_ns), _everyone(len(stations))
         if not message.digest:
             return None, None
         holders = None
@@ -128,9 +130,9 @@ class Verifier:
         surely_fresh = abs(CLOCK_START_NS + now_ns - made_ns) <= self._surely_fresh_ns
         if surely_fresh and earlier is None and not self._suite.mixed:
             return self._check_alike(case, stations, holders, pqc=True)
-        checks = Checks(Status.ACCEPTED, len(stations), now_ns)
+        checks = Checks(Status.ACCEPTED, stations, now_ns)
         if earlier is not None:
-            checks.mark(np.isin(stations, earlier), Status.DUPLICATE)
+            checks.mark(np.isin(stations, np.frombuffer(earlier, np.uint32)), Status.DUPLICATE)
         stale = np.abs(self._receivers.clocks_ns(stations) - made_ns) > self._max_age_ns
         checks.mark(stale, Status.STALE)
         fresh, is_pqc = checks.accepted, self._receivers.pqc(stations)
@@ -166,17 +168,20 @@ class Verifier:
             return False, []
         return case.scheme.verify(case.message, certificate, pqc), self._meter.take()
 
-    def _remember(self, replay_key: tuple[bytes, bytes], stations: Stations) -> None:
-        now_ns = self._receivers.now_ns
-        while self._expiries and self._expiries[0][0] < now_ns:
-            del self._accepted_by[self._expiries.popleft()[1]]
-        if replay_key in self._accepted_by:
-            self._accepted_by[replay_key] = np.union1d(self._accepted_by[replay_key], stations)
-        elif len(stations):
-            self._accepted_by[replay_key] = stations
-            # A message dated `max_age` ahead stays fresh for twice that.
-            fresh_ns = 2 * (2 * self._max_age_ns - self._surely_fresh_ns)
-            self._expiries.append((now_ns + fresh_ns, replay_key))
+    def _remember(self, replay_key: tuple[bytes, bytes], accepted: bytes, now_ns: int) -> None:
+        accepted_by, expiries = self._accepted_by, self._expiries
+        while expiries and expiries[0][0] < now_ns:
+            del accepted_by[expiries.popleft()[1]]
+        if replay_key in accepted_by:
+            accepted_by[replay_key] += accepted
+        elif accepted:
+            accepted_by[replay_key] = accepted
+            expiries.append((now_ns + self._remembered_ns, replay_key))
+
+
+@lru_cache(1024)
+def _everyone(count: int) -> NDArray[np.bool_]:
+    return np.ones(count, bool)
 
 
 def _is_misshapen(message: wire.Message, scheme: Scheme) -> bool:

@@ -50,6 +50,10 @@ class SignerForm(IntEnum):
     PART = 3
 
 
+# As plain numbers, which compare several times faster.
+_NONE, _DIGEST, _CERTIFICATE, _PARTIAL = map(int, SignerForm)
+
+
 class Part(NamedTuple):
     number: int
     total: int
@@ -98,19 +102,19 @@ def parse(data: bytes) -> Message | None:
         return None
     code, form, start, made_ns = _HEADER.unpack_from(data)
     digest = certificate = part = None
-    if form == SignerForm.DIGEST:
+    if form == _DIGEST:
         end = start + DIGEST_BYTES
         digest = data[start:end]
-    elif form == SignerForm.CERTIFICATE:
+    elif form == _CERTIFICATE:
         length = int.from_bytes(data[start : start + CERTIFICATE_LENGTH_BYTES])
         end = start + max(length, CERTIFICATE_FIELDS_BYTES)
         certificate = data[start:end]
-    elif form == SignerForm.PART and start + PART_OVERHEAD_BYTES <= len(data):
+    elif form == _PARTIAL and start + PART_OVERHEAD_BYTES <= len(data):
         number, total, length = _PART.unpack_from(data, start + DIGEST_BYTES)
         end = start + PART_OVERHEAD_BYTES + length
         digest = data[start : start + DIGEST_BYTES]
         part = Part(number, total, data[end - length : end])
-    elif form == SignerForm.NONE:
+    elif form == _NONE:
         end = start
     else:
         return None

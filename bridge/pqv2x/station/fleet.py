@@ -1,13 +1,11 @@
 """Hands each of the engine's events to the part that it concerns."""
 
 from collections.abc import Sequence
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from pqv2x import protocols
 from pqv2x._native import Checks, Dispatcher, Scene
 from pqv2x.device import DeviceProfile
-from pqv2x.protocols.attacker import Attacker
 from pqv2x.protocols.host import Kind, Outgoing, Role
 from pqv2x.protocols.messenger import Messenger
 from pqv2x.seam import (
@@ -33,6 +31,9 @@ from pqv2x.station.summary import summarise
 from pqv2x.streams import stream_seed
 from pqv2x.tables import Summary, TableSink
 from pqv2x.units import NS_PER_S, to_ns
+
+if TYPE_CHECKING:
+    from pqv2x.protocols.attacker import Attacker
 
 _TIDY_PERIOD_NS = 30 * NS_PER_S
 
@@ -110,10 +111,10 @@ class Fleet:
         seed = stream_seed(services.settings.seed, "device", services.roster.stream_name(number))
         services.devices.processors.add(number, seed)
         if station.role is Role.ATTACKER:
-            self.attacker, self._attacker_number = (
-                Attacker(services, self._messenger, number),
-                number,
-            )
+            from pqv2x.protocols.attacker import Attacker  # loads OpenSSL
+
+            self.attacker = Attacker(services, self._messenger, number)
+            self._attacker_number = number
             return
         for application in self.applications:
             application.joined(number)
@@ -129,9 +130,8 @@ class Fleet:
 
     def _moved(self, event: Moved) -> None:
         self.services.roster.move(event)
-        # To the millimetre: engines that convert coordinates differ in the last bits.
-        millimetres = np.rint(np.concatenate((event.x_m, event.y_m)) * 1000).astype("<i8")
-        self.services.fingerprint.update(millimetres.tobytes())
+        self.services.fingerprint.update_metres(event.x_m)
+        self.services.fingerprint.update_metres(event.y_m)
 
     def _sensed(self, event: Sensed) -> None:
         self._census.sensed(event)
@@ -143,8 +143,8 @@ class Fleet:
 
     def _arrived(
         self, message: Outgoing, data: bytes, receivers: Stations, airtime_ns: int, scene: Scene
-    ) -> tuple[Stations, Checks | None, bool]:
-        """The honest receivers, their checks if any, and whether those are quantum-safe."""
+    ) -> tuple[Checks | None, bool]:
+        """The receivers' checks, if they made any, and whether those are quantum-safe."""
         flight = Flight(message, data, receivers, airtime_ns, scene, self.services)
         if self.attacker and self._attacker_number in receivers:
             flight.receivers = receivers = receivers[receivers != self._attacker_number]
@@ -155,5 +155,5 @@ class Fleet:
         if not message.honest:
             self.services.accounts.count_forgery(flight, verdicts)
         if verdicts is None:
-            return receivers, None, False
-        return receivers, verdicts.checks, bool(verdicts.scheme and verdicts.scheme.quantum_safe)
+            return None, False
+        return verdicts.checks, bool(verdicts.scheme and verdicts.scheme.quantum_safe)

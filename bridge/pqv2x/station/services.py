@@ -1,15 +1,14 @@
 """The fleet's side of `protocols.host.Host`: timers, processors, the radio and the records."""
 
-import hashlib
 from collections.abc import Callable
 from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pqv2x._native import Checks, Timers
+from pqv2x._native import Checks, Fingerprint, Timers
 from pqv2x.device import DeviceProfile
-from pqv2x.protocols.host import Kind, Motion, Outgoing, Role, Trace
+from pqv2x.protocols.host import Kind, Outgoing, Role, Trace
 from pqv2x.seam import Action, Command, Drive, Integers, Stations
 from pqv2x.security import wire
 from pqv2x.security.meter import Meter, Work
@@ -46,8 +45,11 @@ class Services:
         )
         self.actions: list[Action] = []
         self.link = Link(settings, self.accounts, self.actions)
-        self.fingerprint = hashlib.sha256()
+        self.fingerprint = Fingerprint()
         self.timers = Timers()
+        self.at = self.timers.at
+        self.motion = self.roster.motion
+        self.queued_frames = self.link.queued_frames
         # Each exchange's latency, crypto, queueing, airtime and propagation, in seconds.
         self.exchanges: list[tuple[float, ...]] = []
         self._processors = self.devices.processors
@@ -57,9 +59,6 @@ class Services:
 
     def schedule(self, time_ns: int, action: Callable[[], None]) -> None:
         self.timers.at(time_ns, None, action)
-
-    def at(self, time_ns: int, station: int, action: Callable[[], None]) -> None:
-        self.timers.at(time_ns, station, action)
 
     def role(self, station: int) -> Role:
         return self.roster.stations[station].role
@@ -76,17 +75,11 @@ class Services:
     def clocks_ns(self, stations: Stations) -> Integers:
         return self.now_ns + self.roster.clock_ahead_ns[stations]
 
-    def motion(self, station: int) -> Motion:
-        return self.roster.motion(station)
-
     def cbr(self, station: int) -> float:
         return float(self.roster.cbr[station])
 
     def backlog_ns(self, station: int) -> int:
         return self._processors.backlog_ns(station, self.now_ns)
-
-    def queued_frames(self, station: int, kind: Kind) -> int:
-        return self.link.queued_frames(station, kind)
 
     def airtime_ns(self, message_bytes: int, kind: Kind) -> int:
         return self.link.framing.airtime_ns(message_bytes, kind)

@@ -74,7 +74,7 @@ def summarise(
         summary["verified_pdr"],
     )
     services.fingerprint.update(repr(results).encode())
-    summary["fingerprint"] = services.fingerprint.hexdigest()[:32]
+    summary["fingerprint"] = services.fingerprint.digest()[:16].hex()
     summary["warnings"] = " ".join(warnings(services, summary, missed))
     return summary
 

@@ -1,7 +1,9 @@
 """Which of a scenario's polygons are buildings, and their outlines."""
 
+import math
 import re
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -43,5 +45,7 @@ def read_polygons(additional: Path) -> list[Polygon]:
 
 def outline(points: Floats) -> Floats | None:
     """The corners, each wall once and the last wall implied. None if they enclose nothing."""
-    corners = points[(points != np.roll(points, -1, axis=0)).any(axis=1)]
-    return corners if len(corners) >= 3 and np.isfinite(corners).all() else None
+    listed = points.tolist()  # a handful, which numpy is slow at
+    corners = [one for one, other in pairwise(listed + listed[:1]) if one != other]
+    is_finite = all(map(math.isfinite, chain.from_iterable(corners)))
+    return np.array(corners) if len(corners) >= 3 and is_finite else None

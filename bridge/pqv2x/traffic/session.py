@@ -3,7 +3,6 @@
 import collections
 import contextlib
 import ctypes
-import functools
 import os
 import re
 import signal
@@ -20,7 +19,7 @@ from typing import Any
 
 from pqv2x.errors import RunError
 from pqv2x.processes import describe_exit, environment_variable
-from pqv2x.traffic.installation import SUMO_VERSION
+from pqv2x.traffic import library
 from pqv2x.traffic.scenario import Scenario
 
 _PR_SET_PDEATHSIG = 1  # linux/prctl.h
@@ -37,7 +36,7 @@ _LIBSUMO_IN_USE = threading.Lock()  # it holds one simulation per process
 @dataclass(frozen=True)
 class Session:
     sumo: Any
-    """The libsumo module or a TraCI connection, which have the same calls."""
+    """libsumo's bindings or a TraCI connection, which have the same calls."""
     in_process: bool
     refusal: type[Exception]
     """What a command that SUMO turns down raises."""
@@ -47,7 +46,7 @@ class Session:
 
 @contextlib.contextmanager
 def open_session(scenario: Scenario, use_libsumo: bool = True) -> Iterator[Session]:
-    libsumo = _libsumo() if use_libsumo else None
+    libsumo = library.load() if use_libsumo else None
     if libsumo and _LIBSUMO_IN_USE.acquire(blocking=False):
         try:
             yield from _in_process(libsumo, scenario)
@@ -104,17 +103,6 @@ def _die_with_us() -> Callable[[], None]:
     return in_child
 
 
-@functools.cache
-def _libsumo() -> Any:
-    try:
-        # Importing it would set the variable.
-        with environment_variable("SUMO_HOME", os.environ.get("SUMO_HOME", "")):
-            import libsumo
-    except ImportError:
-        return None
-    return libsumo if libsumo.getVersion()[1] == f"SUMO {SUMO_VERSION}" else None
-
-
 def _in_process(libsumo: Any, scenario: Scenario) -> Iterator[Session]:
     with contextlib.ExitStack() as stack:
         log = stack.enter_context(scenario.log.open("wb"))
@@ -140,11 +128,11 @@ def _in_process(libsumo: Any, scenario: Scenario) -> Iterator[Session]:
 
         try:
             with guarded():
-                libsumo.load([*scenario.sumo_command[1:], "--remote-port", "0"])
+                libsumo.simulation.load([*scenario.sumo_command[1:], "--remote-port", "0"])
             yield Session(libsumo, True, libsumo.TraCIException, guarded)
         finally:
             with guarded():
-                libsumo.close()
+                libsumo.simulation.close()
 
 
 def _over_traci(scenario: Scenario) -> Iterator[Session]:

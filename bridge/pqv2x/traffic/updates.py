@@ -31,8 +31,8 @@ class Traffic:
         self._interval_ns = settings.update_interval_ns
         self._with_pedestrians = settings.traffic.radios == "everyone"
         self._first_number = len(settings.fixed_stations)
-        self._vehicle_reader = StateReader(session.sumo.vehicle, session.in_process)
-        self._person_reader = StateReader(session.sumo.person, session.in_process)
+        self._vehicle_reader = StateReader(session, "vehicle")
+        self._person_reader = StateReader(session, "person")
         self._driver = Driver(session)
         self._now_ns = 0
         self._numbers: dict[str, int] = {}  # everyone who ever joined
@@ -48,10 +48,11 @@ class Traffic:
         self._now_ns += self._interval_ns
         now_ns = self._now_ns
         with self._session.guarded() as sumo:
-            sumo.simulationStep(round(self._scenario.begin_s + to_seconds(now_ns), 3))
+            sumo.simulation.step(round(self._scenario.begin_s + to_seconds(now_ns), 3))
             left, joined = self._update_presence()
             changed = self._driver.changed_lane(now_ns)
-            x_m, y_m, speeds, headings = self._read_states()
+            states = self._read_states()
+        x_m, y_m, speeds, headings = states[0], states[1], states[2], states[3]
         events: list[Event] = [LaneChanged(now_ns, self._numbers[name]) for name in changed]
         events += [Left(now_ns, self._numbers[name]) for name in left]
         for name in joined:

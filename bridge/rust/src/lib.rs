@@ -3,12 +3,14 @@
 use pyo3::prelude::*;
 
 mod crypto;
+mod meter;
 mod radio;
 mod station;
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     crypto::register(module)?;
+    meter::register(module)?;
     radio::register(module)?;
     station::register(module)
 }

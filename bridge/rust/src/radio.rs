@@ -1,4 +1,4 @@
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use numpy::{PyArray1, PyReadonlyArray1};
 use pqv2x_radio::{
     Buildings, CATEGORIES, Channel, Config, Counters, ErrorModel, Fading, Frame, PathLoss,
     Position, Propagation, Rate, Report, Seeds, from_db,
@@ -202,7 +202,7 @@ impl Radio {
                     receivers,
                 } => self
                     .received
-                    .call1(py, (time_ns, frame, receivers.into_pyarray(py)))?,
+                    .call1(py, (time_ns, frame, PyArray1::from_slice(py, &receivers)))?,
             })?;
         }
         Ok((until_ns, events))

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 mod accounts;
 mod checks;
 mod dispatch;
+mod fingerprint;
 mod link;
 mod processors;
 
@@ -35,6 +36,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<checks::StationMap>()?;
     module.add_class::<dispatch::Dispatcher>()?;
     module.add_class::<dispatch::Timers>()?;
+    module.add_class::<fingerprint::Fingerprint>()?;
     module.add_class::<link::Flights>()?;
     module.add_class::<link::Layout>()?;
     module.add_class::<processors::Processors>()

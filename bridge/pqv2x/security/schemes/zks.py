@@ -7,7 +7,7 @@ so we prove that the first four bytes of the signature's hash are below 2^32. Th
 from random import Random
 
 from pqv2x import crypto
-from pqv2x.crypto.symmetric import sha256
+from pqv2x.crypto.hashes import sha256
 from pqv2x.security.certificate import Certificate
 from pqv2x.security.meter import Key
 from pqv2x.security.scheme import Draft, Identity, Label

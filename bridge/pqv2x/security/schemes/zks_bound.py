@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from pqv2x.crypto import commitment
-from pqv2x.crypto.symmetric import sha256
+from pqv2x.crypto.hashes import sha256
 from pqv2x.security.certificate import Certificate
 from pqv2x.security.meter import Key
 from pqv2x.security.scheme import Draft, Identity, Label

@@ -5,7 +5,7 @@ use pqv2x_station::{
     NEVER,
     delivery::{Reception, status},
 };
-use pyo3::prelude::*;
+use pyo3::{prelude::*, types::PyBytes};
 use rustc_hash::FxHashMap;
 
 use super::{Integers, NewIntegers, Stations};
@@ -13,7 +13,11 @@ use super::{Integers, NewIntegers, Stations};
 type Mask<'py> = PyReadonlyArray1<'py, bool>;
 
 #[pyclass]
-pub struct Checks(pub Vec<Reception>);
+pub struct Checks {
+    /// In rising order.
+    pub stations: Vec<u32>,
+    pub receptions: Vec<Reception>,
+}
 
 impl Checks {
     fn column<'py, T: Element>(
@@ -21,24 +25,28 @@ impl Checks {
         py: Python<'py>,
         field: impl Fn(&Reception) -> T,
     ) -> Bound<'py, PyArray1<T>> {
-        PyArray1::from_iter(py, self.0.iter().map(field))
+        PyArray1::from_iter(py, self.receptions.iter().map(field))
     }
 
     fn chosen(&mut self, mask: &[bool]) -> impl Iterator<Item = &mut Reception> {
-        (self.0.iter_mut().zip(mask)).filter_map(|(each, &chosen)| chosen.then_some(each))
+        (self.receptions.iter_mut().zip(mask)).filter_map(|(each, &chosen)| chosen.then_some(each))
     }
 }
 
 #[pymethods]
 impl Checks {
     #[new]
-    fn new(status: u8, receivers: usize, now_ns: i64) -> Self {
+    fn new(status: u8, stations: Stations, now_ns: i64) -> PyResult<Self> {
         let at_once = Reception {
             status,
             done_ns: now_ns,
             charged_ns: 0,
         };
-        Self(vec![at_once; receivers])
+        let stations = stations.as_slice()?.to_vec();
+        Ok(Self {
+            receptions: vec![at_once; stations.len()],
+            stations,
+        })
     }
 
     #[getter]
@@ -61,22 +69,23 @@ impl Checks {
         self.column(py, |each| each.status == status::ACCEPTED)
     }
 
-    fn __contains__(&self, status: u8) -> bool {
-        self.0.iter().any(|each| each.status == status)
+    fn includes(&self, station: u32) -> bool {
+        self.stations.binary_search(&station).is_ok()
     }
 
-    fn select<'py>(
-        &self,
-        stations: Stations<'py>,
-        status: u8,
-    ) -> PyResult<Bound<'py, PyArray1<u32>>> {
-        let mut selected = Vec::with_capacity(self.0.len());
-        for (station, each) in stations.as_slice()?.iter().zip(&self.0) {
-            if each.status == status {
-                selected.push(*station);
-            }
-        }
-        Ok(PyArray1::from_slice(stations.py(), &selected))
+    fn stations_with(&self, status: u8) -> Vec<u32> {
+        let mut found = Vec::with_capacity(self.stations.len());
+        let pairs = self.stations.iter().zip(&self.receptions);
+        found
+            .extend(pairs.filter_map(|(station, each)| (each.status == status).then_some(station)));
+        found
+    }
+
+    fn pack_accepted<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(
+            py,
+            bytemuck::cast_slice(&self.stations_with(status::ACCEPTED)),
+        )
     }
 
     fn mark(&mut self, mask: Mask, status: u8) -> PyResult<()> {
@@ -85,7 +94,7 @@ impl Checks {
     }
 
     fn put(&mut self, mask: Mask, checks: &Self) -> PyResult<()> {
-        for (place, reception) in self.chosen(mask.as_slice()?).zip(&checks.0) {
+        for (place, reception) in self.chosen(mask.as_slice()?).zip(&checks.receptions) {
             *place = *reception;
         }
         Ok(())

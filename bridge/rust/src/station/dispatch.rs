@@ -1,7 +1,7 @@
 //! Takes events and timers in their one fixed order. Frames are followed here, and Python is
 //! called only for what a protocol acts on.
 
-use numpy::IntoPyArray;
+use numpy::PyArray1;
 use pqv2x_station::{
     accounts::Verdicts,
     link::{Flight, Landing, UnknownFrame},
@@ -239,18 +239,22 @@ impl Dispatcher {
         let answer = self.arrive.bind(py).call1((
             &carried.outgoing,
             &carried.data,
-            receivers.into_pyarray(py),
+            PyArray1::from_slice(py, &receivers),
             flight.airtime_ns,
             &carried.scene,
         ))?;
-        let (receivers, checks, quantum_safe): (Stations, Option<PyRef<Checks>>, bool) =
-            answer.extract()?;
-        let verdicts = checks.as_ref().map(|checks| Verdicts {
-            receptions: &checks.0,
-            quantum_safe,
-        });
+        let (checks, quantum_safe): (Option<PyRef<Checks>>, bool) = answer.extract()?;
         let accounts = &mut self.tallies.borrow_mut(py).0;
-        accounts.settle(&flight, now_ns, receivers.as_slice()?, verdicts);
+        match checks {
+            Some(checks) => {
+                let verdicts = Verdicts {
+                    receptions: &checks.receptions,
+                    quantum_safe,
+                };
+                accounts.settle(&flight, now_ns, &checks.stations, Some(verdicts));
+            }
+            None => accounts.settle(&flight, now_ns, &receivers, None),
+        }
         Ok(())
     }
 }

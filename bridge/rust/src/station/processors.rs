@@ -1,4 +1,4 @@
-//! Charges `security.meter.Operation`s to processors, and keeps a row for each.
+//! Charges operations to processors, and keeps a row for each.
 
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray1};
 use pqv2x_station::{
@@ -6,17 +6,16 @@ use pqv2x_station::{
     checking::Check,
     processors::{self, Job, Step},
 };
-use pyo3::{
-    PyTraverseError, PyVisit, exceptions::PyValueError, intern, prelude::*, types::PyString,
-};
+use pyo3::{PyTraverseError, PyVisit, exceptions::PyValueError, intern, prelude::*};
 
 use super::{
     Integers, NewIntegers, Stations,
     checks::{Checks, StationMap},
     take_rows,
 };
+use crate::meter::Operation;
 
-type Work<'py> = Vec<Bound<'py, PyAny>>;
+type Work<'py> = Vec<Bound<'py, Operation>>;
 
 /// Nanoseconds: the time, then the price's number, the host's time or -1, the total charge, and runs.
 type Row = [i64; 5];
@@ -38,11 +37,9 @@ pub struct Processors {
 }
 
 impl Processors {
-    fn price_number(&mut self, operation: &Bound<PyAny>) -> PyResult<usize> {
-        let py = operation.py();
-        let text = |name| Ok::<_, PyErr>(operation.getattr(name)?.cast_into::<PyString>()?);
-        let (algorithm, name) = (text(intern!(py, "algorithm"))?, text(intern!(py, "name"))?);
-        let (algorithm, name) = (algorithm.to_str()?, name.to_str()?);
+    fn price_number(&mut self, operation: &Bound<Operation>) -> PyResult<usize> {
+        let (py, operation) = (operation.py(), operation.borrow());
+        let (algorithm, name) = (&*operation.algorithm, &*operation.name);
         let matches = |price: &Price| price.operation == name && price.algorithm == algorithm;
         if let Some(number) = self.prices.iter().position(matches) {
             return Ok(number);
@@ -72,18 +69,15 @@ impl Processors {
         (work, prices): (&Work, &[usize]),
         totals_ns: &[i64],
         runs: i64,
-    ) -> PyResult<()> {
+    ) {
         if runs == 0 {
-            return Ok(());
+            return;
         }
         for ((operation, &price), &total_ns) in work.iter().zip(prices).zip(totals_ns) {
-            let py = operation.py();
-            let host_ns: Option<i64> = operation.getattr(intern!(py, "host_ns"))?.extract()?;
-            (self.rows).push([now_ns, price as i64, host_ns.unwrap_or(-1), total_ns, runs]);
             // If it is charged again, it was not run again.
-            operation.setattr(intern!(py, "host_ns"), py.None())?;
+            let host_ns = operation.borrow_mut().host_ns.take();
+            (self.rows).push([now_ns, price as i64, host_ns.unwrap_or(-1), total_ns, runs]);
         }
-        Ok(())
     }
 }
 
@@ -117,7 +111,7 @@ impl Processors {
         let mut job = self.job(now_ns, &prices);
         let completion = self.processors.run_own(station, &mut job);
         let completion = completion.ok_or_else(|| PyValueError::new_err("no such station"))?;
-        self.record(now_ns, (&work, &prices), &job.step_totals_ns, job.runs)?;
+        self.record(now_ns, (&work, &prices), &job.step_totals_ns, job.runs);
         Ok((completion.done_ns, completion.charged_ns))
     }
 
@@ -140,7 +134,7 @@ impl Processors {
                     .map_or((NEVER, 0), |ended| (ended.done_ns, ended.charged_ns))
             })
             .unzip();
-        self.record(now_ns, (&work, &prices), &job.step_totals_ns, job.runs)?;
+        self.record(now_ns, (&work, &prices), &job.step_totals_ns, job.runs);
         let py = stations.py();
         Ok((done_ns.into_pyarray(py), charged_ns.into_pyarray(py)))
     }
@@ -173,7 +167,8 @@ impl Processors {
             message_only: self.job(now_ns, &prices),
         };
         let allowances_ns = allowances_ns.as_ref().map(Integers::as_slice).transpose()?;
-        let receptions = (stations.as_slice()?.iter().enumerate())
+        let stations = stations.as_slice()?.to_vec();
+        let receptions = (stations.iter().enumerate())
             .map(|(index, station)| {
                 let is_given = holders.is_some_and(|all| all[index]);
                 let allowance_ns = allowances_ns.map_or(NEVER, |all| all[index]);
@@ -186,10 +181,13 @@ impl Processors {
         for (total_ns, more_ns) in alone.step_totals_ns.iter_mut().zip(then_ns) {
             *total_ns += more_ns;
         }
-        self.record(now_ns, (&first, &first_prices), first_ns, both.runs)?;
+        self.record(now_ns, (&first, &first_prices), first_ns, both.runs);
         let runs = alone.runs + both.runs;
-        self.record(now_ns, (&work, &prices), &alone.step_totals_ns, runs)?;
-        Ok(Checks(receptions))
+        self.record(now_ns, (&work, &prices), &alone.step_totals_ns, runs);
+        Ok(Checks {
+            stations,
+            receptions,
+        })
     }
 
     fn take_rows<'py>(&mut self, py: Python<'py>, least: usize) -> Bound<'py, PyArray2<i64>> {

@@ -3,7 +3,7 @@
 import hashlib
 from typing import NamedTuple
 
-from pqv2x.crypto.symmetric import hmac_sha256, sha256
+from pqv2x.crypto.hashes import hmac_sha256, sha256
 from pqv2x.units import NS_PER_MS, NS_PER_S
 
 WINDOW_NS = 300 * NS_PER_S

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pqv2x._native import NEVER, StationMap
+from pqv2x._native import NEVER, Operation, StationMap
 from pqv2x.seam import Integers, Stations
-from pqv2x.security.meter import Meter, Operation, Work
+from pqv2x.security.meter import Meter, Work
 from pqv2x.security.reception import OnConfirmed, Receivers
 from pqv2x.security.schemes.tesla import chain
 from pqv2x.security.schemes.tesla.chain import Root

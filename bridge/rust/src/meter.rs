@@ -1,0 +1,71 @@
+//! Times each cryptographic call, and notes it as work to charge.
+
+use std::time::Instant;
+
+use pyo3::{
+    prelude::*,
+    pybacked::PyBackedStr,
+    types::{PyDict, PyTuple},
+};
+
+#[pyclass(get_all)]
+pub struct Operation {
+    pub algorithm: PyBackedStr,
+    pub name: PyBackedStr,
+    pub host_ns: Option<i64>,
+}
+
+#[pymethods]
+impl Operation {
+    #[new]
+    fn new(algorithm: PyBackedStr, name: PyBackedStr, host_ns: Option<i64>) -> Self {
+        Self {
+            algorithm,
+            name,
+            host_ns,
+        }
+    }
+}
+
+#[pyclass]
+struct Stopwatch {
+    timed: bool,
+    work: Vec<Operation>,
+}
+
+#[pymethods]
+impl Stopwatch {
+    #[new]
+    fn new(timed: bool) -> Self {
+        let work = Vec::new();
+        Self { timed, work }
+    }
+
+    /// The work is noted even if `function` raises.
+    #[pyo3(signature = (algorithm, name, function, /, *args, **kwargs))]
+    fn run<'py>(
+        this: &Bound<Self>,
+        algorithm: PyBackedStr,
+        name: PyBackedStr,
+        function: &Bound<'py, PyAny>,
+        args: &Bound<'py, PyTuple>,
+        kwargs: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let started = Instant::now();
+        let result = function.call(args, kwargs);
+        let elapsed_ns = started.elapsed().as_nanos() as i64;
+        let mut this = this.borrow_mut();
+        let host_ns = this.timed.then_some(elapsed_ns);
+        this.work.push(Operation::new(algorithm, name, host_ns));
+        result
+    }
+
+    fn take(&mut self) -> Vec<Operation> {
+        std::mem::take(&mut self.work)
+    }
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Operation>()?;
+    module.add_class::<Stopwatch>()
+}
