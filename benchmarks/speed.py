@@ -7,6 +7,7 @@ import argparse
 import functools
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,7 @@ PQV2X = Path(sys.executable).with_name("pqv2x")
 CORES = sorted(os.sched_getaffinity(0))
 PAYLOAD_BYTES = 300
 BEACONS = [f"protocol.payload={PAYLOAD_BYTES}", "protocol.rate=10", "radio.preset=veins"]
+RUNS_BESIDE_VEINS = 2  # before each run of Veins, and as many after
 MIB = 2**20
 
 # In a process of its own: a child inherits its parent's peak memory, which pandas would raise.
@@ -29,7 +31,7 @@ CRYPTO_SECONDS = "import sys, pqv2x; print(pqv2x.load(sys.argv[1])['operations']
 class Timing(NamedTuple):
     wall_s: float
     cpu_s: float
-    peak_bytes: int = 0
+    peak_bytes: float = 0
     crypto_share: float = 0
 
     def __str__(self) -> str:
@@ -77,7 +79,6 @@ def run_ours(experiment: str | Path, settings: Sequence[str], cores: int = 1) ->
     return timing._replace(crypto_share=float(crypto_s) / (cores * timing.wall_s))
 
 
-@functools.cache
 def run_veins(scenario: Path, seconds: int) -> Timing:
     options = ["--payload", str(PAYLOAD_BYTES), "--seconds", str(seconds)]
     _, printed = timed([sys.executable, HERE / "stock_veins.py", scenario, *options])
@@ -90,15 +91,22 @@ def against_veins(
 ) -> Row:
     scenario = given.reference / "scenarios" / file
     settings = [*BEACONS, f"duration={seconds}", f"security.scheme={scheme}"]
-    ours = median(given.repeats, lambda: run_ours(scenario, settings))
     work, least = f"{scenario.name.partition('.')[0]}, {seconds} s, `{scheme}`", f"{floor}×"
     if given.without_veins:
+        ours = median(given.repeats, lambda: run_ours(scenario, settings))
         return Row(work, ours, "", "", least, None)
-    veins = run_veins(scenario, seconds)
-    ratio = veins.wall_s / ours.wall_s
-    return Row(
-        work, ours, f"Veins, unsigned: {veins}", f"{ratio:.1f}× faster", least, ratio >= floor
-    )
+    # A shared machine's speed wanders, so each run of Veins is compared with those around it.
+    rounds = []
+    for _ in range(given.repeats):
+        around = [run_ours(scenario, settings) for _ in range(RUNS_BESIDE_VEINS)]
+        veins = run_veins(scenario, seconds)
+        around += [run_ours(scenario, settings) for _ in range(RUNS_BESIDE_VEINS)]
+        ours = Timing(*map(statistics.fmean, zip(*around, strict=True)))
+        rounds.append((veins.wall_s / ours.wall_s, ours, veins))
+    rounds.sort()
+    ratio, ours, veins = rounds[(len(rounds) - 1) // 2]
+    result = f"{ratio:.1f}× faster ({rounds[0][0]:.1f} to {rounds[-1][0]:.1f})"
+    return Row(work, ours, f"Veins, unsigned: {veins}", result, least, ratio >= floor)
 
 
 def scaling(given: argparse.Namespace) -> Row:
@@ -148,7 +156,7 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", help=f"any of {', '.join(ROWS)}; by default, all")
     parser.add_argument("--reference", type=Path, default=HERE.parents[1] / "shared")
     parser.add_argument("--without-veins", action="store_true", help="time only our side")
-    parser.add_argument("--repeats", type=int, default=3, help="short rows give the median")
+    parser.add_argument("--repeats", type=int, default=3, help="rounds; the median is given")
     parser.add_argument("--scaling-seconds", type=int, default=60)
     given = parser.parse_args()
     if unknown := set(given.rows) - set(ROWS):

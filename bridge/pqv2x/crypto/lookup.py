@@ -23,18 +23,18 @@ def signature(name: str, modelled: bool = False) -> Signature:
 
 @cache
 def kem(name: str, modelled: bool = False) -> Kem:
-    # These load OpenSSL, which a run with no key exchange can do without.
-    from pqv2x.crypto.curves import X25519, EcdhP256
-    from pqv2x.crypto.hybrid import HybridKem
-
     algorithm = find(name, "kem")
     if modelled:
         return ModelledKem(algorithm)
+    if algorithm.library == "liboqs":
+        return LiboqsKem(algorithm)
+    # These load OpenSSL, which most runs can do without.
+    from pqv2x.crypto.curves import X25519, EcdhP256
+    from pqv2x.crypto.hybrid import HybridKem
+
     if algorithm.parts:
         classical, post_quantum = algorithm.parts
         return HybridKem(algorithm, kem(classical), kem(post_quantum))
-    if algorithm.library == "liboqs":
-        return LiboqsKem(algorithm)
     return EcdhP256(algorithm) if algorithm.name == ECDH else X25519(algorithm)
 
 

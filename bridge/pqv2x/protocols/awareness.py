@@ -15,13 +15,25 @@ from pqv2x.security.wire import HEADER_BYTES, Purpose
 from pqv2x.units import to_ns
 
 _STATE = struct.Struct(">Bff")  # the kind, then position; certificate requests and padding follow
+_PAYLOAD = Purpose.PAYLOAD  # an enum's members are slow to look up
 
 
 @dataclass(slots=True)
 class _Vehicle:
+    station: int
     rules: cam_rules.CamRules | None
     control: congestion.Reactive | congestion.Adaptive | None
     quiet_until_ns: int = 0
+
+
+@dataclass(slots=True)
+class _Stream:
+    """The messages of one kind."""
+
+    kind: Kind
+    is_cpm: bool
+    period_ns: int
+    body_bytes: int
 
 
 class Awareness(Application):
@@ -34,11 +46,11 @@ class Awareness(Application):
         protocol = host.settings.protocol
         self._follows_rules = protocol.rate == "etsi"
         cam_ns = cam_rules.CHECK_PERIOD_NS if protocol.rate == "etsi" else to_ns(1 / protocol.rate)
-        self._periods_ns = {Kind.CAM: cam_ns}
+        self._streams = [_Stream(Kind.CAM, False, cam_ns, protocol.payload - HEADER_BYTES)]
         if protocol.cpm_rate:
-            self._periods_ns[Kind.CPM] = to_ns(1 / protocol.cpm_rate)
-        self._payload_bytes = {Kind.CAM: protocol.payload, Kind.CPM: protocol.cpm_payload}
-        self._vehicles: dict[int, _Vehicle] = {}
+            cpm_bytes = protocol.cpm_payload - HEADER_BYTES
+            self._streams.append(_Stream(Kind.CPM, True, to_ns(1 / protocol.cpm_rate), cpm_bytes))
+        self._duty_limit = host.settings.radio.duty_limit
         self._cams_made = 0
 
     def handlers(self) -> Mapping[Kind, Handler]:
@@ -52,54 +64,49 @@ class Awareness(Application):
         if host.role(station) != Role.VEHICLE:
             return
         rules = cam_rules.CamRules() if self._follows_rules else None
-        self._vehicles[station] = _Vehicle(rules, congestion.controller(host.settings.radio))
-        for kind, period_ns in self._periods_ns.items():
-            phase_ns = host.rng(station, "timers").randrange(period_ns)
-            host.at(host.now_ns + phase_ns, station, partial(self._tick, station, kind))
-        self._measure_load(station)
+        vehicle = _Vehicle(station, rules, congestion.controller(host.settings.radio))
+        for stream in self._streams:
+            phase_ns = host.rng(station, "timers").randrange(stream.period_ns)
+            host.at(host.now_ns + phase_ns, station, partial(self._tick, vehicle, stream))
+        self._measure_load(vehicle)
 
     def left(self, station: int) -> None:
-        self._vehicles.pop(station, None)
         if self._requests:
             self._requests.left(station)
 
-    def _measure_load(self, station: int) -> None:
-        if control := self._vehicles[station].control:
-            control.measure(self._host.cbr(station))
+    def _measure_load(self, vehicle: _Vehicle) -> None:
+        if vehicle.control:
+            vehicle.control.measure(self._host.cbr(vehicle.station))
             next_ns = self._host.now_ns + SENSING_PERIOD_NS
-            self._host.at(next_ns, station, partial(self._measure_load, station))
+            self._host.at(next_ns, vehicle.station, partial(self._measure_load, vehicle))
 
-    def _tick(self, station: int, kind: Kind) -> None:
-        host, vehicle = self._host, self._vehicles[station]
-        again = partial(self._tick, station, kind)
+    def _tick(self, vehicle: _Vehicle, stream: _Stream) -> None:
+        host, station, requests = self._host, vehicle.station, self._requests
+        again = partial(self._tick, vehicle, stream)
         if host.now_ns < vehicle.quiet_until_ns:
             host.at(vehicle.quiet_until_ns, station, again)
             return
-        host.at(host.now_ns + self._periods_ns[kind], station, again)
+        host.at(host.now_ns + stream.period_ns, station, again)
         motion = host.motion(station)
-        if kind is Kind.CAM:
+        if not stream.is_cpm:
             if vehicle.rules and not vehicle.rules.due(host.now_ns, motion):
                 return
             self._cams_made += 1
-        body_bytes = self._payload_bytes[kind] - HEADER_BYTES
-        body = _STATE.pack(kind is Kind.CPM, motion.x_m, motion.y_m)
-        if self._requests:
-            body += self._requests.take(station, body_bytes - len(body))
-        size = self._messenger.send(
-            station, kind, [(Purpose.PAYLOAD, body.ljust(body_bytes, b"\0"))]
-        )
-        if size and self._requests:
-            self._requests.sent(station)
-        if size and (vehicle.control or host.settings.radio.duty_limit):
-            vehicle.quiet_until_ns = host.now_ns + self._gap_ns(
-                station, host.airtime_ns(size, kind)
-            )
+        body = _STATE.pack(stream.is_cpm, motion.x_m, motion.y_m)
+        if requests:
+            body += requests.take(station, stream.body_bytes - len(body))
+        pieces = [(_PAYLOAD, body.ljust(stream.body_bytes, b"\0"))]
+        size = self._messenger.send(station, stream.kind, pieces)
+        if size and requests:
+            requests.sent(station)
+        if size and (vehicle.control or self._duty_limit):
+            gap_ns = self._gap_ns(vehicle, host.airtime_ns(size, stream.kind))
+            vehicle.quiet_until_ns = host.now_ns + gap_ns
 
-    def _gap_ns(self, station: int, airtime_ns: int) -> int:
-        control = self._vehicles[station].control
-        gap_ns = control.gap_ns(airtime_ns) if control else 0
-        if self._host.settings.radio.duty_limit:
-            return max(gap_ns, congestion.duty_gap_ns(airtime_ns, self._host.cbr(station)))
+    def _gap_ns(self, vehicle: _Vehicle, airtime_ns: int) -> int:
+        gap_ns = vehicle.control.gap_ns(airtime_ns) if vehicle.control else 0
+        if self._duty_limit:
+            return max(gap_ns, congestion.duty_gap_ns(airtime_ns, self._host.cbr(vehicle.station)))
         return gap_ns
 
     def _hear(self, arrival: Arrival) -> Verdicts:

@@ -37,6 +37,8 @@ class Messenger(Application):
         self.suite = suite
         self.verifier = Verifier(suite, host)
         self._max_age_ns = to_ns(suite.settings.max_age)
+        self._queue_frames = host.settings.radio.queue_frames
+        self._cores = host.settings.device.cores
         self._senders: dict[int, _Sender] = {}
 
     def handlers(self) -> Mapping[Kind, Handler]:
@@ -72,54 +74,55 @@ class Messenger(Application):
         with_certificate: bool = False,
     ) -> int:
         """Secure and send `body`. Returns the message's size, or 0 if it could not be made."""
-        sender = self._prepare(station, kind)
-        if sender is None:
+        sender, clock_ns = self._senders[station], self._host.clock_ns(station)
+        if not self._prepare(station, sender, kind, clock_ns):
             return 0
-        pieces = sender.signer.protect(body, self._host.clock_ns(station), with_certificate)
-        return self._dispatch(station, kind, pieces, recipient, trace)
+        pieces = sender.signer.protect(body, clock_ns, with_certificate)
+        return self._dispatch(station, sender, kind, pieces, recipient, trace)
 
     def send_short_alert(self, station: int) -> None:
-        if sender := self._prepare(station, Kind.ALERT):
-            clock_ns = self._host.clock_ns(station)
+        sender, clock_ns = self._senders[station], self._host.clock_ns(station)
+        if self._prepare(station, sender, Kind.ALERT, clock_ns):
             pieces = sender.signer.protect_short(wire.short_alert(station, clock_ns), clock_ns)
-            self._dispatch(station, Kind.ALERT, pieces)
+            self._dispatch(station, sender, Kind.ALERT, pieces)
 
     def check(self, arrival: Arrival) -> Verdicts:
         sender = arrival.message.sender
         return self.verifier.check(arrival.data, sender, arrival.receivers, arrival.on_confirmed)
 
-    def _prepare(self, station: int, kind: Kind) -> _Sender | None:
+    def _prepare(self, station: int, sender: _Sender, kind: Kind, clock_ns: int) -> bool:
         """Ready the station to sign, unless the message would only lengthen a queue."""
-        host, sender = self._host, self._senders[station]
+        host = self._host
         if sender.signed_by_ns.get(kind, 0) > host.now_ns:
             host.skip(station, kind, "failed_sender")
         elif host.backlog_ns(station) > self._max_age_ns:
             host.skip(station, kind, "failed_receiver")
-        elif host.queued_frames(station, kind) >= host.settings.radio.queue_frames:
+        elif host.queued_frames(station, kind) >= self._queue_frames:
             host.skip(station, kind, "failed_access")
         else:
             if sender.adapts and host.now_ns >= sender.next_choice_ns:
                 self._adapt(station, sender)
-            if sender.signer.renew(host.clock_ns(station)):
+            if sender.signer.renew(clock_ns):
                 host.meter.take()  # pseudonyms are provisioned ahead of time
-            return sender
-        return None
+            return True
+        return False
 
     def _dispatch(
         self,
         station: int,
+        sender: _Sender,
         kind: Kind,
         pieces: Pieces,
         recipient: int | None = None,
         trace: Trace | None = None,
     ) -> int:
-        host, sender = self._host, self._senders[station]
+        host = self._host
         ready_ns, signing_ns = host.now_ns, 0
         if work := host.meter.take():
             ready_ns, signing_ns = host.charge(station, work)
             # Replies to different stations are separate jobs, not one stream falling behind.
             if recipient is None:
-                share_ns = signing_ns // host.settings.device.cores
+                share_ns = signing_ns // self._cores
                 sender.signed_by_ns[kind] = host.now_ns + share_ns
         size_bytes = host.send(
             Outgoing(kind, station, pieces, host.now_ns, ready_ns, signing_ns, recipient, trace)

@@ -11,6 +11,8 @@ from pqv2x.units import to_ns
 # Room kept for the trailer beside a part of a certificate, and the least that a part carries.
 _TRAILER_ROOM_BYTES = 64
 _MIN_PART_BYTES = 256
+# An enum's members are slow to look up.
+_UNNAMED, _BY_DIGEST, _CERTIFICATE = SignerForm.NONE, SignerForm.DIGEST, Purpose.CERTIFICATE
 
 
 @dataclass(slots=True)
@@ -27,6 +29,7 @@ class Signer:
         self.scheme = scheme
         self._rng = rng
         self._pseudonyms: dict[str, _Pseudonym] = {}
+        self._change_interval_s = scheme.settings.pseudonym_interval
         self._change_at_ns: int | None = None
 
     @property
@@ -39,7 +42,7 @@ class Signer:
 
     def renew(self, clock_ns: int) -> bool:
         """Enrol if the scheme in use has no live pseudonym, and say so."""
-        if (interval_s := self.scheme.settings.pseudonym_interval) is not None:
+        if (interval_s := self._change_interval_s) is not None:
             if self._change_at_ns is None:
                 # Vehicles that start together must not all change together.
                 self._change_at_ns = clock_ns + to_ns(self._rng.uniform(0, interval_s))
@@ -60,12 +63,10 @@ class Signer:
 
     def protect(self, body: Pieces, clock_ns: int, with_certificate: bool = False) -> Pieces:
         """The whole message. With `with_certificate`, it can be checked with no other."""
-        if not self.scheme.uses_certificates:
-            return secure(
-                self.scheme, self.identity, body, SignerForm.NONE, b"", clock_ns, self._rng
-            )
         pseudonym = self._pseudonyms[self.scheme.name]
-        if with_certificate:
+        if not self.scheme.uses_certificates:
+            form, signer = _UNNAMED, b""
+        elif with_certificate:
             form, signer = SignerForm.CERTIFICATE, pseudonym.identity.certificate.encoded
         else:
             form, signer = self._next_signer(pseudonym, body, clock_ns)
@@ -94,7 +95,7 @@ class Signer:
         if pseudonym.unsent_parts:
             part = pseudonym.unsent_parts.pop(0)
             return SignerForm.PART, wire.part_signer(certificate.digest, part)
-        return SignerForm.DIGEST, certificate.digest
+        return _BY_DIGEST, certificate.digest
 
     def _split(self, certificate: bytes, body: Pieces) -> list[Part]:
         """The certificate in parts, or none if it goes whole."""
@@ -123,4 +124,4 @@ def secure(
     payload = header + data
     trailer = scheme.sign(identity, Draft(payload, payload + signer, clock_ns, rng))
     # The header counts as part of whatever the body begins with.
-    return [(body[0][0], header), *body, (Purpose.CERTIFICATE, signer), *trailer]
+    return [(body[0][0], header), *body, (_CERTIFICATE, signer), *trailer]

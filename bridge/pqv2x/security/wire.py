@@ -77,7 +77,7 @@ class Message(Struct, frozen=True):
 
 
 def join(pieces: Pieces) -> bytes:
-    return b"".join(map(_DATA, pieces))
+    return pieces[0][1] if len(pieces) == 1 else b"".join(map(_DATA, pieces))
 
 
 def header(scheme_code: int, form: SignerForm, body_bytes: int, clock_ns: int) -> bytes:

@@ -2,10 +2,8 @@
 
 from collections import Counter
 
-import numpy as np
-
 from pqv2x.protocols.host import Role
-from pqv2x.seam import SENSING_PERIOD_NS, LaneChanged, Sensed
+from pqv2x.seam import LaneChanged, Sensed
 from pqv2x.station.roster import Station
 from pqv2x.station.services import Services
 from pqv2x.units import NS_PER_S, to_seconds
@@ -39,8 +37,8 @@ class Census:
     def sensed(self, event: Sensed) -> None:
         services, roster = self._services, self._services.roster
         for counter in COUNTERS:
-            self.sensed_totals[counter] += int(getattr(event, counter).sum())
-        roster.cbr[event.stations] = np.minimum(event.busy_ns / SENSING_PERIOD_NS, 1)
+            self.sensed_totals[counter] += sum(getattr(event, counter).tolist())
+        roster.busy_ns.put(event.stations, event.busy_ns)
         if services.settings.traffic.extrapolate:
             roster.extrapolate(event.time_ns)
         if event.time_ns >= self._next_sample_ns:
@@ -50,8 +48,8 @@ class Census:
     def _sample(self) -> None:
         services, roster = self._services, self._services.roster
         time_s = to_seconds(services.now_ns)
-        x_m, y_m, cbr = roster.x_m.tolist(), roster.y_m.tolist(), roster.cbr.tolist()
+        x_m, y_m = roster.x_m.tolist(), roster.y_m.tolist()
         for number in sorted(roster.stations):
             backlog_s = to_seconds(services.backlog_ns(number))
-            row = (time_s, number, x_m[number], y_m[number], cbr[number], backlog_s)
+            row = (time_s, number, x_m[number], y_m[number], roster.cbr(number), backlog_s)
             services.ledger.add("samples", row)

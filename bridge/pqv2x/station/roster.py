@@ -8,7 +8,7 @@ import numpy as np
 
 from pqv2x._native import Scene
 from pqv2x.protocols.host import Motion, Role
-from pqv2x.seam import Floats, Joined, Moved, Stations
+from pqv2x.seam import SENSING_PERIOD_NS, Floats, Joined, Moved, Stations
 from pqv2x.security.clock import CLOCK_START_NS
 from pqv2x.settings import RunSettings
 from pqv2x.settings.run import ATTACKER_NAME
@@ -35,7 +35,7 @@ class Roster:
         self.stations: dict[int, Station] = {}
         self.x_m, self.y_m = np.zeros(0), np.zeros(0)
         self.speed_m_per_s, self.heading_deg = np.zeros(0), np.zeros(0)
-        self.cbr = np.zeros(0)
+        self.busy_ns = np.zeros(0, np.int64)  # in the last sensing period
         self.pqc = np.zeros(0, bool)
         self.clock_ahead_ns = np.zeros(0, np.int64)
         self._last_move: Moved | None = None
@@ -67,9 +67,9 @@ class Roster:
         return station
 
     def move(self, event: Moved) -> None:
-        self.x_m[event.stations], self.y_m[event.stations] = event.x_m, event.y_m
-        self.speed_m_per_s[event.stations] = event.speed_m_per_s
-        self.heading_deg[event.stations] = event.heading_deg
+        rows = event.stations.astype(np.intp)  # or numpy would, four times
+        self.x_m[rows], self.y_m[rows] = event.x_m, event.y_m
+        self.speed_m_per_s[rows], self.heading_deg[rows] = event.speed_m_per_s, event.heading_deg
         self._last_move, self._scene = event, None
 
     def extrapolate(self, now_ns: int) -> None:
@@ -109,6 +109,9 @@ class Roster:
             self.heading_deg.item(number),
         )
 
+    def cbr(self, number: int) -> float:
+        return min(int(self.busy_ns[number]) / SENSING_PERIOD_NS, 1.0)
+
     def distance_m(self, one: int, other: int) -> float:
         return math.hypot(self.x_m[one] - self.x_m[other], self.y_m[one] - self.y_m[other])
 
@@ -121,7 +124,15 @@ class Roster:
         return distances_m
 
     def _grow(self, size: int) -> None:
-        for name in ("x_m", "y_m", "speed_m_per_s", "heading_deg", "cbr", "pqc", "clock_ahead_ns"):
+        for name in (
+            "x_m",
+            "y_m",
+            "speed_m_per_s",
+            "heading_deg",
+            "busy_ns",
+            "pqc",
+            "clock_ahead_ns",
+        ):
             array = getattr(self, name)
             setattr(self, name, np.pad(array, (0, size - len(array))))
 

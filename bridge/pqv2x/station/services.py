@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from pqv2x._native import Checks, Fingerprint, Timers
 from pqv2x.device import DeviceProfile
-from pqv2x.protocols.host import Kind, Outgoing, Role, Trace
+from pqv2x.protocols.host import Kind, Role, Trace
 from pqv2x.seam import Action, Command, Drive, Integers, Stations
-from pqv2x.security import wire
 from pqv2x.security.meter import Meter, Work
 from pqv2x.security.reception import Task
 from pqv2x.settings import RunSettings
@@ -44,9 +43,11 @@ class Services:
             {"messages": self.accounts.take_messages, "operations": self.devices.take_operations},
         )
         self.actions: list[Action] = []
-        self.link = Link(settings, self.accounts, self.actions)
         self.fingerprint = Fingerprint()
+        self.link = Link(settings, self.roster, self.accounts, self.fingerprint, self.actions)
         self.timers = Timers()
+        # Called for every message, so they are handed on with no call in between.
+        self.send = self.link.send
         self.at = self.timers.at
         self.motion = self.roster.motion
         self.queued_frames = self.link.queued_frames
@@ -76,7 +77,7 @@ class Services:
         return self.now_ns + self.roster.clock_ahead_ns[stations]
 
     def cbr(self, station: int) -> float:
-        return float(self.roster.cbr[station])
+        return self.roster.cbr(station)
 
     def backlog_ns(self, station: int) -> int:
         return self._processors.backlog_ns(station, self.now_ns)
@@ -97,12 +98,6 @@ class Services:
         if self._nearest_first:
             allowances_ns = self.devices.allowances_ns(self.roster.distances_m(sender, stations))
         return self._processors.check_message(stations, self.now_ns, task, allowances_ns)
-
-    def send(self, message: Outgoing) -> int:
-        data = wire.join(message.pieces)
-        if self.link.send(message, data, self.roster.scene):
-            self.fingerprint.update(data)
-        return len(data)
 
     def skip(self, station: int, kind: Kind, outcome: str) -> None:
         self.accounts.skip(station, kind, self.now_ns, outcome)

@@ -41,7 +41,6 @@ pub struct Buildings {
     /// The buildings in each cell, column after column, and where each cell's list starts.
     listed: Vec<Bounds>,
     starts: Vec<u32>,
-    near: Vec<u32>,
     /// The last line tested against each building, which may lie in several cells.
     tested_by: Vec<u64>,
     lines: u64,
@@ -101,7 +100,6 @@ impl Buildings {
             origin,
             cell_m,
             shape,
-            near: vec![0; listed.len()],
             listed,
             starts,
             lines: 0,
@@ -111,8 +109,14 @@ impl Buildings {
     }
 
     /// Received over sent power between two stations, the same both ways. `epoch` must
-    /// change whenever a station moves.
-    pub(crate) fn gain(&mut self, one: (u32, Point), other: (u32, Point), epoch: u64) -> f64 {
+    /// change whenever a station moves. From a loss of `opaque_db`, nothing gets through.
+    pub(crate) fn gain(
+        &mut self,
+        one: (u32, Point),
+        other: (u32, Point),
+        epoch: u64,
+        opaque_db: f64,
+    ) -> f64 {
         let ((low, from), (high, to)) = if one.0 < other.0 {
             (one, other)
         } else {
@@ -123,9 +127,13 @@ impl Buildings {
         if known.epoch == epoch && known.pair == (low, high) {
             return known.gain;
         }
-        let Crossing { walls, indoor_m } = self.crossing(from, to);
-        let gain =
-            from_db(-(self.wall_loss_db * f64::from(walls) + self.indoor_loss_db_per_m * indoor_m));
+        let crossing = self.trace(from, to, opaque_db);
+        let loss_db = self.loss_db(crossing);
+        let gain = if loss_db < opaque_db {
+            from_db(-loss_db)
+        } else {
+            0.0
+        };
         self.remembered[place] = Remembered {
             pair: (low, high),
             epoch,
@@ -135,40 +143,23 @@ impl Buildings {
     }
 
     pub fn crossing(&mut self, from: Point, to: Point) -> Crossing {
+        self.trace(from, to, f64::INFINITY)
+    }
+
+    fn loss_db(&self, crossing: Crossing) -> f64 {
+        self.wall_loss_db * f64::from(crossing.walls)
+            + self.indoor_loss_db_per_m * crossing.indoor_m
+    }
+
+    /// Walks the grid's columns eastward, and stops early once the loss has reached `enough_db`.
+    fn trace(&mut self, from: Point, to: Point, enough_db: f64) -> Crossing {
         let (from, to) = if from[0] <= to[0] {
             (from, to)
         } else {
             (to, from)
         };
         let along = [to[0] - from[0], to[1] - from[1]];
-        let count = self.list_near(from, to);
-        let (mut walls, mut indoor_share) = (0, 0.0);
-        self.lines += 1;
-        for &building in &self.near[..count] {
-            if std::mem::replace(&mut self.tested_by[building as usize], self.lines) == self.lines {
-                continue;
-            }
-            cut(
-                &self.outlines[building as usize],
-                from,
-                along,
-                &mut self.cuts,
-            );
-            walls += self.cuts.iter().filter(|&&at| 0.0 < at && at < 1.0).count() as u32;
-            for inside in self.cuts.chunks_exact(2) {
-                indoor_share += inside[1].clamp(0.0, 1.0) - inside[0].clamp(0.0, 1.0);
-            }
-        }
-        Crossing {
-            walls,
-            indoor_m: indoor_share * (along[0] * along[0] + along[1] * along[1]).sqrt(),
-        }
-    }
-
-    /// Fills the start of `near` with the buildings whose boxes an eastward line meets, some more
-    /// than once, and returns how many.
-    fn list_near(&mut self, from: Point, to: Point) -> usize {
-        let along = [to[0] - from[0], to[1] - from[1]];
+        let length_m = (along[0] * along[0] + along[1] * along[1]).sqrt();
         let in_cells =
             |point: Point| [0, 1].map(|axis| (point[axis] - self.origin[axis]) / self.cell_m);
         let (start, end) = (in_cells(from), in_cells(to));
@@ -176,7 +167,8 @@ impl Buildings {
         let [columns, rows] = self.shape;
         let row = |cells: f64| (cells as usize).min(rows - 1);
         let last_column = end[0] as usize;
-        let (mut enters, mut count) = (row(start[1]), 0);
+        let (mut enters, mut met, mut indoor_share) = (row(start[1]), Crossing::default(), 0.0);
+        self.lines += 1;
         for column in start[0] as usize..columns.min(last_column.saturating_add(1)) {
             let leaves = row(if column == last_column {
                 end[1]
@@ -188,11 +180,24 @@ impl Buildings {
             enters = leaves;
             for bounds in &self.listed[first as usize..last as usize] {
                 let reach = bounds.half[0] * along[1].abs() + bounds.half[1] * along[0];
-                self.near[count] = bounds.building;
-                count += usize::from(side(from, along, bounds.centre).abs() <= reach);
+                let building = bounds.building as usize;
+                if side(from, along, bounds.centre).abs() > reach
+                    || std::mem::replace(&mut self.tested_by[building], self.lines) == self.lines
+                {
+                    continue;
+                }
+                cut(&self.outlines[building], from, along, &mut self.cuts);
+                met.walls += self.cuts.iter().filter(|&&at| 0.0 < at && at < 1.0).count() as u32;
+                for inside in self.cuts.chunks_exact(2) {
+                    indoor_share += inside[1].clamp(0.0, 1.0) - inside[0].clamp(0.0, 1.0);
+                }
+                met.indoor_m = indoor_share * length_m;
+                if self.loss_db(met) >= enough_db {
+                    return met;
+                }
             }
         }
-        count
+        met
     }
 }
 

@@ -90,12 +90,16 @@ pub struct Channel {
 
 impl Channel {
     pub fn new(config: Config, errors: ErrorModel, buildings: Option<Buildings>) -> Self {
+        // What is left after the whole link budget, and 48 dB more for the first metre of
+        // distance, is too faint even to interfere.
+        let faintest_mw = config.noise_mw.min(config.sensitivity_mw);
+        let opaque_db = 10.0 * libm::log10(config.tx_power_mw / faintest_mw);
         Self {
             air: Air {
                 busy_mw: config.cca_mw - config.noise_mw,
                 attempts: Vec::new(),
             },
-            links: Links::new(config.range_m, config.propagation, buildings),
+            links: Links::new(config.range_m, config.propagation, buildings, opaque_db),
             flights: Flights::new(errors, config.noise_mw),
             config,
             transceivers: Vec::new(),

@@ -26,6 +26,7 @@ pub struct Links {
     range_m: f64,
     propagation: Propagation,
     buildings: Option<Buildings>,
+    opaque_db: f64,
     pub neighbours: Neighbours,
     /// By receiver.
     fading: Vec<Stream>,
@@ -33,11 +34,18 @@ pub struct Links {
 }
 
 impl Links {
-    pub fn new(range_m: f64, propagation: Propagation, buildings: Option<Buildings>) -> Self {
+    /// Buildings that take `opaque_db` or more let nothing through.
+    pub fn new(
+        range_m: f64,
+        propagation: Propagation,
+        buildings: Option<Buildings>,
+        opaque_db: f64,
+    ) -> Self {
         Self {
             range_m,
             propagation,
             buildings,
+            opaque_db,
             neighbours: Neighbours::new(range_m),
             fading: Vec::new(),
             links: Vec::new(),
@@ -80,14 +88,16 @@ impl Links {
                 let Position { x, y, .. } = self.neighbours.position(station);
                 (station, [x, y])
             };
-            for link in &mut *links {
-                link.gain *= buildings.gain(
-                    ground(sender),
-                    ground(link.station),
-                    self.neighbours.epoch(),
-                );
+            let (from, epoch) = (ground(sender), self.neighbours.epoch());
+            count = 0;
+            for index in 0..links.len() {
+                let mut link = links[index];
+                let gain = buildings.gain(from, ground(link.station), epoch, self.opaque_db);
+                link.gain *= gain;
+                links[count] = link;
+                count += usize::from(gain > 0.0);
             }
         }
-        links
+        &links[..count]
     }
 }
