@@ -6,6 +6,9 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+class Conduit:
+    """Carries Send, Released and Received between one fleet and one radio, in place of objects."""
+
 # crypto
 
 CARGO_LOCK: str
@@ -71,6 +74,7 @@ class Radio:
         buildings: list[list[list[float]]],
         released: type,  # called to make each event of its kind
         received: type,
+        conduit: Conduit | None,
     ) -> None: ...
     def join(
         self, station: int, position: tuple[float, float, float], seeds: list[int]
@@ -142,6 +146,7 @@ class Flights:
         stack_latency_ns: int,
         send: type,  # called to make each action
         actions: list[Any],
+        conduit: Conduit | None,
     ) -> None: ...
     def queued_frames(self, station: int, category: int) -> int: ...
     def launch(self, outgoing: object, data: bytes, layout: Layout, scene: Scene) -> None: ...

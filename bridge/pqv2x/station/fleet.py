@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pqv2x import protocols
-from pqv2x._native import Checks, Dispatcher, Scene
+from pqv2x._native import Checks, Conduit, Dispatcher, Scene
 from pqv2x.device import DeviceProfile
 from pqv2x.protocols.host import Kind, Outgoing, Role
 from pqv2x.protocols.messenger import Messenger
@@ -39,10 +39,16 @@ _TIDY_PERIOD_NS = 30 * NS_PER_S
 
 
 class Fleet:
-    """Implements `seam.FleetPort`."""
+    """Implements `seam.FleetPort`. With a `conduit`, frames go through that instead."""
 
-    def __init__(self, settings: RunSettings, profile: DeviceProfile, sink: TableSink) -> None:
-        self.services = services = Services(settings, profile, sink)
+    def __init__(
+        self,
+        settings: RunSettings,
+        profile: DeviceProfile,
+        sink: TableSink,
+        conduit: Conduit | None = None,
+    ) -> None:
+        self.services = services = Services(settings, profile, sink, conduit)
         suite = Suite(settings.security, settings.seed, services.meter)
         self._messenger = Messenger(services, suite, lambda n: services.roster.stations[n].pqc)
         self.applications = [self._messenger, *protocols.applications(services, self._messenger)]
@@ -51,6 +57,7 @@ class Fleet:
         self._passive = {Kind.CAM, Kind.CPM} if suite.unsecured else set()
         plain_beacons = settings.protocol.name == "awareness" and suite.unsecured
         disturbed = bool(settings.accident) or settings.attack.kind != "none"
+        self.drives = disturbed or settings.protocol.name != "awareness"
         self.reacts_to_receptions = disturbed or not plain_beacons
         # A message too long to send is counted as it is made, which must be in step with the rest.
         longest_bytes = max(settings.protocol.payload, settings.protocol.cpm_payload)

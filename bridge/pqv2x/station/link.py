@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from pqv2x._native import Fingerprint, Flights, Layout
+from pqv2x._native import Conduit, Fingerprint, Flights, Layout
 from pqv2x.protocols.host import AUXILIARY_KINDS, Kind, Outgoing
 from pqv2x.seam import Action, Send
 from pqv2x.security import wire
@@ -23,10 +23,13 @@ class Link:
         accounts: Accounts,
         fingerprint: Fingerprint,
         actions: list[Action],
+        conduit: Conduit | None,
     ) -> None:
         self.framing = Framing(settings)
         radio = settings.radio
-        self.flights = Flights(radio.queue_frames, to_ns(radio.stack_latency), Send, actions)
+        self.flights = Flights(
+            radio.queue_frames, to_ns(radio.stack_latency), Send, actions, conduit
+        )
         self._roster = roster
         self._accounts = accounts
         self._fingerprint = fingerprint

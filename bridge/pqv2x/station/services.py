@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from pqv2x._native import Checks, Fingerprint, Timers
+from pqv2x._native import Checks, Conduit, Fingerprint, Timers
 from pqv2x.device import DeviceProfile
 from pqv2x.protocols.host import Kind, Role, Trace
 from pqv2x.seam import Action, Command, Drive, Integers, Stations
@@ -31,7 +31,13 @@ _COLOURS = {
 
 
 class Services:
-    def __init__(self, settings: RunSettings, profile: DeviceProfile, sink: TableSink) -> None:
+    def __init__(
+        self,
+        settings: RunSettings,
+        profile: DeviceProfile,
+        sink: TableSink,
+        conduit: Conduit | None,
+    ) -> None:
         self.settings = settings
         self.now_ns = 0
         self.meter = Meter(settings.security.backend == "modelled")
@@ -44,7 +50,9 @@ class Services:
         )
         self.actions: list[Action] = []
         self.fingerprint = Fingerprint()
-        self.link = Link(settings, self.roster, self.accounts, self.fingerprint, self.actions)
+        self.link = Link(
+            settings, self.roster, self.accounts, self.fingerprint, self.actions, conduit
+        )
         self.timers = Timers()
         # Called for every message, so they are handed on with no call in between.
         self.send = self.link.send

@@ -1,14 +1,18 @@
-//! `pqv2x._native`: bindings only. The work is done in the member crates.
+//! `pqv2x._native`: what touches Python objects. The models are in the member crates.
 
-use pyo3::prelude::*;
+use pyo3::{import_exception, prelude::*};
 
+mod conduit;
 mod crypto;
 mod meter;
 mod radio;
 mod station;
 
+import_exception!(pqv2x.errors, RunError);
+
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<conduit::Conduit>()?;
     crypto::register(module)?;
     meter::register(module)?;
     radio::register(module)?;

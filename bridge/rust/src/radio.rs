@@ -7,6 +7,11 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
+use crate::{
+    RunError,
+    conduit::{Conduit, Send},
+};
+
 /// The attributes of `pqv2x.settings.RadioSettings` that the channel reads.
 #[derive(FromPyObject)]
 struct Settings {
@@ -58,6 +63,7 @@ struct Radio {
     channel: Channel,
     released: Py<PyAny>,
     received: Py<PyAny>,
+    conduit: Option<Py<Conduit>>,
 }
 
 #[pymethods]
@@ -68,6 +74,7 @@ impl Radio {
         buildings: Vec<Vec<[f64; 2]>>,
         released: Py<PyAny>,
         received: Py<PyAny>,
+        conduit: Option<Py<Conduit>>,
     ) -> PyResult<Self> {
         let rate = Rate::from_mbps(settings.bitrate_mbps)
             .ok_or_else(|| PyValueError::new_err("802.11p has no such bit rate"))?;
@@ -95,6 +102,7 @@ impl Radio {
             channel: Channel::new(config, errors, buildings),
             released,
             received,
+            conduit,
         })
     }
 
@@ -185,10 +193,29 @@ impl Radio {
         window_ns: i64,
         hold_received: bool,
     ) -> PyResult<(i64, Bound<'py, PyList>)> {
+        let mut conduit = self.conduit.as_ref().map(|conduit| conduit.borrow_mut(py));
+        for Send {
+            time_ns,
+            station,
+            frame,
+        } in conduit.iter_mut().flat_map(|it| it.sends.drain(..))
+        {
+            let now_ns = self.channel.now_ns();
+            if time_ns <= now_ns {
+                return Err(RunError::new_err(format!(
+                    "The fleet acted too late: a frame for {time_ns} ns came at {now_ns} ns."
+                )));
+            }
+            self.channel.send(time_ns, station, frame);
+        }
         let events = PyList::empty(py);
         while let Some(report) = self.channel.next_report(until_ns) {
             if !hold_received && let Report::Received { time_ns, .. } = report {
                 until_ns = until_ns.min(time_ns + window_ns);
+            }
+            if let Some(conduit) = &mut conduit {
+                conduit.reports.push(report);
+                continue;
             }
             events.append(match report {
                 Report::Released {

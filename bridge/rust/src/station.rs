@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 mod accounts;
 mod checks;
 mod dispatch;
+mod events;
 mod fingerprint;
 mod link;
 mod processors;

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+from pqv2x._native import Conduit
 from pqv2x.device import DeviceProfile
 from pqv2x.engines.embedded.loop import simulate
+from pqv2x.engines.embedded.read_ahead import ReadAhead
 from pqv2x.engines.options import EngineOptions
 from pqv2x.settings import RunSettings
 from pqv2x.station import Fleet
@@ -25,7 +27,9 @@ def run(
     progress: Callable[[float], None],
     options: EngineOptions,
 ) -> Summary:
-    fleet = Fleet(settings, profile, sink)
+    conduit = Conduit()
+    fleet = Fleet(settings, profile, sink, conduit)
     with open_traffic(settings, scenario) as traffic:
-        simulate(settings, scenario.buildings, traffic, fleet, progress)
+        cars = traffic if fleet.drives else ReadAhead(traffic, settings)
+        simulate(settings, scenario.buildings, cars, fleet, progress, conduit=conduit)
     return fleet.finish(settings.duration_ns)

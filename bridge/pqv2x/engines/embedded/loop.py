@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from pqv2x._native import Radio
+from pqv2x._native import Conduit, Radio
 from pqv2x.engines.embedded.world import TrafficPort, World
 from pqv2x.errors import RunError
 from pqv2x.seam import FleetPort, Floats, Received, Released, Send
@@ -17,13 +17,17 @@ def simulate(
     fleet: FleetPort,
     progress: Callable[[float], None],
     window_ns: int | None = None,
+    conduit: Conduit | None = None,
 ) -> None:
-    """Run to the end. A `window_ns` shorter than the longest allowed only makes more calls."""
+    """Run to the end. A `window_ns` shorter than the longest allowed only makes more calls.
+
+    `conduit` is the fleet's, if it has one.
+    """
     hold_received = window_ns is None and not fleet.reacts_to_receptions
     if window_ns is None:
         window_ns = to_ns(settings.radio.stack_latency) - 1
     outlines = [outline.tolist() for outline in buildings] if settings.radio.buildings else []
-    radio = Radio(settings.radio, outlines, Released, Received)
+    radio = Radio(settings.radio, outlines, Released, Received, conduit)
     world = World(settings, radio, traffic)
     end_ns = settings.duration_ns
 

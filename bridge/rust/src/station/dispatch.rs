@@ -4,27 +4,19 @@
 use numpy::PyArray1;
 use pqv2x_station::{
     accounts::Verdicts,
-    link::{Flight, Landing, UnknownFrame},
+    link::{Flight, UnknownFrame},
     timers,
 };
-use pyo3::{
-    PyTraverseError, PyVisit, exceptions::PyValueError, import_exception, intern, prelude::*,
-    types::PyType,
-};
+use pyo3::{PyTraverseError, PyVisit, exceptions::PyValueError, intern, prelude::*, types::PyType};
 use sha2::{Digest, Sha256};
 
 use super::{
-    Stations,
     accounts::Tallies,
     checks::Checks,
+    events::{Event, What},
     link::{Carried, Flights},
 };
-
-import_exception!(pqv2x.errors, RunError);
-
-// The first two places in the order of event types.
-const RELEASED: usize = 0;
-const RECEIVED: usize = 1;
+use crate::RunError;
 
 #[pyclass]
 #[derive(Default)]
@@ -52,14 +44,6 @@ impl Timers {
     fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
         self.0.actions().try_for_each(|action| visit.call(action))
     }
-}
-
-struct Event<'py> {
-    time_ns: i64,
-    rank: usize,
-    /// Its frame, or else its station.
-    number: i64,
-    object: Bound<'py, PyAny>,
 }
 
 #[pyclass]
@@ -112,16 +96,19 @@ impl Dispatcher {
         let mut events = (events.try_iter()?)
             .map(|event| self.describe(event?))
             .collect::<PyResult<Vec<_>>>()?;
+        if let Some(conduit) = &self.flights.borrow(py).conduit {
+            events.extend(conduit.borrow_mut(py).reports.drain(..).map(Event::from));
+        }
         events.sort_by_key(|event| (event.time_ns, event.rank, event.number));
         for event in events {
             if !(self.heard_ns..=now_ns).contains(&event.time_ns) {
                 return Err(RunError::new_err(format!(
-                    "The engine delivered {} out of order, at {now_ns} ns.",
-                    event.object
+                    "The engine delivered an event of {} ns out of order, at {now_ns} ns.",
+                    event.time_ns
                 )));
             }
             while self.run_timer(py, event.time_ns - 1)? {}
-            self.take(event)?;
+            self.take(py, event)?;
         }
         while self.run_timer(py, now_ns)? {}
         self.heard_ns = now_ns;
@@ -151,16 +138,7 @@ impl Dispatcher {
         let rank = (self.reactions.iter())
             .position(|(kind, _)| object.is_exact_instance(kind.bind(py)))
             .ok_or_else(|| PyValueError::new_err(format!("{object} is no event")))?;
-        let number = match rank {
-            RELEASED | RECEIVED => Some(object.getattr(intern!(py, "frame"))?),
-            _ => object.getattr_opt(intern!(py, "station"))?,
-        };
-        Ok(Event {
-            time_ns: object.getattr(intern!(py, "time_ns"))?.extract()?,
-            rank,
-            number: number.map_or(Ok(0), |number| number.extract())?,
-            object,
-        })
+        Event::read(object, rank)
     }
 
     fn set_clock(&self, py: Python, time_ns: i64) -> PyResult<()> {
@@ -177,14 +155,25 @@ impl Dispatcher {
         Ok(true)
     }
 
-    fn take(&mut self, event: Event) -> PyResult<()> {
-        let py = event.object.py();
-        let landing = match event.rank {
-            RELEASED => self.released(&event)?,
-            RECEIVED => self.received(&event)?,
-            rank => {
+    fn take(&mut self, py: Python, event: Event) -> PyResult<()> {
+        let landing = match event.what {
+            What::Released { airtime_ns, last } => {
+                let link = &mut self.flights.borrow_mut(py).link;
+                link.released(event.time_ns, event.number, airtime_ns, last)
+            }
+            What::Received {
+                receivers,
+                decodings,
+            } => {
+                self.receptions.update(event.time_ns.to_le_bytes());
+                self.receptions.update(event.number.to_le_bytes());
+                self.receptions.update(bytemuck::cast_slice(&receivers));
+                let link = &mut self.flights.borrow_mut(py).link;
+                link.received(event.number, receivers, decodings)
+            }
+            What::Other(object) => {
                 self.set_clock(py, event.time_ns)?;
-                self.reactions[rank].1.bind(py).call1((event.object,))?;
+                self.reactions[event.rank].1.bind(py).call1((object,))?;
                 return Ok(());
             }
         };
@@ -195,32 +184,6 @@ impl Dispatcher {
                 "The engine reported frame {frame}, which is not in flight."
             ))),
         }
-    }
-
-    fn released(&self, event: &Event) -> PyResult<Landing<Carried>> {
-        let py = event.object.py();
-        let airtime_ns = event.object.getattr(intern!(py, "airtime_ns"))?.extract()?;
-        let last = event.object.getattr(intern!(py, "last"))?.extract()?;
-        let link = &mut self.flights.borrow_mut(py).link;
-        Ok(link.released(event.time_ns, event.number, airtime_ns, last))
-    }
-
-    fn received(&mut self, event: &Event) -> PyResult<Landing<Carried>> {
-        let (py, object) = (event.object.py(), &event.object);
-        let receivers: Stations = object.getattr(intern!(py, "receivers"))?.extract()?;
-        let receivers = receivers.as_slice()?.to_vec();
-        let decodings = match object
-            .getattr(intern!(py, "fragments_decoded"))?
-            .extract()?
-        {
-            0 => receivers.len() as u64,
-            fragments => fragments,
-        };
-        self.receptions.update(event.time_ns.to_le_bytes());
-        self.receptions.update(event.number.to_le_bytes());
-        (self.receptions).update(bytemuck::cast_slice(&receivers));
-        let link = &mut self.flights.borrow_mut(py).link;
-        Ok(link.received(event.number, receivers, decodings))
     }
 
     fn land(&self, py: Python, mut flight: Box<Flight<Carried>>, now_ns: i64) -> PyResult<()> {

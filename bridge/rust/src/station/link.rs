@@ -1,3 +1,4 @@
+use pqv2x_radio::Frame;
 use pqv2x_station::{
     accounts::{Made, PURPOSES},
     link,
@@ -10,6 +11,7 @@ use pyo3::{
 };
 
 use super::accounts::{Scene, Tallies};
+use crate::conduit::{Conduit, Send};
 
 /// How all messages of one kind and size become frames.
 #[pyclass(frozen)]
@@ -18,7 +20,7 @@ pub struct Layout {
     auxiliary: bool,
     category: (u8, Py<PyAny>),
     /// Each frame's length and label.
-    frames: Vec<(Py<PyAny>, Py<PyAny>)>,
+    frames: Vec<(u32, Py<PyAny>)>,
     header_bytes: i64,
 }
 
@@ -29,7 +31,7 @@ impl Layout {
         kind: u8,
         auxiliary: bool,
         category: Bound<PyAny>,
-        frames: Vec<(Py<PyAny>, Py<PyAny>)>,
+        frames: Vec<(u32, Py<PyAny>)>,
         header_bytes: i64,
     ) -> PyResult<Self> {
         Ok(Self {
@@ -62,6 +64,7 @@ pub struct Flights {
     stack_latency_ns: i64,
     send: Py<PyAny>,
     actions: Py<PyList>,
+    pub conduit: Option<Py<Conduit>>,
 }
 
 #[pymethods]
@@ -72,12 +75,14 @@ impl Flights {
         stack_latency_ns: i64,
         send: Py<PyAny>,
         actions: Py<PyList>,
+        conduit: Option<Py<Conduit>>,
     ) -> Self {
         Self {
             link: link::Link::new(queue_limit),
             stack_latency_ns,
             send,
             actions,
+            conduit,
         }
     }
 
@@ -116,8 +121,22 @@ impl Flights {
         };
         let frames = (self.link).send(carried, (sender, *priority), layout.frames.len());
         for (frame, (length, label)) in frames.zip(&layout.frames) {
-            let fields = (time_ns, sender, frame, length, category, recipient, label);
-            self.actions.bind(py).append(self.send.call1(py, fields)?)?;
+            if let Some(conduit) = &self.conduit {
+                let frame = Frame {
+                    id: frame as u64,
+                    length_bytes: *length,
+                    category: *priority,
+                    recipient,
+                };
+                conduit.borrow_mut(py).sends.push(Send {
+                    time_ns,
+                    station: sender,
+                    frame,
+                });
+            } else {
+                let fields = (time_ns, sender, frame, length, category, recipient, label);
+                self.actions.bind(py).append(self.send.call1(py, fields)?)?;
+            }
         }
         Ok(())
     }
