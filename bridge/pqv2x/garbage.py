@@ -20,7 +20,7 @@ def uncollected_imports() -> Iterator[None]:
 
 @contextmanager
 def seldom_collected() -> Iterator[None]:
-    """A run makes many objects and few cycles, so reference counts free nearly all of them."""
+    """Imports and runs make many objects and few cycles, so searches find little to free."""
     before = gc.get_threshold()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_SEARCHES)
     try:

@@ -4,15 +4,17 @@ import os
 import sys
 from importlib import import_module
 
-import typer
-
 from pqv2x.errors import InputError, RunError
 from pqv2x.experiment.terminal import printable
+from pqv2x.garbage import seldom_collected
 
 _SUBCOMMANDS = ("run", "report", "algorithms", "sizes", "bench", "serve", "doctor")
 
 
+@seldom_collected()
 def main() -> None:
+    import typer
+
     # Runs are single-threaded, and numpy's idle thread pool slows every start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     app = typer.Typer(

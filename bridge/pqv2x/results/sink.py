@@ -28,7 +28,9 @@ def schema(table: str) -> pa.Schema:
 
 
 def open_writer(path: Path, table: str) -> pq.ParquetWriter:
-    return pq.ParquetWriter(path, schema(table), compression="zstd")
+    # Trying a dictionary on each column of numbers would be most of the time spent writing.
+    texts = [field.name for field in schema(table) if field.type == pa.string()]
+    return pq.ParquetWriter(path, schema(table), compression="zstd", use_dictionary=texts)
 
 
 class ParquetSink:
