@@ -21,7 +21,7 @@ from pqv2x.protocols.messenger import Messenger
 from pqv2x.security import wire
 from pqv2x.security.reception import Status
 from pqv2x.security.verifier import Verdicts
-from pqv2x.security.wire import Pieces, Purpose, SignerForm
+from pqv2x.security.wire import Pieces, Purpose
 from pqv2x.units import to_ns
 
 _ACCIDENT = struct.Struct(">IQ")  # the vehicle, and when it crashed
@@ -96,8 +96,7 @@ class SignedAlert(_AlertReceiver):
         clock_ns = self._host.clock_ns(station)
         if not self._messenger.suite.uses_certificates:
             return [(Purpose.PAYLOAD, wire.short_alert(station, clock_ns))]
-        body = wire.join(self._body(station))
-        return [(Purpose.PAYLOAD, wire.header(0, SignerForm.NONE, len(body), clock_ns) + body)]
+        return wire.unsigned(self._body(station), clock_ns)
 
     def _send_signed(self, station: int) -> None:
         if self._messenger.suite.uses_certificates:

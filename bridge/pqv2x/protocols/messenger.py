@@ -77,6 +77,11 @@ class Messenger(Application):
         sender, clock_ns = self._senders[station], self._host.clock_ns(station)
         if not self._prepare(station, sender, kind, clock_ns):
             return 0
+        if self.suite.unsecured:  # every study's baseline, and it has nothing to sign or charge
+            pieces, now_ns = wire.unsigned(body, clock_ns), self._host.now_ns
+            return self._host.send(
+                Outgoing(kind, station, pieces, now_ns, now_ns, 0, recipient, trace)
+            )
         pieces = sender.signer.protect(body, clock_ns, with_certificate)
         return self._dispatch(station, sender, kind, pieces, recipient, trace)
 

@@ -84,6 +84,12 @@ def header(scheme_code: int, form: SignerForm, body_bytes: int, clock_ns: int) -
     return _HEADER.pack(scheme_code, form, HEADER_BYTES + body_bytes, clock_ns)
 
 
+def unsigned(body: Pieces, clock_ns: int) -> Pieces:
+    """A whole message under the scheme `none`."""
+    payload_bytes = HEADER_BYTES + len(join(body))
+    return [(body[0][0], _HEADER.pack(0, _NONE, payload_bytes, clock_ns)), *body]
+
+
 def short_alert(station: int, clock_ns: int) -> bytes:
     return bytes([_SHORT_MARK]) + station.to_bytes(3) + (clock_ns // NS_PER_MS).to_bytes(4)
 

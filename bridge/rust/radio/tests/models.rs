@@ -197,3 +197,36 @@ fn the_index_misses_no_building() {
         assert!((found.indoor_m - each.iter().map(|one| one.indoor_m).sum::<f64>()).abs() < 1e-6);
     }
 }
+
+#[test]
+fn a_moving_pair_loses_what_a_fresh_search_finds() {
+    let mut random = rand_pcg::Pcg64Mcg::seed_from_u64(2);
+    let mut point = |reach: f64| [(); 2].map(|()| random.random_range(-reach..reach));
+    let outlines = (0..400).map(|index| {
+        let centre = point(600.0);
+        let corners = (0..3 + index % 20).map(|_| point(15.0));
+        corners
+            .map(|[x, y]| [centre[0] + x, centre[1] + y])
+            .collect()
+    });
+    let mut buildings = Buildings::new(outlines.collect(), 9.0, 0.4).unwrap();
+    let (mut epoch, mut kinds) = (0, [0; 3]);
+    for _ in 0..300 {
+        let (mut ends, steps) = ([point(700.0), point(700.0)], [point(3.0), point(3.0)]);
+        for _ in 0..60 {
+            ends = [0, 1].map(|end| [0, 1].map(|axis| ends[end][axis] + steps[end][axis]));
+            epoch += 1;
+            let gain = buildings.gain((0, ends[0]), (1, ends[1]), epoch, 120.0);
+            let Crossing { walls, indoor_m } = buildings.crossing(ends[0], ends[1]);
+            let loss_db = 9.0 * f64::from(walls) + 0.4 * indoor_m;
+            let expected = if loss_db < 120.0 {
+                from_db(-loss_db)
+            } else {
+                0.0
+            };
+            assert!((gain - expected).abs() <= 1e-9 * expected, "{ends:?}");
+            kinds[usize::from(gain > 0.0) + usize::from(gain == 1.0)] += 1;
+        }
+    }
+    assert!(kinds.iter().all(|&count| count > 500), "{kinds:?}");
+}
