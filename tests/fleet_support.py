@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 from pqv2x import station, traffic
+from pqv2x._native import Conduit
 from pqv2x.device import load_profile
 from pqv2x.engines.embedded.loop import simulate
 from pqv2x.settings import RunSettings
@@ -40,11 +41,12 @@ def run(window_ns=None, **settings):
     resolved = traffic.resolve(RunSettings(**settings))
     station.check(resolved)
     sink = MemorySink()
-    fleet = station.Fleet(resolved, load_profile(resolved.device.profile), sink)
+    conduit = Conduit()
+    fleet = station.Fleet(resolved, load_profile(resolved.device.profile), sink, conduit)
     with tempfile.TemporaryDirectory() as folder:
         scenario = traffic.prepare(resolved, Path(folder))
         with traffic.open_traffic(resolved, scenario) as cars:
-            simulate(resolved, scenario.buildings, cars, fleet, lambda _: None, window_ns)
+            simulate(resolved, scenario.buildings, cars, fleet, lambda _: None, window_ns, conduit)
     return Outcome(fleet.finish(resolved.duration_ns), sink, fleet)
 
 

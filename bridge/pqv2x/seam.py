@@ -134,7 +134,7 @@ Action = Send | Drive
 
 class FleetPort(Protocol):
     reacts_to_receptions: bool
-    """False in a run of plain beacons with no accident and no attack."""
+    """False in a run of beacons with no accident and no attack. Such a fleet never drives."""
 
     def advance(
         self, now_ns: int, events: Sequence[Event], quiet_until_ns: int = 0

@@ -7,12 +7,13 @@ import numpy as np
 import pqv2x
 import pyarrow.parquet as pq
 import pytest
+from fleet_support import MemorySink
 from hypothesis import given
 from hypothesis import strategies as st
 from pqv2x import results
 from pqv2x.results.sink import ROW_GROUP_ROWS
 from pqv2x.settings import Rsu, RunSettings
-from pqv2x.tables import TABLES
+from pqv2x.tables import TABLES, Coded
 
 ROAD = np.array([[644465.09, 5491786.25], [644500.5, 5491790.75]])
 MAP = results.StoredMap([ROAD, ROAD[::-1]], [], (0.0, 1.0, 2.0, 3.0))
@@ -140,3 +141,25 @@ def test_a_foreign_folder_is_left_untouched(tmp_path, name, content, complaint):
 def test_importing_the_package_loads_no_library():
     code = "import sys, pqv2x.cli; print({'numpy', 'pydantic', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@given(
+    st.lists(
+        st.tuples(st.floats(0, 9), st.integers(0, 2), st.none() | st.floats(0, 9), st.booleans()),
+        min_size=1,
+    )
+)
+def test_a_batch_is_stored_as_its_rows_would_be(tmp_path_factory, cells):
+    texts = ["sign", "", "größe"]
+    rows = [(time, texts[n], texts[n], host, time, n, flag) for time, n, host, flag in cells]
+    times, codes, hosts, flags = zip(*cells, strict=True)
+    times, codes, coded = np.array(times), np.array(codes), Coded(texts, np.array(codes))
+    batch = [times, coded, coded, np.array(hosts, float), times, codes, np.array(flags)]
+    folder, memory = tmp_path_factory.mktemp("sink"), MemorySink()
+    with results.ParquetSink(folder, "r") as sink:
+        sink.write("operations", rows[:1])
+        sink.write_batch("operations", batch)
+    stored = pq.read_table(folder / "operations.parquet").to_pylist()
+    memory.write_batch("operations", batch)
+    assert [tuple(row.values())[1:] for row in stored] == rows[:1] + rows
+    assert memory.rows["operations"] == rows

@@ -1,13 +1,18 @@
+import gc
+import weakref
+
 import numpy as np
 import pandas as pd
 import pytest
-from fleet_support import highway
+from fleet_support import MemorySink, highway
 from hypothesis import given
 from hypothesis import strategies as st
-from pqv2x import station
+from pqv2x import station, traffic
 from pqv2x._native import NEVER, Operation, Processors
-from pqv2x.errors import InputError
+from pqv2x.device import load_profile
+from pqv2x.errors import InputError, RunError
 from pqv2x.protocols.host import Kind
+from pqv2x.seam import Received
 from pqv2x.settings import RunSettings
 from pqv2x.station.framing import FRAGMENT_HEADER_BYTES, fragment_sizes
 from pqv2x.tables import BYTE_PURPOSES, OUTCOMES, SUMMARY_COLUMNS
@@ -38,6 +43,33 @@ def test_bytes_by_purpose_sum_to_the_size_on_air(crowded):
     ).all()
     assert set(messages.header_bytes) == {82, 2 * (82 + FRAGMENT_HEADER_BYTES)}
     assert messages.frames.sum() <= crowded["frames_sent"]
+
+
+def test_a_finished_fleet_is_freed():
+    outcome = highway("ecdsa", 2, duration=0.5)
+    parts = [weakref.ref(outcome.fleet), weakref.ref(outcome.fleet.services.devices)]
+    del outcome
+    gc.collect()
+    assert [part() for part in parts] == [None, None]
+
+
+@pytest.mark.parametrize("rate", [1e-30, 5e-324])
+def test_a_rate_too_low_to_repeat_is_no_fault(rate):
+    protocol, attack = {"cpm_rate": rate, "denm_rate": rate}, {"kind": "forge", "rate": rate}
+    outcome = highway("none", 3, protocol=protocol, attack=attack, accident=[{"time": 0.5}])
+    kinds = outcome["messages"].kind.value_counts()
+    assert (kinds["denm"], "cpm" in kinds, outcome["forgeries_received"]) == (1, False, 0)
+
+
+@pytest.mark.parametrize(
+    ("frame", "receivers", "complaint"),
+    [(9, [1], "frame 9, which is not in flight"), (0, [1, 1], "rising"), (0, [1, 0], "rising")],
+)
+def test_an_engines_impossible_report_is_named(frame, receivers, complaint):
+    settings = traffic.resolve(RunSettings(scenario="highway", duration=1))
+    fleet = station.Fleet(settings, load_profile("ideal"), MemorySink())
+    with pytest.raises(RunError, match=complaint):
+        fleet.advance(5, [Received(5, frame, np.array(receivers, np.uint32))])
 
 
 def test_a_lost_fragment_loses_the_message():

@@ -48,6 +48,16 @@ def test_without_libsumo_traci_is_used(tmp_path):
     assert run_python(script, tmp_path).communicate()[0] == "car.0\n"
 
 
+@pytest.mark.parametrize("first", ["", "import libsumo\n"])
+def test_a_users_own_import_of_libsumo_gets_all_of_it(first, tmp_path):
+    script = (
+        f"{first}with open_traffic(settings, scenario) as traffic:\n"
+        "    traffic.step(); import libsumo; traffic.step()\n"
+        "    print(libsumo.isLibsumo(), libsumo.vehicle.isStopped('car.0'))"
+    )
+    assert run_python(script, tmp_path).communicate()[0] == "True False\n"
+
+
 def test_resolving_and_preparing_load_no_sumo_client(tmp_path):
     script = "print({'libsumo', 'traci', 'sumolib'} & set(sys.modules))"
     assert run_python(script, tmp_path).communicate()[0] == "set()\n"

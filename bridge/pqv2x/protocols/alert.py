@@ -22,7 +22,7 @@ from pqv2x.security import wire
 from pqv2x.security.reception import Status
 from pqv2x.security.verifier import Verdicts
 from pqv2x.security.wire import Pieces, Purpose
-from pqv2x.units import to_ns
+from pqv2x.units import period_ns, to_ns
 
 _ACCIDENT = struct.Struct(">IQ")  # the vehicle, and when it crashed
 _REFUSALS = (Status.REJECTED, Status.STALE, Status.NO_CERTIFICATE)
@@ -119,6 +119,6 @@ class Denms(_AlertReceiver):
 
     def _repeat(self, station: int, body: Pieces, until_ns: int) -> None:
         self._messenger.send(station, Kind.DENM, body, with_certificate=True)
-        next_ns = self._host.now_ns + to_ns(1 / self._host.settings.protocol.denm_rate)
+        next_ns = self._host.now_ns + period_ns(self._host.settings.protocol.denm_rate)
         if next_ns < until_ns:
             self._host.at(next_ns, station, partial(self._repeat, station, body, until_ns))

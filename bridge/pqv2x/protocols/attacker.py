@@ -15,7 +15,7 @@ from pqv2x.security.forger import Forger
 from pqv2x.security.meter import Meter
 from pqv2x.security.scheme import Identity
 from pqv2x.security.wire import Pieces, Purpose
-from pqv2x.units import NS_PER_MS, to_ns
+from pqv2x.units import NS_PER_MS, period_ns, to_ns
 
 _DEFAULT_RATES_HZ = {"flood": 500}
 _DEFAULT_RATE_HZ = 10
@@ -37,7 +37,7 @@ class Attacker:
         settings = host.settings
         self._kind = settings.attack.kind
         rate_hz = settings.attack.rate or _DEFAULT_RATES_HZ.get(self._kind, _DEFAULT_RATE_HZ)
-        self._period_ns = to_ns(1 / rate_hz)
+        self._period_ns = period_ns(rate_hz)
         self._rng = host.rng(station, "keys")
         self._forger = Forger(messenger.suite, settings.seed, self._rng, self._kind == "quantum")
         self._meter = Meter(host.meter.modelled)

@@ -12,7 +12,7 @@ from pqv2x.protocols.requests import CertificateRequests
 from pqv2x.seam import SENSING_PERIOD_NS
 from pqv2x.security.verifier import Verdicts
 from pqv2x.security.wire import HEADER_BYTES, Purpose
-from pqv2x.units import to_ns
+from pqv2x.units import period_ns
 
 _STATE = struct.Struct(">Bff")  # the kind, then position; certificate requests and padding follow
 _PAYLOAD = Purpose.PAYLOAD  # an enum's members are slow to look up
@@ -45,11 +45,11 @@ class Awareness(Application):
         )
         protocol = host.settings.protocol
         self._follows_rules = protocol.rate == "etsi"
-        cam_ns = cam_rules.CHECK_PERIOD_NS if protocol.rate == "etsi" else to_ns(1 / protocol.rate)
+        cam_ns = cam_rules.CHECK_PERIOD_NS if protocol.rate == "etsi" else period_ns(protocol.rate)
         self._streams = [_Stream(Kind.CAM, False, cam_ns, protocol.payload - HEADER_BYTES)]
         if protocol.cpm_rate:
             cpm_bytes = protocol.cpm_payload - HEADER_BYTES
-            self._streams.append(_Stream(Kind.CPM, True, to_ns(1 / protocol.cpm_rate), cpm_bytes))
+            self._streams.append(_Stream(Kind.CPM, True, period_ns(protocol.cpm_rate), cpm_bytes))
         self._duty_limit = host.settings.radio.duty_limit
         self._cams_made = 0
 

@@ -55,14 +55,12 @@ class Fleet:
         self._handlers = {k: h for each in self.applications for k, h in each.handlers().items()}
         # Plain beacons change nothing at a receiver, and are most of what large runs carry.
         self._passive = {Kind.CAM, Kind.CPM} if suite.unsecured else set()
-        plain_beacons = settings.protocol.name == "awareness" and suite.unsecured
         disturbed = bool(settings.accident) or settings.attack.kind != "none"
-        self.drives = disturbed or settings.protocol.name != "awareness"
-        self.reacts_to_receptions = disturbed or not plain_beacons
+        self.reacts_to_receptions = disturbed or settings.protocol.name != "awareness"
         # A message too long to send is counted as it is made, which must be in step with the rest.
         longest_bytes = max(settings.protocol.payload, settings.protocol.cpm_payload)
         sendable = services.airtime_ns(longest_bytes, Kind.CAM) <= to_ns(settings.security.max_age)
-        self._runs_ahead = sendable and not self.reacts_to_receptions
+        self._runs_ahead = sendable and suite.unsecured and not self.reacts_to_receptions
         self._census = Census(services)
         self._accidents = Accidents(services, self._crashed)
         self.attacker: Attacker | None = None

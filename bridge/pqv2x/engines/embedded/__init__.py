@@ -30,6 +30,6 @@ def run(
     conduit = Conduit()
     fleet = Fleet(settings, profile, sink, conduit)
     with open_traffic(settings, scenario) as traffic:
-        cars = traffic if fleet.drives else ReadAhead(traffic, settings)
+        cars = traffic if fleet.reacts_to_receptions else ReadAhead(traffic, settings)
         simulate(settings, scenario.buildings, cars, fleet, progress, conduit=conduit)
     return fleet.finish(settings.duration_ns)

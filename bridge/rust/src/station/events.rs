@@ -4,6 +4,7 @@ use pqv2x_radio::Report;
 use pyo3::{intern, prelude::*};
 
 use super::Stations;
+use crate::RunError;
 
 // The first two places in the order of event types.
 const RELEASED: usize = 0;
@@ -40,6 +41,11 @@ impl<'py> Event<'py> {
             RECEIVED => {
                 let receivers: Stations = object.getattr(intern!(py, "receivers"))?.extract()?;
                 let receivers = receivers.as_slice()?.to_vec();
+                if !receivers.is_sorted_by(|one, next| one < next) {
+                    return Err(RunError::new_err(
+                        "A frame's receivers must be in rising order.",
+                    ));
+                }
                 let decodings = match object
                     .getattr(intern!(py, "fragments_decoded"))?
                     .extract()?
