@@ -58,9 +58,8 @@ class Stopwatch:
     def run(
         self,
         algorithm: str,
-        name: str,
+        operation: str,
         function: Callable[_Arguments, _Result],
-        /,
         *args: _Arguments.args,
         **kwargs: _Arguments.kwargs,
     ) -> _Result: ...

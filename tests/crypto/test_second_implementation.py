@@ -76,3 +76,11 @@ def test_ecdsa_refuses_numbers_outside_the_group(part):
     assert not ours.verify(part, MESSAGE, signature)
     with pytest.raises(ValueError, match="secret key"):
         ours.sign(crypto.KeyPair(keys.public, part), MESSAGE, rng)
+
+
+@pytest.mark.parametrize("kind", [bytearray, memoryview])
+def test_ecdsa_takes_any_bytes_like_object(kind):
+    ours, rng = crypto.signature("ECDSA"), Random(1)
+    keys = ours.keygen(rng)
+    signature = ours.sign(keys, kind(MESSAGE), rng)
+    assert ours.verify(kind(keys.public), kind(MESSAGE), kind(signature))

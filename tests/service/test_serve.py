@@ -123,6 +123,11 @@ def test_calls_out_of_order_are_refused_and_lose_nothing(session):
         (["Joined", 15, 2**31, "car", False, 0, 0], "next number is 0"),
         (["Moved", 15, bytes(4), *[b""] * 4], "differ in length"),
         (["Received", 15, 0, b"\xff" * 4], "has not joined"),
+        (["Joined", 15, 0, "car", False, 0, float("nan")], "not a finite number"),
+        (["Moved", 15, bytes(4), b"\xff" * 8, *[bytes(8)] * 3], "not a finite number"),
+        (["Released", 15, 0, 2**63 - 1], "airtime_ns is"),
+        (["Released", 15, 0, -1], "airtime_ns is"),
+        (["Received", 15, 0, b"", -1], "no count"),
     ]:
         assert complaint in refusal(session, "advance", now_ns=20, events=[event])
     assert session.call("finish", now_ns=20)["summary"]["frames_sent"] == 0

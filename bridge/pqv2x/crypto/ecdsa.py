@@ -33,7 +33,7 @@ class Ecdsa(Signature):
         return KeyPair(x, (_ORDER - scalar if odd_y else scalar).to_bytes(32))
 
     def sign(self, keys: KeyPair, message: bytes, rng: Random) -> bytes:
-        return _signing_key(keys.secret).sign(message)
+        return _signing_key(keys.secret).sign(bytes(message))
 
     def verify(self, public: bytes, message: bytes, signature: bytes) -> bool:
-        return _verifying_key(public).verify(message, signature)
+        return _verifying_key(bytes(public)).verify(bytes(message), bytes(signature))

@@ -181,7 +181,7 @@ class Verifier:
 
 @lru_cache(1024)
 def _everyone(count: int) -> NDArray[np.bool_]:
-    return np.ones(count, bool)
+    return np.frombuffer(b"\1" * count, bool)  # read-only, as it is shared
 
 
 def _is_misshapen(message: wire.Message, scheme: Scheme) -> bool:

@@ -51,7 +51,7 @@ class SignerForm(IntEnum):
 
 
 # As plain numbers, which compare several times faster.
-_NONE, _DIGEST, _CERTIFICATE, _PARTIAL = map(int, SignerForm)
+_NONE, _DIGEST, _CERTIFICATE, _PART_FORM = map(int, SignerForm)
 
 
 class Part(NamedTuple):
@@ -115,7 +115,7 @@ def parse(data: bytes) -> Message | None:
         length = int.from_bytes(data[start : start + CERTIFICATE_LENGTH_BYTES])
         end = start + max(length, CERTIFICATE_FIELDS_BYTES)
         certificate = data[start:end]
-    elif form == _PARTIAL and start + PART_OVERHEAD_BYTES <= len(data):
+    elif form == _PART_FORM and start + PART_OVERHEAD_BYTES <= len(data):
         number, total, length = _PART.unpack_from(data, start + DIGEST_BYTES)
         end = start + PART_OVERHEAD_BYTES + length
         digest = data[start : start + DIGEST_BYTES]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from msgspec.structs import astuple
 
 from pqv2x import station
@@ -10,7 +11,9 @@ from pqv2x.seam import SENSING_PERIOD_NS, Event, Joined, Moved, Received, Releas
 from pqv2x.service.inline import read_profile, read_settings
 from pqv2x.service.wire import VERSION, Fault, Reply, RequestError
 from pqv2x.tables import Cell, TableSink
-from pqv2x.units import to_ns
+from pqv2x.units import NS_PER_S, to_ns
+
+_MAX_AIRTIME_NS = 60 * NS_PER_S
 
 
 class _PendingRows(TableSink):
@@ -83,6 +86,7 @@ class Simulation:
         for event in events:
             if not self._now_ns <= event.time_ns <= now_ns:
                 raise InputError(f"An event at {event.time_ns} ns does not belong in this call.")
+            _check_values(event)
             if isinstance(event, (Released, Received)):
                 continue
             if event.time_ns < self._quiet_until_ns:
@@ -104,6 +108,19 @@ class Simulation:
             if _highest_station(event) >= stations:
                 raise InputError(f"A {type(event).__name__} names a station that has not joined.")
         self._stations = stations
+
+
+def _check_values(event: Event) -> None:
+    if isinstance(event, Released):
+        if not 0 <= event.airtime_ns <= _MAX_AIRTIME_NS:
+            raise InputError(f"airtime_ns is {event.airtime_ns}, outside 0 to {_MAX_AIRTIME_NS}.")
+    elif isinstance(event, Received):
+        if not 0 <= event.fragments_decoded < 2**32:
+            raise InputError(f"fragments_decoded is {event.fragments_decoded}, which is no count.")
+    elif isinstance(event, Joined | Moved) and not (
+        np.isfinite(event.x_m).all() and np.isfinite(event.y_m).all()
+    ):
+        raise InputError(f"A {type(event).__name__} has a position that is not a finite number.")
 
 
 def _highest_station(event: Event) -> int:

@@ -32,4 +32,4 @@ def _bindings() -> Any:
     try:
         return importlib.import_module("libsumo.libsumo")
     finally:
-        del sys.modules["libsumo"]  # so that anyone who imports it gets the whole package
+        del sys.modules["libsumo"]  # so that a later import of it runs the package's own code

@@ -42,11 +42,11 @@ impl Stopwatch {
     }
 
     /// The work is noted even if `function` raises.
-    #[pyo3(signature = (algorithm, name, function, /, *args, **kwargs))]
+    #[pyo3(signature = (algorithm, operation, function, *args, **kwargs))]
     fn run<'py>(
         this: &Bound<Self>,
         algorithm: PyBackedStr,
-        name: PyBackedStr,
+        operation: PyBackedStr,
         function: &Bound<'py, PyAny>,
         args: &Bound<'py, PyTuple>,
         kwargs: Option<&Bound<'py, PyDict>>,
@@ -56,7 +56,8 @@ impl Stopwatch {
         let elapsed_ns = started.elapsed().as_nanos() as i64;
         let mut this = this.borrow_mut();
         let host_ns = this.timed.then_some(elapsed_ns);
-        this.work.push(Operation::new(algorithm, name, host_ns));
+        this.work
+            .push(Operation::new(algorithm, operation, host_ns));
         result
     }
 

@@ -107,6 +107,7 @@ impl Buildings {
         })
     }
 
+    /// All that lies on a line, with none of the short cuts that `gain` takes.
     pub fn crossing(&mut self, from: Point, to: Point) -> Crossing {
         let mut path = Path::between(from, to);
         self.footprints.walk(path.line, path.to, |building| {

@@ -167,7 +167,8 @@ impl Flights {
 fn bytes_by_purpose(pieces: &Bound<PyAny>) -> PyResult<[i64; PURPOSES]> {
     let mut sizes = [0; PURPOSES];
     for piece in pieces.try_iter()? {
-        let (purpose, data): (usize, Bound<PyAny>) = piece?.extract()?;
+        let piece = piece?;
+        let (purpose, data): (usize, _) = (piece.get_item(0)?.extract()?, piece.get_item(1)?);
         let size = sizes.get_mut(purpose);
         *size.ok_or_else(|| PyValueError::new_err(format!("no purpose {purpose}")))? +=
             data.len()? as i64;
