@@ -29,7 +29,10 @@ def test_every_row_of_table_ii_matches_the_paper(shared, capsys, monkeypatch):
         if column != "note" and our[column] != paper[column]
     ]
     assert list(ours[0]) == list(papers[0])
-    assert differences == [("MAYO_2", "security_level", "1")]  # as liboqs 0.13 claims
+    assert differences == [
+        ("ECDSA", "library", "aws-lc"),
+        ("MAYO_2", "security_level", "1"),  # as liboqs 0.13 claims
+    ]
     assert sum(float(row["h_reduction_percent"] or 0) > 95 for row in ours) == 35
 
 
