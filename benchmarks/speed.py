@@ -21,7 +21,6 @@ PQV2X = Path(sys.executable).with_name("pqv2x")
 CORES = sorted(os.sched_getaffinity(0))
 PAYLOAD_BYTES = 300
 BEACONS = [f"protocol.payload={PAYLOAD_BYTES}", "protocol.rate=10", "radio.preset=veins"]
-RUNS_BESIDE_VEINS = 2  # before each run of Veins, and as many after
 MIB = 2**20
 
 # In a process of its own: a child inherits its parent's peak memory, which pandas would raise.
@@ -70,6 +69,26 @@ def median(repeats: int, measure: Callable[[], Timing]) -> Timing:
     return sorted(measure() for _ in range(repeats))[repeats // 2]
 
 
+def compare(
+    rounds: int, fast: Callable[[], Timing], slow: Callable[[], Timing], runs_a_side: int
+) -> tuple[Timing, Timing, float, str]:
+    """The median round's two timings and their ratio, and that ratio with its range as text.
+
+    A shared machine's speed wanders, so each slow run is set against the fast runs around it.
+    """
+    measured = []
+    for _ in range(rounds):
+        around = [fast() for _ in range(runs_a_side)]
+        between = slow()
+        around += [fast() for _ in range(runs_a_side)]
+        mean = Timing(*map(statistics.fmean, zip(*around, strict=True)))
+        measured.append((between.wall_s / mean.wall_s, mean, between))
+    measured.sort()
+    ratio, mean, between = measured[(rounds - 1) // 2]
+    spread = f"{measured[0][0]:.3g} to {measured[-1][0]:.3g}"
+    return mean, between, ratio, f"{ratio:.3g}× faster ({spread})"
+
+
 def run_ours(experiment: str | Path, settings: Sequence[str], cores: int = 1) -> Timing:
     with tempfile.TemporaryDirectory() as out:
         options = [word for setting in settings for word in ("--set", setting)]
@@ -95,17 +114,9 @@ def against_veins(
     if given.without_veins:
         ours = median(given.repeats, lambda: run_ours(scenario, settings))
         return Row(work, ours, "", "", least, None)
-    # A shared machine's speed wanders, so each run of Veins is compared with those around it.
-    rounds = []
-    for _ in range(given.repeats):
-        around = [run_ours(scenario, settings) for _ in range(RUNS_BESIDE_VEINS)]
-        veins = run_veins(scenario, seconds)
-        around += [run_ours(scenario, settings) for _ in range(RUNS_BESIDE_VEINS)]
-        ours = Timing(*map(statistics.fmean, zip(*around, strict=True)))
-        rounds.append((veins.wall_s / ours.wall_s, ours, veins))
-    rounds.sort()
-    ratio, ours, veins = rounds[(len(rounds) - 1) // 2]
-    result = f"{ratio:.1f}× faster ({rounds[0][0]:.1f} to {rounds[-1][0]:.1f})"
+    ours, veins, ratio, result = compare(
+        given.repeats, lambda: run_ours(scenario, settings), lambda: run_veins(scenario, seconds), 2
+    )
     return Row(work, ours, f"Veins, unsigned: {veins}", result, least, ratio >= floor)
 
 
@@ -126,14 +137,15 @@ def scaling(given: argparse.Namespace) -> Row:
     )
 
 
-def sweep(_: argparse.Namespace) -> Row:
+def sweep(given: argparse.Namespace) -> Row:
     if len(CORES) < 2:
         sys.exit("The sweep row needs two cores.")
-    settings = ["traffic.vehicles=200", "duration=10", "seed=1,2,3,4,5,6,7,8"]
-    one, two = (run_ours("highway", settings, cores) for cores in (1, 2))
-    ratio = one.wall_s / two.wall_s
-    work = "eight seeds of 200 vehicles, 10 s, `ecdsa`, on two cores"
-    return Row(work, two, f"one core: {one}", f"{ratio:.2f}× faster", "1.8×", ratio >= 1.8)
+    seeds = ",".join(str(seed + 1) for seed in range(given.sweep_runs))
+    settings = ["traffic.vehicles=200", "duration=10", f"seed={seeds}"]
+    on_cores = functools.partial(run_ours, "highway", settings)
+    two, one, ratio, result = compare(given.repeats, lambda: on_cores(2), lambda: on_cores(1), 1)
+    work = f"{given.sweep_runs} seeds of 200 vehicles, 10 s, `ecdsa`, on two cores"
+    return Row(work, two, f"one core: {one}", result, "1.8×", ratio >= 1.8)
 
 
 def show_help(given: argparse.Namespace) -> Row:
@@ -158,6 +170,7 @@ def main() -> None:
     parser.add_argument("--without-veins", action="store_true", help="time only our side")
     parser.add_argument("--repeats", type=int, default=3, help="rounds; the median is given")
     parser.add_argument("--scaling-seconds", type=int, default=60)
+    parser.add_argument("--sweep-runs", type=int, default=24)
     given = parser.parse_args()
     if unknown := set(given.rows) - set(ROWS):
         parser.error(f"no row is called {', '.join(sorted(unknown))}")
