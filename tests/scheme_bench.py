@@ -73,7 +73,8 @@ class Bench:
             self.confirmed += [(data, self.now_ns)] * len(stations)
 
         verdicts = self.verifier.check(data, 0, np.array([station], np.uint32), confirm)
-        return Status(verdicts.checks.status[0])
+        ((_, status, _, _),) = verdicts.checks.rows()
+        return Status(status)
 
     def forgeries(self, heard, quantum):
         """By way: a stolen certificate, a minted one, a moved trailer, and the scheme's own."""

@@ -184,11 +184,11 @@ class Processors:
 class Checks:
     """One entry for each receiver of a message. The arrays are copies."""
 
-    status: NDArray[np.uint8]
     done_ns: NDArray[np.int64]
-    charged_ns: NDArray[np.int64]
     accepted: NDArray[np.bool_]
     def __init__(self, status: int, stations: NDArray[np.uint32], now_ns: int) -> None: ...
+    def rows(self) -> list[tuple[int, int, int, int]]:
+        """Each receiver, its status, when it was done, and the time charged."""
     def includes(self, station: int) -> bool: ...
     def stations_with(self, status: int) -> list[int]: ...
     def pack_accepted(self) -> bytes:

@@ -28,7 +28,6 @@ _IRRELEVANT = {
 }
 # A wheel has only part of these two, so they are hashed apart from the source.
 _DATA = ("traffic/scenarios/", "engines/veins/project/")
-_CHUNK_BYTES = 2**16
 _LIBRARIES = ("pqv2x", "eclipse-sumo", "numpy", "pyarrow")
 
 
@@ -103,8 +102,5 @@ def _stamp(path: Path) -> tuple[int, int]:
 
 
 def _file_hash(path: Path | str) -> str:
-    digest = hashlib.sha256()
-    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-        while chunk := file.read(_CHUNK_BYTES):
-            digest.update(chunk)
-    return digest.hexdigest()
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

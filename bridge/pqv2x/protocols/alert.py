@@ -41,10 +41,7 @@ class _AlertReceiver(Application):
 
     def _hear(self, arrival: Arrival) -> Verdicts:
         verdicts = self._messenger.check(arrival)
-        checks = verdicts.checks
-        arrays = (arrival.receivers, checks.status, checks.done_ns, checks.charged_ns)
-        columns = [array.tolist() for array in arrays]
-        for station, status, done_ns, charged_ns in zip(*columns, strict=True):
+        for station, status, done_ns, charged_ns in verdicts.checks.rows():
             if status in _REFUSALS:
                 self._host.at(done_ns, station, partial(self._driver.reject, station))
             elif status == Status.ACCEPTED and verdicts.message:

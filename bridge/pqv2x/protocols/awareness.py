@@ -15,7 +15,7 @@ from pqv2x.security.wire import HEADER_BYTES, Purpose
 from pqv2x.units import period_ns
 
 _STATE = struct.Struct(">Bff")  # the kind, then position; certificate requests and padding follow
-_PAYLOAD = Purpose.PAYLOAD  # an enum's members are slow to look up
+_PAYLOAD, _CPM = Purpose.PAYLOAD, Kind.CPM  # an enum's members are slow to look up
 
 
 @dataclass(slots=True)
@@ -31,7 +31,6 @@ class _Stream:
     """The messages of one kind."""
 
     kind: Kind
-    is_cpm: bool
     period_ns: int
     body_bytes: int
 
@@ -46,10 +45,10 @@ class Awareness(Application):
         protocol = host.settings.protocol
         self._follows_rules = protocol.rate == "etsi"
         cam_ns = cam_rules.CHECK_PERIOD_NS if protocol.rate == "etsi" else period_ns(protocol.rate)
-        self._streams = [_Stream(Kind.CAM, False, cam_ns, protocol.payload - HEADER_BYTES)]
+        self._streams = [_Stream(Kind.CAM, cam_ns, protocol.payload - HEADER_BYTES)]
         if protocol.cpm_rate:
             cpm_bytes = protocol.cpm_payload - HEADER_BYTES
-            self._streams.append(_Stream(Kind.CPM, True, period_ns(protocol.cpm_rate), cpm_bytes))
+            self._streams.append(_Stream(Kind.CPM, period_ns(protocol.cpm_rate), cpm_bytes))
         self._duty_limit = host.settings.radio.duty_limit
         self._cams_made = 0
 
@@ -87,12 +86,12 @@ class Awareness(Application):
             host.at(vehicle.quiet_until_ns, station, again)
             return
         host.at(host.now_ns + stream.period_ns, station, again)
-        motion = host.motion(station)
-        if not stream.is_cpm:
+        motion, is_cpm = host.motion(station), stream.kind is _CPM
+        if not is_cpm:
             if vehicle.rules and not vehicle.rules.due(host.now_ns, motion):
                 return
             self._cams_made += 1
-        body = _STATE.pack(stream.is_cpm, motion.x_m, motion.y_m)
+        body = _STATE.pack(is_cpm, motion.x_m, motion.y_m)
         if requests:
             body += requests.take(station, stream.body_bytes - len(body))
         pieces = [(_PAYLOAD, body.ljust(stream.body_bytes, b"\0"))]

@@ -77,17 +77,16 @@ class Message(Struct, frozen=True):
 
 
 def join(pieces: Pieces) -> bytes:
-    return pieces[0][1] if len(pieces) == 1 else b"".join(map(_DATA, pieces))
+    return b"".join(map(_DATA, pieces))
 
 
-def header(scheme_code: int, form: SignerForm, body_bytes: int, clock_ns: int) -> bytes:
+def header(scheme_code: int, form: int, body_bytes: int, clock_ns: int) -> bytes:
     return _HEADER.pack(scheme_code, form, HEADER_BYTES + body_bytes, clock_ns)
 
 
 def unsigned(body: Pieces, clock_ns: int) -> Pieces:
     """A whole message under the scheme `none`."""
-    payload_bytes = HEADER_BYTES + len(join(body))
-    return [(body[0][0], _HEADER.pack(0, _NONE, payload_bytes, clock_ns)), *body]
+    return [(body[0][0], header(0, _NONE, len(join(body)), clock_ns)), *body]
 
 
 def short_alert(station: int, clock_ns: int) -> bytes:

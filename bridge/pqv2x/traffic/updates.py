@@ -51,8 +51,7 @@ class Traffic:
             sumo.simulation.step(round(self._scenario.begin_s + to_seconds(now_ns), 3))
             left, joined = self._update_presence()
             changed = self._driver.changed_lane(now_ns)
-            states = self._read_states()
-        x_m, y_m, speeds, headings = states[0], states[1], states[2], states[3]
+            x_m, y_m, speeds, headings = self._read_states()
         events: list[Event] = [LaneChanged(now_ns, self._numbers[name]) for name in changed]
         events += [Left(now_ns, self._numbers[name]) for name in left]
         for name in joined:

@@ -52,8 +52,8 @@ class World:
         return list(fixed)
 
     def next_tick_ns(self, now_ns: int) -> int:
-        sensing_ns = now_ns - now_ns % SENSING_PERIOD_NS + SENSING_PERIOD_NS
-        return min(self._end_ns, sensing_ns, now_ns - now_ns % self._update_ns + self._update_ns)
+        periods_ns = (SENSING_PERIOD_NS, self._update_ns)
+        return min(self._end_ns, *((now_ns // period + 1) * period for period in periods_ns))
 
     def drive(self, action: Drive) -> None:
         self._drives.append(action)
@@ -73,11 +73,10 @@ class World:
         return events
 
     def _update(self, now_ns: int, all_reported: bool) -> list[Event]:
-        if self._drives:
-            due = [action for action in self._drives if action.time_ns <= now_ns]
-            self._drives = [action for action in self._drives if action.time_ns > now_ns]
-            for action in sorted(due, key=lambda action: (action.time_ns, action.station)):
-                self._traffic.drive(action)
+        due = [action for action in self._drives if action.time_ns <= now_ns]
+        self._drives = [action for action in self._drives if action.time_ns > now_ns]
+        for action in sorted(due, key=lambda action: (action.time_ns, action.station)):
+            self._traffic.drive(action)
 
         self._moved = None
         events: list[Event] = []

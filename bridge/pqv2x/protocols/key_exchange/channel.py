@@ -10,6 +10,7 @@ from pqv2x.protocols.host import Arrival, Host, Kind, Outgoing, Trace
 from pqv2x.protocols.key_exchange.messages import Frame
 from pqv2x.protocols.messenger import Messenger, unchecked
 from pqv2x.security import sizes
+from pqv2x.security.reception import Status
 from pqv2x.security.verifier import Verdicts
 from pqv2x.security.wire import HEADER_BYTES, Pieces
 
@@ -89,10 +90,7 @@ class Channel:
     ) -> None:
         if (frame := Frame.decode(data)) is None:
             return
-        checks = verdicts.checks
-        arrays = (arrival.receivers, checks.accepted, checks.done_ns, checks.charged_ns)
-        columns = [array.tolist() for array in arrays]
-        for station, accepted, done_ns, charged_ns in zip(*columns, strict=True):
-            if accepted:
+        for station, status, done_ns, charged_ns in verdicts.checks.rows():
+            if status == Status.ACCEPTED:
                 trace = arrival.trace_at(station, charged_ns)
                 self._host.at(done_ns, station, partial(deliver, station, frame, trace))

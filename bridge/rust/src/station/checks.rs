@@ -37,21 +37,11 @@ impl Checks {
 impl Checks {
     #[new]
     fn new(status: u8, stations: Stations, now_ns: i64) -> PyResult<Self> {
-        let at_once = Reception {
-            status,
-            done_ns: now_ns,
-            charged_ns: 0,
-        };
         let stations = stations.as_slice()?.to_vec();
         Ok(Self {
-            receptions: vec![at_once; stations.len()],
+            receptions: vec![Reception::uncharged(status, now_ns); stations.len()],
             stations,
         })
-    }
-
-    #[getter]
-    fn status<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u8>> {
-        self.column(py, |each| each.status)
     }
 
     #[getter]
@@ -60,13 +50,14 @@ impl Checks {
     }
 
     #[getter]
-    fn charged_ns<'py>(&self, py: Python<'py>) -> NewIntegers<'py> {
-        self.column(py, |each| each.charged_ns)
-    }
-
-    #[getter]
     fn accepted<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
         self.column(py, |each| each.status == status::ACCEPTED)
+    }
+
+    fn rows(&self) -> Vec<(u32, u8, i64, i64)> {
+        (self.stations.iter().zip(&self.receptions))
+            .map(|(&station, each)| (station, each.status, each.done_ns, each.charged_ns))
+            .collect()
     }
 
     fn includes(&self, station: u32) -> bool {

@@ -94,11 +94,7 @@ impl Accounts {
                 false => Count::FailedOnAir,
             },
         };
-        let at_once = Reception {
-            status: status::ACCEPTED,
-            done_ns: now_ns,
-            charged_ns: 0,
-        };
+        let at_once = Reception::uncharged(status::ACCEPTED, now_ns);
         match verdicts {
             Some(all) => (self.delivery).settle(&message, receivers, |index| all.receptions[index]),
             None => self.delivery.settle(&message, receivers, |_| at_once),

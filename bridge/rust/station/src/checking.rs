@@ -37,20 +37,10 @@ impl Check<'_> {
         let job = match known_ns {
             Some(_) => &mut self.message_only,
             None if is_given => &mut self.certificate_and_message,
-            None => {
-                return Reception {
-                    status: status::NO_CERTIFICATE,
-                    done_ns: self.now_ns,
-                    charged_ns: 0,
-                };
-            }
+            None => return Reception::uncharged(status::NO_CERTIFICATE, self.now_ns),
         };
         let Some(completion) = processors.run_check(station, job, 1, allowance_ns) else {
-            return Reception {
-                status: status::DROPPED,
-                done_ns: NEVER,
-                charged_ns: 0,
-            };
+            return Reception::uncharged(status::DROPPED, NEVER);
         };
         if let (None, Some(all)) = (known_ns, &mut self.known_from_ns) {
             all.insert(station, completion.done_ns);

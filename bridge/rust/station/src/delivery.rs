@@ -47,6 +47,16 @@ pub struct Reception {
     pub charged_ns: i64,
 }
 
+impl Reception {
+    pub fn uncharged(status: u8, done_ns: i64) -> Self {
+        Self {
+            status,
+            done_ns,
+            charged_ns: 0,
+        }
+    }
+}
+
 /// Sums over accepted pairs within range. Queueing is what the other parts leave of the total.
 #[derive(Default)]
 pub struct LatencySums {
