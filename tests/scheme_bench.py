@@ -4,13 +4,13 @@ from random import Random
 
 import numpy as np
 from fleet_support import MemorySink
+from pqv2x._native import Signer
 from pqv2x.device import load_profile
 from pqv2x.security import wire
 from pqv2x.security.clock import CLOCK_START_NS
 from pqv2x.security.forger import Forger
 from pqv2x.security.meter import Meter
 from pqv2x.security.reception import Status
-from pqv2x.security.signer import Signer
 from pqv2x.security.suite import Suite
 from pqv2x.security.verifier import Verifier
 from pqv2x.security.wire import Purpose
@@ -32,10 +32,11 @@ class Bench:
         self.suite = Suite(settings, 1, Meter(settings.backend == "modelled"))
         self.scheme = self.suite.schemes[0]
         self.signer = Signer(self.scheme, Random(2))
-        self.verifier = Verifier(self.suite, self)
         self.devices = Devices(RunSettings(), load_profile("ideal"))
+        self.processors, self.allowances_ns = self.devices.processors, None
+        self.verifier = Verifier(self.suite, self)
         for station in range(10):
-            self.devices.processors.add(station, seed=station)
+            self.processors.add(station, seed=station)
         self.now_ns = 0
         self.receiver_ahead_ns = 0
         self.confirmed = []
@@ -51,10 +52,7 @@ class Bench:
         return np.full(len(stations), self.clock_ns + self.receiver_ahead_ns)
 
     def charge_checks(self, stations, work, repeats=None):
-        return self.devices.processors.run_checks(stations, self.now_ns, work, repeats)
-
-    def charge_message(self, stations, task, sender):
-        return self.devices.processors.check_message(stations, self.now_ns, task, None)
+        return self.processors.run_checks(stations, self.now_ns, work, repeats)
 
     def take_charged(self):
         """Each operation that a receiver has paid for since the last call."""
@@ -72,7 +70,7 @@ class Bench:
         def confirm(stations, times_ns):
             self.confirmed += [(data, self.now_ns)] * len(stations)
 
-        verdicts = self.verifier.check(data, 0, np.array([station], np.uint32), confirm)
+        verdicts = self.verifier.checker.check(data, 0, np.array([station], np.uint32), confirm)
         ((_, status, _, _),) = verdicts.checks.rows()
         return Status(status)
 

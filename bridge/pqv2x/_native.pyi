@@ -1,10 +1,18 @@
 """The private Rust module. Its crates in bridge/rust document the behaviour."""
 
 from collections.abc import Callable, Sequence
+from random import Random
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from pqv2x.protocols.host import Kind, Trace
+from pqv2x.protocols.messenger import Route
+from pqv2x.security.reception import OnConfirmed
+from pqv2x.security.scheme import Identity, Scheme
+from pqv2x.security.verifier import Rules
+from pqv2x.security.wire import Pieces
 
 class Conduit:
     """Carries Send, Released and Received between one fleet and one radio, in place of objects."""
@@ -50,7 +58,6 @@ _Result = TypeVar("_Result")
 class Operation:
     algorithm: str
     name: str
-    host_ns: int | None
     def __init__(self, algorithm: str, name: str, host_ns: int | None) -> None: ...
 
 class Stopwatch:
@@ -65,7 +72,104 @@ class Stopwatch:
     ) -> _Result: ...
     def take(self) -> list[Operation]: ...
 
+# security
+
+CERTIFICATE_FIELDS_BYTES: int
+CERTIFICATE_LENGTH_BYTES: int
+DIGEST_BYTES: int
+HEADER_BYTES: int
+SHORT_ALERT_BYTES: int
+
+class Message:
+    """Payload | signer | trailer."""
+
+    scheme_code: int
+    made_ns: int  # by the sender's clock
+    payload: bytes
+    body: bytes  # what the protocol wrote: the payload without its header
+    digest: bytes | None
+    certificate: bytes | None
+    part: tuple[int, int, bytes] | None  # of a certificate: its number, the count, and its bytes
+    head: bytes  # payload | signer
+    trailer: bytes
+
+def parse(data: bytes) -> Message | None: ...
+def header(scheme_code: int, form: int, body_bytes: int, clock_ns: int) -> bytes: ...
+def short_alert(station: int, clock_ns: int) -> bytes: ...
+def secure(
+    scheme: Scheme,
+    identity: Identity,
+    body: Pieces,
+    form: int,
+    signer: bytes,
+    clock_ns: int,
+    rng: Random,
+) -> Pieces: ...
+
+class Signer:
+    scheme: Scheme
+    is_enrolled: bool
+    identity: Identity
+    def __init__(self, scheme: Scheme, rng: Random) -> None: ...
+    def renew(self, clock_ns: int) -> bool:
+        """Enrol if the scheme in use has no live pseudonym, and say so."""
+    def protect(self, body: Pieces, clock_ns: int, with_certificate: bool = False) -> Pieces:
+        """The whole message. With `with_certificate`, it can be checked with no other."""
+
+class Verdicts:
+    message: Message | None
+    scheme: Scheme | None
+    checks: Checks
+    def __init__(self, checks: Checks) -> None: ...
+
+class Checker:
+    # Each scheme comes with whether it uses certificates, and whether it is deferred.
+    def __init__(self, rules: Rules, schemes: list[tuple[Scheme, bool, bool]]) -> None: ...
+    def check(
+        self, data: bytes, sender: int, stations: NDArray[np.uint32], on_confirmed: OnConfirmed
+    ) -> Verdicts:
+        """`sender` is used only for its distance, by `device.verify=nearest`."""
+    def forget_silent(self, since_ns: int) -> None: ...
+
+# protocols
+
+class Outbox:
+    def __init__(self, route: Route) -> None: ...
+    def add(self, station: int, signer: Signer, ahead_ns: int, choice_ns: int | None) -> None:
+        """Its clock is `ahead_ns` fast, and it first chooses a scheme at `choice_ns`."""
+    def remove(self, station: int) -> None: ...
+    def signer(self, station: int) -> Signer | None: ...
+    def send(
+        self,
+        station: int,
+        kind: Kind,
+        body: Pieces,
+        *,
+        recipient: int | None = None,
+        trace: Trace | None = None,
+        with_certificate: bool = False,
+    ) -> int:
+        """Secure and send `body`. Returns the message's size, or 0 if it could not be made."""
+    def send_short(self, station: int, kind: Kind) -> int:
+        """The first paper's alert, which is its own header."""
+
+class Beacons:
+    cams_made: int
+    def __init__(
+        self,
+        outbox: Outbox,
+        checker: Checker,
+        streams: list[tuple[Kind, int]],  # the kind and body size of CAMs, then of any CPMs
+        with_requests: bool,
+    ) -> None: ...
+    def left(self, station: int) -> None: ...
+    def send(self, station: int, stream: int) -> int:
+        """Returns the message's size, or 0 if it could not be made."""
+    def hear(self, verdicts: Verdicts) -> None:
+        """Note who lacks the sender's certificate, and who is asked for theirs."""
+
 # radio
+
 class Radio:
     def __init__(
         self,
@@ -105,7 +209,10 @@ NEVER: int
 class Timers:
     def admit(self, station: int) -> None: ...
     def dismiss(self, station: int) -> None: ...
-    def at(self, time_ns: int, station: int | None, action: Callable[[], None]) -> None: ...
+    def at(self, time_ns: int, station: int | None, action: Callable[[], None], /) -> None: ...
+    def every(
+        self, first_ns: int, period_ns: int, station: int, action: Callable[[], object], /
+    ) -> None: ...
 
 class Dispatcher:
     def __init__(
@@ -147,9 +254,47 @@ class Flights:
         actions: list[Any],
         conduit: Conduit | None,
     ) -> None: ...
-    def queued_frames(self, station: int, category: int) -> int: ...
-    def launch(self, outgoing: object, data: bytes, layout: Layout, scene: Scene) -> None: ...
     def abandon(self, tallies: Tallies, now_ns: int) -> None: ...
+
+class Outgoing:
+    kind: Kind
+    sender: int
+    pieces: Pieces
+    made_ns: int
+    signing_ns: int
+    recipient: int | None
+    # The exchange that it belongs to, up to the making of this message.
+    trace: Trace | None
+    honest: bool
+    # For a replay that is still fresh: only these had it before, so only they can be fooled.
+    first_hearers: NDArray[np.uint32] | None
+    def __init__(
+        self,
+        kind: Kind,
+        sender: int,
+        pieces: Pieces,
+        made_ns: int,
+        ready_ns: int,
+        signing_ns: int = 0,
+        recipient: int | None = None,
+        trace: Trace | None = None,
+        honest: bool = True,
+        first_hearers: NDArray[np.uint32] | None = None,
+    ) -> None: ...
+
+class Launcher:
+    def __init__(
+        self,
+        flights: Flights,
+        fingerprint: Fingerprint,
+        roster: object,  # its `scene` is read for each message
+        kinds: Sequence[tuple[Kind, int]],  # each with its access category
+        lay_out: Callable[[int, Kind], Layout | None],
+        refuse: Callable[[Outgoing, int], None],  # told of each message that has no layout
+    ) -> None: ...
+    def queued_frames(self, station: int, kind: Kind) -> int: ...
+    def send(self, message: Outgoing, /) -> int:
+        """Returns the message's size, even if it is too long to send."""
 
 class Processors:
     core_busy_ns: int
@@ -172,29 +317,15 @@ class Processors:
         work: list[Operation],
         repeats: NDArray[np.int64] | None,
     ) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...
-    def check_message(
-        self,
-        stations: NDArray[np.uint32],
-        now_ns: int,
-        task: object,
-        allowances_ns: NDArray[np.int64] | None,
-    ) -> Checks: ...
     def take_rows(self, least: int) -> NDArray[np.int64]: ...
 
 class Checks:
     """One entry for each receiver of a message. The arrays are copies."""
 
-    done_ns: NDArray[np.int64]
     accepted: NDArray[np.bool_]
     def __init__(self, status: int, stations: NDArray[np.uint32], now_ns: int) -> None: ...
     def rows(self) -> list[tuple[int, int, int, int]]:
         """Each receiver, its status, when it was done, and the time charged."""
-    def includes(self, station: int) -> bool: ...
-    def stations_with(self, status: int) -> list[int]: ...
-    def pack_accepted(self) -> bytes:
-        """The stations that accepted, as the bytes of an array."""
-    def mark(self, mask: NDArray[np.bool_], status: int) -> None: ...
-    def put(self, mask: NDArray[np.bool_], checks: Checks) -> None: ...
 
 class StationMap:
     def get(self, stations: NDArray[np.uint32]) -> NDArray[np.int64]: ...

@@ -6,11 +6,11 @@ from random import Random
 import pytest
 from crypto_bits import flipped
 from pqv2x import crypto
+from pqv2x._native import Signer, secure
 from pqv2x.security import wire
 from pqv2x.security.meter import Meter
 from pqv2x.security.reception import Status
 from pqv2x.security.scheme import Draft
-from pqv2x.security.signer import Signer, secure
 from pqv2x.security.suite import Suite, run_label
 from pqv2x.security.wire import Purpose, SignerForm
 from scheme_bench import LEGACY, MS, PQC, Bench, body

@@ -4,23 +4,12 @@ import struct
 from collections.abc import Mapping
 from functools import partial
 
-from msgspec.structs import replace
-
+from pqv2x._native import Outgoing, Verdicts
 from pqv2x.protocols.driver import Driver
-from pqv2x.protocols.host import (
-    Application,
-    Arrival,
-    Handler,
-    Host,
-    Kind,
-    Outgoing,
-    Role,
-    Trace,
-)
+from pqv2x.protocols.host import Application, Arrival, Handler, Host, Kind, Role, Trace
 from pqv2x.protocols.messenger import Messenger
 from pqv2x.security import wire
 from pqv2x.security.reception import Status
-from pqv2x.security.verifier import Verdicts
 from pqv2x.security.wire import Pieces, Purpose
 from pqv2x.units import period_ns, to_ns
 
@@ -57,16 +46,17 @@ class _AlertReceiver(Application):
         news = self._driver.accept(station, body[: _ACCIDENT.size], heard.kind, crashed, trace)
         if news and heard.kind is Kind.ALERT and host.role(station) == Role.RSU:
             now_ns = host.now_ns
-            host.send(
-                replace(
-                    heard,
-                    sender=station,
-                    made_ns=now_ns,
-                    ready_ns=now_ns,
-                    signing_ns=0,
-                    trace=trace,
-                )
+            relayed = Outgoing(
+                heard.kind,
+                station,
+                heard.pieces,
+                now_ns,
+                now_ns,
+                trace=trace,
+                honest=heard.honest,
+                first_hearers=heard.first_hearers,
             )
+            host.send(relayed)
 
 
 class SignedAlert(_AlertReceiver):
@@ -99,7 +89,7 @@ class SignedAlert(_AlertReceiver):
         if self._messenger.suite.uses_certificates:
             self._messenger.send(station, Kind.ALERT, self._body(station), with_certificate=True)
         else:
-            self._messenger.send_short_alert(station)
+            self._messenger.outbox.send_short(station, Kind.ALERT)
 
 
 class Denms(_AlertReceiver):

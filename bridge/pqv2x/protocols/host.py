@@ -7,11 +7,10 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
+from pqv2x._native import Launcher, Outgoing, Verdicts
 from pqv2x.seam import Command, Integers, Stations
 from pqv2x.security.meter import Meter, Work
 from pqv2x.security.reception import Receivers
-from pqv2x.security.verifier import Verdicts
-from pqv2x.security.wire import Pieces
 from pqv2x.settings import RunSettings
 
 
@@ -62,21 +61,6 @@ class Motion(Struct, frozen=True):
     heading_deg: float
 
 
-class Outgoing(Struct):
-    kind: Kind
-    sender: int
-    pieces: Pieces
-    made_ns: int
-    ready_ns: int
-    signing_ns: int = 0
-    recipient: int | None = None
-    # The exchange that it belongs to, up to the making of this message.
-    trace: Trace | None = None
-    honest: bool = True
-    # For a replay that is still fresh: only these had it before, so only they can be fooled.
-    first_hearers: Stations | None = None
-
-
 class Arrival(Protocol):
     """A message, whole, at the stations that got every fragment."""
 
@@ -97,9 +81,15 @@ Handler = Callable[[Arrival], Verdicts]
 class Host(Receivers, Protocol):
     settings: RunSettings
     meter: Meter
+    launcher: Launcher
 
-    def at(self, time_ns: int, station: int, action: Callable[[], None]) -> None:
+    def at(self, time_ns: int, station: int, action: Callable[[], None], /) -> None:
         """Run `action` then, unless the station has left."""
+
+    def every(
+        self, first_ns: int, period_ns: int, station: int, action: Callable[[], object], /
+    ) -> None:
+        """Run `action` again and again, until the station leaves."""
 
     def role(self, station: int) -> Role: ...
 
@@ -122,7 +112,7 @@ class Host(Receivers, Protocol):
     def charge(self, station: int, work: Work) -> tuple[int, int]:
         """Queue a station's own work: when it is done, and the time charged."""
 
-    def send(self, message: Outgoing) -> int:
+    def send(self, message: Outgoing, /) -> int:
         """Returns the message's size."""
 
     def skip(self, station: int, kind: Kind, outcome: str) -> None:

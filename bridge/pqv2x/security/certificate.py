@@ -40,6 +40,10 @@ class Certificate(Struct, frozen=True):
         return self.encoded[start : None if length is None else start + length]
 
 
+NO_CERTIFICATE = Certificate(b"", b"", b"")
+"""What a scheme without certificates verifies under."""
+
+
 def new_fields(scheme_code: int, rng: Random) -> bytes:
     """The scheme, and a random serial that fills the room of a real certificate's other fields."""
     return bytes([scheme_code]) + rng.randbytes(_SIGNED_FIELDS_BYTES - 1)

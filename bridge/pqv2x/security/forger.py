@@ -8,12 +8,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
+from pqv2x._native import secure
 from pqv2x.security import wire
 from pqv2x.security.certificate import Certificate
 from pqv2x.security.deferred import DeferredScheme
 from pqv2x.security.meter import Key, Meter
 from pqv2x.security.scheme import Draft, Identity, Scheme
-from pqv2x.security.signer import secure
 from pqv2x.security.suite import Suite
 from pqv2x.security.wire import Pieces, Purpose, SignerForm
 

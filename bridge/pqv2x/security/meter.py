@@ -29,8 +29,8 @@ class Meter:
 
     def __init__(self, modelled: bool = False) -> None:
         self.modelled = modelled
-        stopwatch = Stopwatch(timed=not modelled)
-        self.run, self.take = stopwatch.run, stopwatch.take
+        self.stopwatch = Stopwatch(timed=not modelled)
+        self.run, self.take = self.stopwatch.run, self.stopwatch.take
 
     def signature(self, name: str) -> "Signature":
         return Signature(self, name)

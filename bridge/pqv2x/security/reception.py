@@ -5,12 +5,15 @@ from enum import IntEnum
 from typing import Protocol
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
-from pqv2x._native import Checks, StationMap
+from pqv2x._native import Processors
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.meter import Work
+from pqv2x.units import NS_PER_S
+
+# Receivers drop what they keep on a sender that has been silent for this long.
+FORGET_AFTER_NS = 120 * NS_PER_S
 
 
 class Status(IntEnum):
@@ -22,17 +25,6 @@ class Status(IntEnum):
     DUPLICATE = 5
 
 
-class Task(Struct):
-    """What checking one message takes, and what it finds."""
-
-    valid: bool
-    work: Work
-    # Paid first, and once, by the `holders`: those to whom this message gives the certificate.
-    certificate_work: Work
-    known_from_ns: StationMap | None
-    holders: NDArray[np.bool_] | None
-
-
 # Told which receivers confirmed a message that they had accepted earlier, and when.
 OnConfirmed = Callable[[Stations, Integers], None]
 
@@ -41,12 +33,13 @@ class Receivers(Protocol):
     """What checking needs to know of the stations."""
 
     now_ns: int
+    processors: Processors
+    # From a sender, at each station: the longest backlog at which it takes a check. None for any.
+    allowances_ns: Callable[[int, Stations], Integers] | None
 
     def pqc(self, stations: Stations) -> NDArray[np.bool_]: ...
 
     def clocks_ns(self, stations: Stations) -> Integers: ...
-
-    def charge_message(self, stations: Stations, task: Task, sender: int) -> Checks: ...
 
     def charge_checks(
         self, stations: Stations, work: Work, repeats: Integers | None = None

@@ -4,10 +4,10 @@ from random import Random
 from typing import NamedTuple
 
 from pqv2x import crypto
+from pqv2x._native import Signer
 from pqv2x.security import registry, wire
 from pqv2x.security.clock import CLOCK_START_NS
 from pqv2x.security.meter import Key, Meter, Signature
-from pqv2x.security.signer import Signer
 from pqv2x.security.wire import Purpose
 from pqv2x.settings.stations import SecuritySettings
 

@@ -4,11 +4,10 @@ from collections import Counter
 
 import numpy as np
 
-from pqv2x._native import Scene, Tallies
-from pqv2x.protocols.host import AUXILIARY_KINDS, Arrival, Kind, Outgoing
+from pqv2x._native import Outgoing, Scene, Tallies, Verdicts
+from pqv2x.protocols.host import AUXILIARY_KINDS, Arrival, Kind
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.deferred import DeferredScheme
-from pqv2x.security.verifier import Verdicts
 from pqv2x.settings import RunSettings
 from pqv2x.station.roster import Roster
 from pqv2x.tables import Batch, Coded

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pqv2x import protocols
-from pqv2x._native import Checks, Conduit, Dispatcher, Scene
+from pqv2x._native import Checks, Conduit, Dispatcher, Outgoing, Scene
 from pqv2x.device import DeviceProfile
-from pqv2x.protocols.host import Kind, Outgoing, Role
+from pqv2x.protocols.host import Kind, Role
 from pqv2x.protocols.messenger import Messenger
 from pqv2x.seam import (
     Action,

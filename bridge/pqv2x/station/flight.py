@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from pqv2x._native import Scene
-from pqv2x.protocols.host import Outgoing, Trace
+from pqv2x._native import Outgoing, Scene
+from pqv2x.protocols.host import Trace
 from pqv2x.seam import Integers, Stations
 from pqv2x.station.services import Services
 from pqv2x.units import LIGHT_M_PER_S, NS_PER_S

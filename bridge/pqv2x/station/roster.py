@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 
 import numpy as np
@@ -40,7 +41,6 @@ class Roster:
         self.clock_ahead_ns = np.zeros(0, np.int64)
         self._last_move: Moved | None = None
         self._honest: Stations | None = None
-        self._scene: Scene | None = None
 
     def join(self, event: Joined) -> Station:
         number, security = event.station, self._settings.security
@@ -58,19 +58,22 @@ class Roster:
         self.stations[number] = station
         self.x_m[number], self.y_m[number] = event.x_m, event.y_m
         self.pqc[number], self.clock_ahead_ns[number] = pqc, ahead_ns
-        self._honest = self._scene = None
+        self._honest = None
+        self._outdate_scene()
         return station
 
     def leave(self, number: int) -> Station:
         station = self.stations.pop(number)
-        self._honest = self._scene = None
+        self._honest = None
+        self._outdate_scene()
         return station
 
     def move(self, event: Moved) -> None:
         rows = event.stations.astype(np.intp)  # or numpy would, four times
         self.x_m[rows], self.y_m[rows] = event.x_m, event.y_m
         self.speed_m_per_s[rows], self.heading_deg[rows] = event.speed_m_per_s, event.heading_deg
-        self._last_move, self._scene = event, None
+        self._last_move = event
+        self._outdate_scene()
 
     def extrapolate(self, now_ns: int) -> None:
         if (move := self._last_move) and now_ns > move.time_ns:
@@ -78,17 +81,18 @@ class Roster:
             heading_rad = np.radians(move.heading_deg)
             self.x_m[move.stations] = move.x_m + travelled_m * np.sin(heading_rad)
             self.y_m[move.stations] = move.y_m + travelled_m * np.cos(heading_rad)
-            self._scene = None
+            self._outdate_scene()
 
-    @property
+    @cached_property
     def scene(self) -> Scene:
         """The honest stations as they stand now. It does not change afterwards."""
-        if self._scene is None:
-            if self._honest is None:
-                honest = (n for n, each in self.stations.items() if each.role is not Role.ATTACKER)
-                self._honest = np.array(sorted(honest), np.uint32)
-            self._scene = Scene(self._honest, self.x_m, self.y_m, self.pqc)
-        return self._scene
+        if self._honest is None:
+            honest = (n for n, each in self.stations.items() if each.role is not Role.ATTACKER)
+            self._honest = np.array(sorted(honest), np.uint32)
+        return Scene(self._honest, self.x_m, self.y_m, self.pqc)
+
+    def _outdate_scene(self) -> None:
+        self.__dict__.pop("scene", None)
 
     def stream_name(self, number: int) -> str:
         """Unique to this stay, so that a vehicle that returns does not repeat its draws."""

@@ -6,12 +6,11 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from pqv2x._native import Checks, Conduit, Fingerprint, Timers
+from pqv2x._native import Conduit, Fingerprint, Timers
 from pqv2x.device import DeviceProfile
 from pqv2x.protocols.host import Kind, Role, Trace
 from pqv2x.seam import Action, Command, Drive, Integers, Stations
 from pqv2x.security.meter import Meter, Work
-from pqv2x.security.reception import Task
 from pqv2x.settings import RunSettings
 from pqv2x.station.accounts import Accounts
 from pqv2x.station.devices import Devices
@@ -53,17 +52,19 @@ class Services:
         self.link = Link(
             settings, self.roster, self.accounts, self.fingerprint, self.actions, conduit
         )
+        self.launcher = self.link.launcher
         self.timers = Timers()
-        # Called for every message, so they are handed on with no call in between.
-        self.send = self.link.send
-        self.at = self.timers.at
+        self.send = self.launcher.send
+        self.at, self.every = self.timers.at, self.timers.every
         self.motion = self.roster.motion
-        self.queued_frames = self.link.queued_frames
+        self.queued_frames = self.launcher.queued_frames
         # Each exchange's latency, crypto, queueing, airtime and propagation, in seconds.
         self.exchanges: list[tuple[float, ...]] = []
-        self._processors = self.devices.processors
+        self.processors = self.devices.processors
         self._stack_latency_ns = to_ns(settings.radio.stack_latency)
-        self._nearest_first = settings.device.verify == "nearest"
+        self.allowances_ns: Callable[[int, Stations], Integers] | None = None
+        if settings.device.verify == "nearest":
+            self.allowances_ns = self._allowances_by_distance_ns
         self._ever_crashed: set[int] = set()
 
     def schedule(self, time_ns: int, action: Callable[[], None]) -> None:
@@ -88,24 +89,21 @@ class Services:
         return self.roster.cbr(station)
 
     def backlog_ns(self, station: int) -> int:
-        return self._processors.backlog_ns(station, self.now_ns)
+        return self.processors.backlog_ns(station, self.now_ns)
 
     def airtime_ns(self, message_bytes: int, kind: Kind) -> int:
         return self.link.framing.airtime_ns(message_bytes, kind)
 
     def charge(self, station: int, work: Work) -> tuple[int, int]:
-        return self._processors.run_own(station, self.now_ns, work)
+        return self.processors.run_own(station, self.now_ns, work)
 
     def charge_checks(
         self, stations: Stations, work: Work, repeats: Integers | None = None
     ) -> tuple[Integers, Integers]:
-        return self._processors.run_checks(stations, self.now_ns, work, repeats)
+        return self.processors.run_checks(stations, self.now_ns, work, repeats)
 
-    def charge_message(self, stations: Stations, task: Task, sender: int) -> Checks:
-        allowances_ns = None
-        if self._nearest_first:
-            allowances_ns = self.devices.allowances_ns(self.roster.distances_m(sender, stations))
-        return self._processors.check_message(stations, self.now_ns, task, allowances_ns)
+    def _allowances_by_distance_ns(self, sender: int, stations: Stations) -> Integers:
+        return self.devices.allowances_ns(self.roster.distances_m(sender, stations))
 
     def skip(self, station: int, kind: Kind, outcome: str) -> None:
         self.accounts.skip(station, kind, self.now_ns, outcome)

@@ -4,8 +4,12 @@ use pyo3::{import_exception, prelude::*};
 
 mod conduit;
 mod crypto;
+mod imports;
 mod meter;
+mod pieces;
+mod protocols;
 mod radio;
+mod security;
 mod station;
 
 import_exception!(pqv2x.errors, RunError);
@@ -15,6 +19,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<conduit::Conduit>()?;
     crypto::register(module)?;
     meter::register(module)?;
+    protocols::register(module)?;
     radio::register(module)?;
+    security::register(module)?;
     station::register(module)
 }

@@ -1,5 +1,6 @@
 //! Times each cryptographic call, and notes it as work to charge.
 
+use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Instant;
 
 use pyo3::{
@@ -8,11 +9,15 @@ use pyo3::{
     types::{PyDict, PyTuple},
 };
 
-#[pyclass(get_all)]
+const UNTIMED: i64 = -1;
+
+#[pyclass(frozen)]
 pub struct Operation {
+    #[pyo3(get)]
     pub algorithm: PyBackedStr,
+    #[pyo3(get)]
     pub name: PyBackedStr,
-    pub host_ns: Option<i64>,
+    host_ns: AtomicI64,
 }
 
 #[pymethods]
@@ -22,13 +27,20 @@ impl Operation {
         Self {
             algorithm,
             name,
-            host_ns,
+            host_ns: host_ns.unwrap_or(UNTIMED).into(),
         }
     }
 }
 
+impl Operation {
+    /// -1 after the first call: if it is charged again, it was not run again.
+    pub fn take_host_ns(&self) -> i64 {
+        self.host_ns.swap(UNTIMED, Ordering::Relaxed)
+    }
+}
+
 #[pyclass]
-struct Stopwatch {
+pub struct Stopwatch {
     timed: bool,
     work: Vec<Operation>,
 }
@@ -61,7 +73,7 @@ impl Stopwatch {
         result
     }
 
-    fn take(&mut self) -> Vec<Operation> {
+    pub fn take(&mut self) -> Vec<Operation> {
         std::mem::take(&mut self.work)
     }
 }

@@ -4,15 +4,17 @@ use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, ndarray::Array2};
 use pqv2x_station::NEVER;
 use pyo3::prelude::*;
 
-mod accounts;
-mod checks;
+pub mod accounts;
+pub mod checks;
 mod dispatch;
 mod events;
 mod fingerprint;
+pub mod launcher;
 mod link;
-mod processors;
+pub mod outgoing;
+pub mod processors;
 
-type Stations<'py> = PyReadonlyArray1<'py, u32>;
+pub type Stations<'py> = PyReadonlyArray1<'py, u32>;
 type Integers<'py> = PyReadonlyArray1<'py, i64>;
 type NewIntegers<'py> = Bound<'py, PyArray1<i64>>;
 
@@ -38,7 +40,9 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<dispatch::Dispatcher>()?;
     module.add_class::<dispatch::Timers>()?;
     module.add_class::<fingerprint::Fingerprint>()?;
+    module.add_class::<launcher::Launcher>()?;
     module.add_class::<link::Flights>()?;
     module.add_class::<link::Layout>()?;
+    module.add_class::<outgoing::Outgoing>()?;
     module.add_class::<processors::Processors>()
 }

@@ -5,13 +5,12 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from pqv2x._native import NEVER
-from pqv2x.protocols.host import Arrival, Host, Kind, Outgoing, Trace
+from pqv2x._native import NEVER, Outgoing, Verdicts
+from pqv2x.protocols.host import Arrival, Host, Kind, Trace
 from pqv2x.protocols.key_exchange.messages import Frame
 from pqv2x.protocols.messenger import Messenger, unchecked
 from pqv2x.security import sizes
 from pqv2x.security.reception import Status
-from pqv2x.security.verifier import Verdicts
 from pqv2x.security.wire import HEADER_BYTES, Pieces
 
 Delivery = Callable[[int, Frame, Trace], None]

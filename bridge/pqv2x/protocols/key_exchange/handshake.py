@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
+from pqv2x._native import Verdicts
 from pqv2x.protocols.driver import Driver
 from pqv2x.protocols.host import Application, Arrival, Handler, Host, Kind, Role, Trace
 from pqv2x.protocols.key_exchange import messages
@@ -12,7 +13,6 @@ from pqv2x.protocols.key_exchange.owner import Owner
 from pqv2x.protocols.key_exchange.replier import Replier
 from pqv2x.protocols.messenger import Messenger
 from pqv2x.security import wire
-from pqv2x.security.verifier import Verdicts
 from pqv2x.units import to_ns
 
 

@@ -1,18 +1,16 @@
 //! What is kept for each receiver, and read in bulk.
 
-use numpy::{Element, PyArray1, PyReadonlyArray1};
+use numpy::{Element, PyArray1};
 use pqv2x_station::{
     NEVER,
     delivery::{Reception, status},
 };
-use pyo3::{prelude::*, types::PyBytes};
+use pyo3::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Integers, NewIntegers, Stations};
 
-type Mask<'py> = PyReadonlyArray1<'py, bool>;
-
-#[pyclass]
+#[pyclass(frozen)]
 pub struct Checks {
     /// In rising order.
     pub stations: Vec<u32>,
@@ -28,8 +26,16 @@ impl Checks {
         PyArray1::from_iter(py, self.receptions.iter().map(field))
     }
 
-    fn chosen(&mut self, mask: &[bool]) -> impl Iterator<Item = &mut Reception> {
-        (self.receptions.iter_mut().zip(mask)).filter_map(|(each, &chosen)| chosen.then_some(each))
+    pub fn alike(status: u8, stations: &[u32], now_ns: i64) -> Self {
+        Self {
+            receptions: vec![Reception::uncharged(status, now_ns); stations.len()],
+            stations: stations.into(),
+        }
+    }
+
+    pub fn stations_with(&self, status: u8) -> impl Iterator<Item = u32> {
+        let pairs = self.stations.iter().zip(&self.receptions);
+        pairs.filter_map(move |(station, each)| (each.status == status).then_some(*station))
     }
 }
 
@@ -37,16 +43,7 @@ impl Checks {
 impl Checks {
     #[new]
     fn new(status: u8, stations: Stations, now_ns: i64) -> PyResult<Self> {
-        let stations = stations.as_slice()?.to_vec();
-        Ok(Self {
-            receptions: vec![Reception::uncharged(status, now_ns); stations.len()],
-            stations,
-        })
-    }
-
-    #[getter]
-    fn done_ns<'py>(&self, py: Python<'py>) -> NewIntegers<'py> {
-        self.column(py, |each| each.done_ns)
+        Ok(Self::alike(status, stations.as_slice()?, now_ns))
     }
 
     #[getter]
@@ -58,37 +55,6 @@ impl Checks {
         (self.stations.iter().zip(&self.receptions))
             .map(|(&station, each)| (station, each.status, each.done_ns, each.charged_ns))
             .collect()
-    }
-
-    fn includes(&self, station: u32) -> bool {
-        self.stations.binary_search(&station).is_ok()
-    }
-
-    fn stations_with(&self, status: u8) -> Vec<u32> {
-        let mut found = Vec::with_capacity(self.stations.len());
-        let pairs = self.stations.iter().zip(&self.receptions);
-        found
-            .extend(pairs.filter_map(|(station, each)| (each.status == status).then_some(station)));
-        found
-    }
-
-    fn pack_accepted<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(
-            py,
-            bytemuck::cast_slice(&self.stations_with(status::ACCEPTED)),
-        )
-    }
-
-    fn mark(&mut self, mask: Mask, status: u8) -> PyResult<()> {
-        (self.chosen(mask.as_slice()?)).for_each(|each| each.status = status);
-        Ok(())
-    }
-
-    fn put(&mut self, mask: Mask, checks: &Self) -> PyResult<()> {
-        for (place, reception) in self.chosen(mask.as_slice()?).zip(&checks.receptions) {
-            *place = *reception;
-        }
-        Ok(())
     }
 }
 

@@ -18,9 +18,30 @@ use super::{
 };
 use crate::RunError;
 
+struct Action {
+    call: Py<PyAny>,
+    /// Its station and period, if it repeats.
+    cycle: Option<(u32, i64)>,
+}
+
 #[pyclass]
 #[derive(Default)]
-pub struct Timers(timers::Timers<Py<PyAny>>);
+pub struct Timers(timers::Timers<Action>);
+
+impl Timers {
+    fn take_due<'py>(
+        &mut self,
+        py: Python<'py>,
+        until_ns: i64,
+    ) -> Option<(i64, Bound<'py, PyAny>)> {
+        let (time_ns, action) = self.0.take_due(until_ns)?;
+        let call = action.call.bind(py).clone();
+        if let Some((station, period_ns)) = action.cycle {
+            self.0.set(time_ns + period_ns, Some(station), action);
+        }
+        Some((time_ns, call))
+    }
+}
 
 #[pymethods]
 impl Timers {
@@ -37,12 +58,19 @@ impl Timers {
         self.0.dismiss(station);
     }
 
-    fn at(&mut self, time_ns: i64, station: Option<u32>, action: Py<PyAny>) {
-        self.0.set(time_ns, station, action);
+    fn at(&mut self, time_ns: i64, station: Option<u32>, call: Py<PyAny>) {
+        self.0.set(time_ns, station, Action { call, cycle: None });
+    }
+
+    fn every(&mut self, first_ns: i64, period_ns: i64, station: u32, call: Py<PyAny>) {
+        let cycle = Some((station, period_ns));
+        self.0.set(first_ns, Some(station), Action { call, cycle });
     }
 
     fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
-        self.0.actions().try_for_each(|action| visit.call(action))
+        self.0
+            .actions()
+            .try_for_each(|action| visit.call(&action.call))
     }
 }
 
@@ -147,11 +175,11 @@ impl Dispatcher {
 
     /// Runs the next timer, if one is due by `until_ns`.
     fn run_timer(&self, py: Python, until_ns: i64) -> PyResult<bool> {
-        let Some((time_ns, action)) = self.timers.borrow_mut(py).0.take_due(until_ns) else {
+        let Some((time_ns, action)) = self.timers.borrow_mut(py).take_due(py, until_ns) else {
             return Ok(false);
         };
         self.set_clock(py, time_ns)?;
-        action.into_bound(py).call0()?;
+        action.call0()?;
         Ok(true)
     }
 
@@ -201,14 +229,14 @@ impl Dispatcher {
         self.set_clock(py, now_ns)?;
         let answer = self.arrive.bind(py).call1((
             &carried.outgoing,
-            &carried.data,
+            carried.outgoing.get().pieces.data(),
             PyArray1::from_slice(py, &receivers),
             flight.airtime_ns,
             &carried.scene,
         ))?;
-        let (checks, quantum_safe): (Option<PyRef<Checks>>, bool) = answer.extract()?;
+        let (checks, quantum_safe): (Option<Bound<Checks>>, bool) = answer.extract()?;
         let accounts = &mut self.tallies.borrow_mut(py).0;
-        match checks {
+        match checks.as_ref().map(Bound::get) {
             Some(checks) => {
                 let verdicts = Verdicts {
                     receptions: &checks.receptions,

@@ -14,7 +14,7 @@ impl Fingerprint {
         Self::default()
     }
 
-    fn update(&mut self, data: &[u8]) {
+    pub fn update(&mut self, data: &[u8]) {
         self.0.update(data);
     }
 

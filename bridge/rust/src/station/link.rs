@@ -1,27 +1,22 @@
 use pqv2x_radio::Frame;
-use pqv2x_station::{
-    accounts::{Made, PURPOSES},
-    link,
-};
-use pyo3::{
-    exceptions::PyValueError,
-    intern,
-    prelude::*,
-    types::{PyBytes, PyList},
-};
+use pqv2x_station::{accounts::Made, link};
+use pyo3::{prelude::*, types::PyList};
 
-use super::accounts::{Scene, Tallies};
+use super::{
+    accounts::{Scene, Tallies},
+    outgoing::Outgoing,
+};
 use crate::conduit::{Conduit, Send};
 
 /// How all messages of one kind and size become frames.
 #[pyclass(frozen)]
 pub struct Layout {
-    kind: u8,
-    auxiliary: bool,
+    pub kind: u8,
+    pub auxiliary: bool,
     category: (u8, Py<PyAny>),
     /// Each frame's length and label.
     frames: Vec<(u32, Py<PyAny>)>,
-    header_bytes: i64,
+    pub header_bytes: i64,
 }
 
 #[pymethods]
@@ -47,8 +42,7 @@ impl Layout {
 /// A message in flight, with the objects that Python is given back when it lands.
 pub struct Carried {
     pub made: Made,
-    pub outgoing: Py<PyAny>,
-    pub data: Py<PyBytes>,
+    pub outgoing: Py<Outgoing>,
     pub scene: Py<Scene>,
 }
 
@@ -86,61 +80,6 @@ impl Flights {
         }
     }
 
-    fn queued_frames(&self, station: u32, category: u8) -> usize {
-        self.link.queued_frames((station, category))
-    }
-
-    fn launch(
-        &mut self,
-        outgoing: Bound<PyAny>,
-        data: Py<PyBytes>,
-        layout: &Layout,
-        scene: Py<Scene>,
-    ) -> PyResult<()> {
-        let py = outgoing.py();
-        let made = Made {
-            scene: scene.get().0.clone(),
-            sender: outgoing.getattr(intern!(py, "sender"))?.extract()?,
-            recipient: outgoing.getattr(intern!(py, "recipient"))?.extract()?,
-            kind: layout.kind,
-            honest: outgoing.getattr(intern!(py, "honest"))?.extract()?,
-            auxiliary: layout.auxiliary,
-            made_ns: outgoing.getattr(intern!(py, "made_ns"))?.extract()?,
-            signing_ns: outgoing.getattr(intern!(py, "signing_ns"))?.extract()?,
-            ready_ns: outgoing.getattr(intern!(py, "ready_ns"))?.extract()?,
-            bytes_by_purpose: bytes_by_purpose(&outgoing.getattr(intern!(py, "pieces"))?)?,
-            header_bytes: layout.header_bytes,
-        };
-        let (time_ns, sender) = (made.ready_ns + self.stack_latency_ns, made.sender);
-        let (recipient, (priority, category)) = (made.recipient, &layout.category);
-        let carried = Carried {
-            made,
-            outgoing: outgoing.unbind(),
-            data,
-            scene,
-        };
-        let frames = (self.link).send(carried, (sender, *priority), layout.frames.len());
-        for (frame, (length, label)) in frames.zip(&layout.frames) {
-            if let Some(conduit) = &self.conduit {
-                let frame = Frame {
-                    id: frame as u64,
-                    length_bytes: *length,
-                    category: *priority,
-                    recipient,
-                };
-                conduit.borrow_mut(py).sends.push(Send {
-                    time_ns,
-                    station: sender,
-                    frame,
-                });
-            } else {
-                let fields = (time_ns, sender, frame, length, category, recipient, label);
-                self.actions.bind(py).append(self.send.call1(py, fields)?)?;
-            }
-        }
-        Ok(())
-    }
-
     /// The run is over.
     fn abandon(&mut self, tallies: &mut Tallies, now_ns: i64) {
         for flight in self.link.abandon() {
@@ -164,14 +103,30 @@ impl Flights {
     }
 }
 
-fn bytes_by_purpose(pieces: &Bound<PyAny>) -> PyResult<[i64; PURPOSES]> {
-    let mut sizes = [0; PURPOSES];
-    for piece in pieces.try_iter()? {
-        let piece = piece?;
-        let (purpose, data): (usize, _) = (piece.get_item(0)?.extract()?, piece.get_item(1)?);
-        let size = sizes.get_mut(purpose);
-        *size.ok_or_else(|| PyValueError::new_err(format!("no purpose {purpose}")))? +=
-            data.len()? as i64;
+impl Flights {
+    pub fn launch(&mut self, py: Python, carried: Carried, layout: &Layout) -> PyResult<()> {
+        let made = &carried.made;
+        let (time_ns, sender) = (made.ready_ns + self.stack_latency_ns, made.sender);
+        let (recipient, (priority, category)) = (made.recipient, &layout.category);
+        let frames = (self.link).send(carried, (sender, *priority), layout.frames.len());
+        for (frame, (length, label)) in frames.zip(&layout.frames) {
+            if let Some(conduit) = &self.conduit {
+                let frame = Frame {
+                    id: frame as u64,
+                    length_bytes: *length,
+                    category: *priority,
+                    recipient,
+                };
+                conduit.borrow_mut(py).sends.push(Send {
+                    time_ns,
+                    station: sender,
+                    frame,
+                });
+            } else {
+                let fields = (time_ns, sender, frame, length, category, recipient, label);
+                self.actions.bind(py).append(self.send.call1(py, fields)?)?;
+            }
+        }
+        Ok(())
     }
-    Ok(sizes)
 }

@@ -1,21 +1,30 @@
 //! Charges operations to processors, and keeps a row for each.
 
-use numpy::{IntoPyArray, PyArray2, PyReadonlyArray1};
+use std::borrow::Borrow;
+
+use numpy::{IntoPyArray, PyArray2};
 use pqv2x_station::{
     NEVER,
-    checking::Check,
-    processors::{self, Job, Step},
+    checking::{Check, KnownFrom},
+    delivery::Reception,
+    processors::{self, Job, PerStep, Step},
 };
-use pyo3::{PyTraverseError, PyVisit, exceptions::PyValueError, intern, prelude::*};
+use pyo3::{PyTraverseError, PyVisit, exceptions::PyValueError, prelude::*};
 
-use super::{
-    Integers, NewIntegers, Stations,
-    checks::{Checks, StationMap},
-    take_rows,
-};
+use super::{Integers, NewIntegers, Stations, take_rows};
 use crate::meter::Operation;
 
-type Work<'py> = Vec<Bound<'py, Operation>>;
+/// What checking one message takes, and what it finds.
+pub struct Task<'a> {
+    pub valid: bool,
+    pub work: &'a [Operation],
+    /// Paid first, and once, by the `holders`: those to whom this message gives the certificate.
+    pub certificate_work: &'a [Operation],
+    pub known_from_ns: Option<&'a mut KnownFrom>,
+    pub holders: Option<&'a [bool]>,
+    /// The longest backlog at which each station takes the check.
+    pub allowances_ns: Option<&'a [i64]>,
+}
 
 /// Nanoseconds: the time, then the price's number, the host's time or -1, the total charge, and runs.
 type Row = [i64; 5];
@@ -37,8 +46,7 @@ pub struct Processors {
 }
 
 impl Processors {
-    fn price_number(&mut self, operation: &Bound<Operation>) -> PyResult<usize> {
-        let (py, operation) = (operation.py(), operation.borrow());
+    fn price_number(&mut self, py: Python, operation: &Operation) -> PyResult<usize> {
         let (algorithm, name) = (&*operation.algorithm, &*operation.name);
         let matches = |price: &Price| price.operation == name && price.algorithm == algorithm;
         if let Some(number) = self.prices.iter().position(matches) {
@@ -54,8 +62,14 @@ impl Processors {
         Ok(self.prices.len() - 1)
     }
 
-    fn price_numbers(&mut self, work: &Work) -> PyResult<Vec<usize>> {
-        work.iter().map(|each| self.price_number(each)).collect()
+    fn price_numbers(
+        &mut self,
+        py: Python,
+        work: &[impl Borrow<Operation>],
+    ) -> PyResult<PerStep<usize>> {
+        (work.iter())
+            .map(|each| self.price_number(py, each.borrow()))
+            .collect()
     }
 
     fn job<'a>(&self, now_ns: i64, prices: impl IntoIterator<Item = &'a usize>) -> Job {
@@ -66,7 +80,7 @@ impl Processors {
     fn record(
         &mut self,
         now_ns: i64,
-        (work, prices): (&Work, &[usize]),
+        (work, prices): (&[impl Borrow<Operation>], &[usize]),
         totals_ns: &[i64],
         runs: i64,
     ) {
@@ -74,10 +88,61 @@ impl Processors {
             return;
         }
         for ((operation, &price), &total_ns) in work.iter().zip(prices).zip(totals_ns) {
-            // If it is charged again, it was not run again.
-            let host_ns = operation.borrow_mut().host_ns.take();
-            (self.rows).push([now_ns, price as i64, host_ns.unwrap_or(-1), total_ns, runs]);
+            let host_ns = operation.borrow().take_host_ns();
+            (self.rows).push([now_ns, price as i64, host_ns, total_ns, runs]);
         }
+    }
+
+    /// Returns when the work is done, and the time charged.
+    pub fn charge_own(
+        &mut self,
+        py: Python,
+        station: u32,
+        now_ns: i64,
+        work: &[impl Borrow<Operation>],
+    ) -> PyResult<(i64, i64)> {
+        let prices = self.price_numbers(py, work)?;
+        let mut job = self.job(now_ns, &prices);
+        let completion = self.processors.run_own(station, &mut job);
+        let completion = completion.ok_or_else(|| PyValueError::new_err("no such station"))?;
+        self.record(now_ns, (work, &prices), &job.step_totals_ns, job.runs);
+        Ok((completion.done_ns, completion.charged_ns))
+    }
+
+    pub fn check_message(
+        &mut self,
+        py: Python,
+        stations: &[u32],
+        now_ns: i64,
+        task: Task,
+    ) -> PyResult<Vec<Reception>> {
+        let first = task.holders.map_or(&[][..], |_| task.certificate_work);
+        let first_prices = self.price_numbers(py, first)?;
+        let prices = self.price_numbers(py, task.work)?;
+        let mut check = Check {
+            now_ns,
+            valid: task.valid,
+            known_from_ns: task.known_from_ns,
+            certificate_and_message: self.job(now_ns, first_prices.iter().chain(&prices)),
+            message_only: self.job(now_ns, &prices),
+        };
+        let receptions = (stations.iter().enumerate())
+            .map(|(index, station)| {
+                let is_given = task.holders.is_some_and(|all| all[index]);
+                let allowance_ns = task.allowances_ns.map_or(NEVER, |all| all[index]);
+                check.at(&mut self.processors, *station, is_given, allowance_ns)
+            })
+            .collect();
+
+        let (mut alone, both) = (check.message_only, check.certificate_and_message);
+        let (first_ns, then_ns) = both.step_totals_ns.split_at(first.len());
+        for (total_ns, more_ns) in alone.step_totals_ns.iter_mut().zip(then_ns) {
+            *total_ns += more_ns;
+        }
+        self.record(now_ns, (first, &first_prices), first_ns, both.runs);
+        let runs = alone.runs + both.runs;
+        self.record(now_ns, (task.work, &prices), &alone.step_totals_ns, runs);
+        Ok(receptions)
     }
 }
 
@@ -101,18 +166,19 @@ impl Processors {
         self.processors.remove(station);
     }
 
-    fn backlog_ns(&self, station: u32, now_ns: i64) -> i64 {
+    pub fn backlog_ns(&self, station: u32, now_ns: i64) -> i64 {
         self.processors.backlog_ns(station, now_ns)
     }
 
-    /// Returns when the work is done, and the time charged.
-    fn run_own(&mut self, station: u32, now_ns: i64, work: Work) -> PyResult<(i64, i64)> {
-        let prices = self.price_numbers(&work)?;
-        let mut job = self.job(now_ns, &prices);
-        let completion = self.processors.run_own(station, &mut job);
-        let completion = completion.ok_or_else(|| PyValueError::new_err("no such station"))?;
-        self.record(now_ns, (&work, &prices), &job.step_totals_ns, job.runs);
-        Ok((completion.done_ns, completion.charged_ns))
+    fn run_own(
+        &mut self,
+        py: Python,
+        station: u32,
+        now_ns: i64,
+        work: Vec<Bound<Operation>>,
+    ) -> PyResult<(i64, i64)> {
+        let work: Vec<_> = work.iter().map(Bound::get).collect();
+        self.charge_own(py, station, now_ns, &work)
     }
 
     /// Returns each station's completion (NEVER if refused) and charge.
@@ -120,10 +186,11 @@ impl Processors {
         &mut self,
         stations: Stations<'py>,
         now_ns: i64,
-        work: Work,
+        work: Vec<Bound<Operation>>,
         repeats: Option<Integers>,
     ) -> PyResult<(NewIntegers<'py>, NewIntegers<'py>)> {
-        let prices = self.price_numbers(&work)?;
+        let (py, work): (_, Vec<_>) = (stations.py(), work.iter().map(Bound::get).collect());
+        let prices = self.price_numbers(py, &work)?;
         let mut job = self.job(now_ns, &prices);
         let repeats = repeats.as_ref().map(Integers::as_slice).transpose()?;
         let (done_ns, charged_ns): (Vec<_>, Vec<_>) = (stations.as_slice()?.iter().enumerate())
@@ -135,59 +202,7 @@ impl Processors {
             })
             .unzip();
         self.record(now_ns, (&work, &prices), &job.step_totals_ns, job.runs);
-        let py = stations.py();
         Ok((done_ns.into_pyarray(py), charged_ns.into_pyarray(py)))
-    }
-
-    /// Does a `security.reception.Task` at each station.
-    fn check_message(
-        &mut self,
-        stations: Stations,
-        now_ns: i64,
-        task: &Bound<PyAny>,
-        allowances_ns: Option<Integers>,
-    ) -> PyResult<Checks> {
-        let py = task.py();
-        let holders: Option<PyReadonlyArray1<bool>> =
-            task.getattr(intern!(py, "holders"))?.extract()?;
-        let holders = holders.as_ref().map(|all| all.as_slice()).transpose()?;
-        let first: Work = match holders {
-            Some(_) => task.getattr(intern!(py, "certificate_work"))?.extract()?,
-            None => Vec::new(),
-        };
-        let work: Work = task.getattr(intern!(py, "work"))?.extract()?;
-        let (first_prices, prices) = (self.price_numbers(&first)?, self.price_numbers(&work)?);
-        let mut known_from_ns: Option<PyRefMut<StationMap>> =
-            task.getattr(intern!(py, "known_from_ns"))?.extract()?;
-        let mut check = Check {
-            now_ns,
-            valid: task.getattr(intern!(py, "valid"))?.is_truthy()?,
-            known_from_ns: known_from_ns.as_mut().map(|map| &mut map.0),
-            certificate_and_message: self.job(now_ns, first_prices.iter().chain(&prices)),
-            message_only: self.job(now_ns, &prices),
-        };
-        let allowances_ns = allowances_ns.as_ref().map(Integers::as_slice).transpose()?;
-        let stations = stations.as_slice()?.to_vec();
-        let receptions = (stations.iter().enumerate())
-            .map(|(index, station)| {
-                let is_given = holders.is_some_and(|all| all[index]);
-                let allowance_ns = allowances_ns.map_or(NEVER, |all| all[index]);
-                check.at(&mut self.processors, *station, is_given, allowance_ns)
-            })
-            .collect();
-
-        let (mut alone, both) = (check.message_only, check.certificate_and_message);
-        let (first_ns, then_ns) = both.step_totals_ns.split_at(first.len());
-        for (total_ns, more_ns) in alone.step_totals_ns.iter_mut().zip(then_ns) {
-            *total_ns += more_ns;
-        }
-        self.record(now_ns, (&first, &first_prices), first_ns, both.runs);
-        let runs = alone.runs + both.runs;
-        self.record(now_ns, (&work, &prices), &alone.step_totals_ns, runs);
-        Ok(Checks {
-            stations,
-            receptions,
-        })
     }
 
     fn take_rows<'py>(&mut self, py: Python<'py>, least: usize) -> Bound<'py, PyArray2<i64>> {

@@ -7,6 +7,10 @@ use std::collections::VecDeque;
 use rand::SeedableRng;
 use rand_distr::{Distribution, LogNormal};
 use rand_pcg::Pcg64Mcg;
+use smallvec::{SmallVec, smallvec};
+
+/// Jobs seldom have more steps, and there are some for every message.
+pub type PerStep<T> = SmallVec<[T; 4]>;
 
 /// One operation of a job. Its time is log-normal, with the profile's mean and spread.
 #[derive(Clone, Copy)]
@@ -82,16 +86,16 @@ impl Processor {
 /// The same work for one station or many, and what each step has been charged so far.
 pub struct Job {
     now_ns: i64,
-    steps: Vec<Step>,
-    pub step_totals_ns: Vec<i64>,
+    steps: PerStep<Step>,
+    pub step_totals_ns: PerStep<i64>,
     pub runs: i64,
 }
 
 impl Job {
-    pub fn new(now_ns: i64, steps: Vec<Step>) -> Self {
+    pub fn new(now_ns: i64, steps: PerStep<Step>) -> Self {
         Self {
             now_ns,
-            step_totals_ns: vec![0; steps.len()],
+            step_totals_ns: smallvec![0; steps.len()],
             runs: 0,
             steps,
         }
@@ -194,7 +198,7 @@ mod tests {
     use crate::NEVER;
 
     fn done_ns(processors: &mut Processors, now_ns: i64, step: Step) -> Option<i64> {
-        let completion = processors.run_check(0, &mut Job::new(now_ns, vec![step]), 1, NEVER);
+        let completion = processors.run_check(0, &mut Job::new(now_ns, smallvec![step]), 1, NEVER);
         completion.map(|completion| completion.done_ns)
     }
 

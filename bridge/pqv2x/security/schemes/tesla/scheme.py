@@ -7,9 +7,8 @@ from pqv2x.crypto import erasure
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.certificate import Certificate
 from pqv2x.security.deferred import DeferredScheme
-from pqv2x.security.directory import FORGET_AFTER_NS
 from pqv2x.security.meter import Key
-from pqv2x.security.reception import OnConfirmed, Receivers
+from pqv2x.security.reception import FORGET_AFTER_NS, OnConfirmed, Receivers
 from pqv2x.security.scheme import Draft, Identity, Label
 from pqv2x.security.schemes.single import SingleSignature
 from pqv2x.security.schemes.tesla import chain
