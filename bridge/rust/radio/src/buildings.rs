@@ -9,12 +9,30 @@ use crate::outline::{Line, Outline, Point};
 
 const REMEMBERED_PAIRS: usize = 1 << 16;
 const BLOCKERS: usize = 9;
+/// Blockers are gathered past what is needed, so that they still suffice after a move.
+const SPARE_DB: f64 = 30.0;
 
 /// What a straight line meets.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Crossing {
     pub walls: u32,
     pub indoor_m: f64,
+}
+
+/// The loss in buildings from which nothing gets through.
+#[derive(Clone, Copy)]
+pub struct Opacity {
+    pub at_1_m_db: f64,
+    /// A longer line needs less, by what free space takes beyond the first metre.
+    pub falls_with_length: bool,
+}
+
+impl Opacity {
+    fn at(self, length_m: f64) -> f64 {
+        const DB_AN_OCTAVE: f64 = 3.01;
+        let octaves = ((length_m * length_m) as u64).max(1).ilog2();
+        self.at_1_m_db - DB_AN_OCTAVE * f64::from(octaves * u32::from(self.falls_with_length))
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -118,14 +136,14 @@ impl Buildings {
     }
 
     /// Received over sent power between two stations, the same both ways. `epoch` must
-    /// change whenever a station moves. From a loss of `opaque_db`, nothing gets through.
+    /// change whenever a station moves.
     #[inline]
     pub fn gain(
         &mut self,
         one: (u32, Point),
         other: (u32, Point),
         epoch: u64,
-        opaque_db: f64,
+        opacity: Opacity,
     ) -> f64 {
         let ((low, from), (high, to)) = if one.0 < other.0 {
             (one, other)
@@ -139,12 +157,12 @@ impl Buildings {
         let known = &mut self.remembered[place];
         if (known.epoch, known.pair) != (epoch, (low, high)) {
             (known.epoch, known.pair) = (epoch, (low, high));
-            self.renew(place, from, to, opaque_db);
+            self.renew(place, from, to, opacity);
         }
         self.remembered[place].gain
     }
 
-    fn renew(&mut self, place: usize, from: Point, to: Point, opaque_db: f64) {
+    fn renew(&mut self, place: usize, from: Point, to: Point, opacity: Opacity) {
         let loss_db = |path: &Path| {
             let Crossing { walls, indoor_m } = path.crossing();
             self.wall_loss_db * f64::from(walls) + self.indoor_loss_db_per_m * indoor_m
@@ -152,6 +170,7 @@ impl Buildings {
         let known = &mut self.remembered[place];
         known.gain = 0.0;
         let mut path = Path::between(from, to);
+        let opaque_db = opacity.at(path.length_m);
         for &building in &known.blockers[..known.blocker_count as usize] {
             path.add(&self.outlines[building as usize], &mut self.cuts);
             if loss_db(&path) >= opaque_db {
@@ -165,7 +184,7 @@ impl Buildings {
                 known.blockers[count] = building;
                 count += 1;
             }
-            match count == BLOCKERS && loss_db(&path) >= opaque_db {
+            match loss_db(&path) >= opaque_db + if count < BLOCKERS { SPARE_DB } else { 0.0 } {
                 true => ControlFlow::Break(()),
                 false => ControlFlow::Continue(()),
             }

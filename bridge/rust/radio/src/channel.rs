@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use rand::SeedableRng;
 
 use crate::Stream;
-use crate::buildings::Buildings;
+use crate::buildings::{Buildings, Opacity};
 use crate::decoding::ErrorModel;
 use crate::edca::{Frame, Queues};
 use crate::flights::Flights;
@@ -93,13 +93,17 @@ impl Channel {
         // What is left after the whole link budget, and 48 dB more for the first metre of
         // distance, is too faint even to interfere.
         let faintest_mw = config.noise_mw.min(config.sensitivity_mw);
-        let opaque_db = 10.0 * libm::log10(config.tx_power_mw / faintest_mw);
+        let opacity = Opacity {
+            at_1_m_db: 10.0 * libm::log10(config.tx_power_mw / faintest_mw),
+            // A random gain could use up those 48 dB.
+            falls_with_length: !config.propagation.is_random(),
+        };
         Self {
             air: Air {
                 busy_mw: config.cca_mw - config.noise_mw,
                 attempts: Vec::new(),
             },
-            links: Links::new(config.range_m, config.propagation, buildings, opaque_db),
+            links: Links::new(config.range_m, config.propagation, buildings, opacity),
             flights: Flights::new(errors, config.noise_mw),
             config,
             transceivers: Vec::new(),

@@ -18,7 +18,7 @@ mod phy;
 mod propagation;
 mod transceiver;
 
-pub use buildings::{Buildings, Crossing};
+pub use buildings::{Buildings, Crossing, Opacity};
 pub use channel::{Channel, Config, Report, Seeds};
 pub use decoding::ErrorModel;
 pub use edca::{CATEGORIES, Frame};

@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 
 use crate::Stream;
-use crate::buildings::Buildings;
+use crate::buildings::{Buildings, Opacity};
 use crate::neighbours::Neighbours;
 use crate::propagation::{LIGHT_M_PER_NS, Position, Propagation};
 
@@ -26,7 +26,7 @@ pub struct Links {
     range_m: f64,
     propagation: Propagation,
     buildings: Option<Buildings>,
-    opaque_db: f64,
+    opacity: Opacity,
     pub neighbours: Neighbours,
     /// By receiver.
     fading: Vec<Stream>,
@@ -34,18 +34,17 @@ pub struct Links {
 }
 
 impl Links {
-    /// Buildings that take `opaque_db` or more let nothing through.
     pub fn new(
         range_m: f64,
         propagation: Propagation,
         buildings: Option<Buildings>,
-        opaque_db: f64,
+        opacity: Opacity,
     ) -> Self {
         Self {
             range_m,
             propagation,
             buildings,
-            opaque_db,
+            opacity,
             neighbours: Neighbours::new(range_m),
             fading: Vec::new(),
             links: Vec::new(),
@@ -92,7 +91,7 @@ impl Links {
             count = 0;
             for index in 0..links.len() {
                 let mut link = links[index];
-                let gain = buildings.gain(from, ground(link.station), epoch, self.opaque_db);
+                let gain = buildings.gain(from, ground(link.station), epoch, self.opacity);
                 link.gain *= gain;
                 links[count] = link;
                 count += usize::from(gain > 0.0);

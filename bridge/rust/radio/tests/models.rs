@@ -1,6 +1,6 @@
 //! Airtime, error rates, path loss and buildings, against values worked out by other means.
 
-use pqv2x_radio::{Buildings, Crossing, ErrorModel, PathLoss, Position, Rate, from_db};
+use pqv2x_radio::{Buildings, Crossing, ErrorModel, Opacity, PathLoss, Position, Rate, from_db};
 use rand::{Rng, SeedableRng};
 
 fn rate(mbps: f64) -> Rate {
@@ -210,21 +210,28 @@ fn a_moving_pair_loses_what_a_fresh_search_finds() {
             .collect()
     });
     let mut buildings = Buildings::new(outlines.collect(), 9.0, 0.4).unwrap();
+    let opacity = Opacity {
+        at_1_m_db: 160.0,
+        falls_with_length: true,
+    };
     let (mut epoch, mut kinds) = (0, [0; 3]);
     for _ in 0..300 {
         let (mut ends, steps) = ([point(700.0), point(700.0)], [point(3.0), point(3.0)]);
         for _ in 0..60 {
             ends = [0, 1].map(|end| [0, 1].map(|axis| ends[end][axis] + steps[end][axis]));
             epoch += 1;
-            let gain = buildings.gain((0, ends[0]), (1, ends[1]), epoch, 120.0);
+            let gain = buildings.gain((0, ends[0]), (1, ends[1]), epoch, opacity);
             let Crossing { walls, indoor_m } = buildings.crossing(ends[0], ends[1]);
             let loss_db = 9.0 * f64::from(walls) + 0.4 * indoor_m;
-            let expected = if loss_db < 120.0 {
-                from_db(-loss_db)
+            let length_m = (ends[0][0] - ends[1][0]).hypot(ends[0][1] - ends[1][1]);
+            let with_length_db = loss_db + 20.0 * length_m.max(1.0).log10();
+            // The length counts in steps of 3 dB, and never for more than it takes.
+            if gain == 0.0 {
+                assert!(with_length_db >= 160.0, "{ends:?}");
             } else {
-                0.0
-            };
-            assert!((gain - expected).abs() <= 1e-9 * expected, "{ends:?}");
+                assert!(with_length_db < 163.1, "{ends:?}");
+                assert!((gain / from_db(-loss_db) - 1.0).abs() <= 1e-9, "{ends:?}");
+            }
             kinds[usize::from(gain > 0.0) + usize::from(gain == 1.0)] += 1;
         }
     }
