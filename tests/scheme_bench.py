@@ -4,8 +4,9 @@ from random import Random
 
 import numpy as np
 from fleet_support import MemorySink
-from pqv2x._native import Signer
+from pqv2x._native import Arrival, Outgoing, Scene, Signer
 from pqv2x.device import load_profile
+from pqv2x.protocols.host import Kind
 from pqv2x.security import wire
 from pqv2x.security.clock import CLOCK_START_NS
 from pqv2x.security.forger import Forger
@@ -20,6 +21,7 @@ from pqv2x.station.devices import Devices
 
 PQC, LEGACY = 1, 2
 MS = 1_000_000
+NOWHERE = Scene(np.zeros(0, np.uint32), np.zeros(0), np.zeros(0), np.zeros(0, bool))
 
 
 def body(text=b"honest", payload_bytes=150):
@@ -66,11 +68,16 @@ class Bench:
         self.suite.meter.take()
         return wire.join(pieces)
 
-    def hear(self, data, station=PQC):
+    def confirmation_of(self, arrival):
         def confirm(stations, times_ns):
-            self.confirmed += [(data, self.now_ns)] * len(stations)
+            self.confirmed += [(arrival.data, self.now_ns)] * len(stations)
 
-        verdicts = self.verifier.checker.check(data, 0, np.array([station], np.uint32), confirm)
+        return confirm
+
+    def hear(self, data, station=PQC):
+        message = Outgoing(Kind.CAM, 0, [(Purpose.PAYLOAD, data)], 0, 0)
+        arrival = Arrival(message, np.array([station], np.uint32), 0, NOWHERE)
+        verdicts = self.verifier.checker.check(arrival)
         ((_, status, _, _),) = verdicts.checks.rows()
         return Status(status)
 

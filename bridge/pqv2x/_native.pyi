@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pqv2x.protocols.host import Kind, Trace
 from pqv2x.protocols.messenger import Route
-from pqv2x.security.reception import OnConfirmed
+from pqv2x.seam import Action, Event
 from pqv2x.security.scheme import Identity, Scheme
 from pqv2x.security.verifier import Rules
 from pqv2x.security.wire import Pieces
@@ -123,12 +123,9 @@ class Verdicts:
     def __init__(self, checks: Checks) -> None: ...
 
 class Checker:
-    # Each scheme comes with whether it uses certificates, and whether it is deferred.
-    def __init__(self, rules: Rules, schemes: list[tuple[Scheme, bool, bool]]) -> None: ...
-    def check(
-        self, data: bytes, sender: int, stations: NDArray[np.uint32], on_confirmed: OnConfirmed
-    ) -> Verdicts:
-        """`sender` is used only for its distance, by `device.verify=nearest`."""
+    # Each scheme comes with whether it uses certificates, is deferred, and is quantum-safe.
+    def __init__(self, rules: Rules, schemes: list[tuple[Scheme, bool, bool, bool]]) -> None: ...
+    def check(self, arrival: Arrival) -> Verdicts: ...
     def forget_silent(self, since_ns: int) -> None: ...
 
 # protocols
@@ -165,8 +162,7 @@ class Beacons:
     def left(self, station: int) -> None: ...
     def send(self, station: int, stream: int) -> int:
         """Returns the message's size, or 0 if it could not be made."""
-    def hear(self, verdicts: Verdicts) -> None:
-        """Note who lacks the sender's certificate, and who is asked for theirs."""
+    def hear(self, arrival: Arrival) -> Verdicts: ...
 
 # radio
 
@@ -220,11 +216,14 @@ class Dispatcher:
         parts: tuple[Timers, Flights, Tallies],
         clock: object,  # its `now_ns` is set before each call
         reactions: Sequence[tuple[type, object]],
-        arrive: Callable[[Any, bytes, NDArray[np.uint32], int, Scene], tuple[Checks | None, bool]],
-        passive_kinds: list[int],  # these are settled without `arrive`
+        handlers: Sequence[Callable[[Arrival], Verdicts | None] | None],  # by kind
+        runs_ahead: bool,
         /,
     ) -> None: ...
-    def advance(self, now_ns: int, events: Sequence[object], ahead_until_ns: int) -> int: ...
+    def advance(
+        self, now_ns: int, events: Sequence[Event], quiet_until_ns: int = 0
+    ) -> tuple[list[Action], int | None]:
+        """As `seam.FleetPort.advance`."""
     def receptions_digest(self) -> bytes: ...
 
 class Fingerprint:
@@ -280,6 +279,18 @@ class Outgoing:
         trace: Trace | None = None,
         honest: bool = True,
         first_hearers: NDArray[np.uint32] | None = None,
+    ) -> None: ...
+
+class Arrival:
+    """A message, whole, at the stations that got every fragment."""
+
+    message: Outgoing
+    data: bytes
+    receivers: NDArray[np.uint32]
+    airtime_ns: int
+    scene: Scene  # as the message was made
+    def __init__(
+        self, message: Outgoing, receivers: NDArray[np.uint32], airtime_ns: int, scene: Scene
     ) -> None: ...
 
 class Launcher:

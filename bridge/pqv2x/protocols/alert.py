@@ -4,9 +4,9 @@ import struct
 from collections.abc import Mapping
 from functools import partial
 
-from pqv2x._native import Outgoing, Verdicts
+from pqv2x._native import Arrival, Outgoing, Verdicts
 from pqv2x.protocols.driver import Driver
-from pqv2x.protocols.host import Application, Arrival, Handler, Host, Kind, Role, Trace
+from pqv2x.protocols.host import Application, Handler, Host, Kind, Role, Trace
 from pqv2x.protocols.messenger import Messenger
 from pqv2x.security import wire
 from pqv2x.security.reception import Status
@@ -34,7 +34,7 @@ class _AlertReceiver(Application):
             if status in _REFUSALS:
                 self._host.at(done_ns, station, partial(self._driver.reject, station))
             elif status == Status.ACCEPTED and verdicts.message:
-                trace = arrival.trace_at(station, charged_ns)
+                trace = self._host.trace_at(arrival, station, charged_ns)
                 accept = partial(self._accept, station, verdicts.message, arrival.message, trace)
                 self._host.at(done_ns, station, accept)
         return verdicts

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from pqv2x._native import Outgoing
+from pqv2x._native import Arrival, Outgoing
 from pqv2x.protocols import alert
-from pqv2x.protocols.host import AUXILIARY_KINDS, Arrival, Host, Kind
+from pqv2x.protocols.host import AUXILIARY_KINDS, Host, Kind
 from pqv2x.protocols.key_exchange import messages
 from pqv2x.protocols.key_exchange.messages import Frame, Offer
 from pqv2x.protocols.messenger import Messenger

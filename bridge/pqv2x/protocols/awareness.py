@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from pqv2x._native import Beacons, Verdicts
+from pqv2x._native import Beacons
 from pqv2x.protocols import cam_rules, congestion
-from pqv2x.protocols.host import Application, Arrival, Handler, Host, Kind, Role
+from pqv2x.protocols.host import Application, Handler, Host, Kind, Role
 from pqv2x.protocols.messenger import Messenger
 from pqv2x.seam import SENSING_PERIOD_NS
 from pqv2x.security.wire import HEADER_BYTES
@@ -34,7 +34,6 @@ class _Stream(NamedTuple):
 class Awareness(Application):
     def __init__(self, host: Host, messenger: Messenger) -> None:
         self._host = host
-        self._messenger = messenger
         protocol = host.settings.protocol
         self._follows_rules = protocol.rate == "etsi"
         cam_ns = cam_rules.CHECK_PERIOD_NS if protocol.rate == "etsi" else period_ns(protocol.rate)
@@ -51,7 +50,7 @@ class Awareness(Application):
         )
 
     def handlers(self) -> Mapping[Kind, Handler]:
-        return {Kind.CAM: self._hear, Kind.CPM: self._hear}
+        return {Kind.CAM: self._beacons.hear, Kind.CPM: self._beacons.hear}
 
     def counts(self) -> dict[str, int]:
         return {"cams_made": self._beacons.cams_made}
@@ -100,8 +99,3 @@ class Awareness(Application):
         if self._duty_limit:
             return max(gap_ns, congestion.duty_gap_ns(airtime_ns, self._host.cbr(vehicle.station)))
         return gap_ns
-
-    def _hear(self, arrival: Arrival) -> Verdicts:
-        verdicts = self._messenger.check(arrival)
-        self._beacons.hear(verdicts)
-        return verdicts

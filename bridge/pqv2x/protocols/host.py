@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
-from pqv2x._native import Launcher, Outgoing, Verdicts
-from pqv2x.seam import Command, Integers, Stations
+from pqv2x._native import Arrival, Launcher, Outgoing, Verdicts
+from pqv2x.seam import Command
 from pqv2x.security.meter import Meter, Work
 from pqv2x.security.reception import Receivers
 from pqv2x.settings import RunSettings
@@ -61,20 +61,6 @@ class Motion(Struct, frozen=True):
     heading_deg: float
 
 
-class Arrival(Protocol):
-    """A message, whole, at the stations that got every fragment."""
-
-    message: Outgoing
-    data: bytes
-    receivers: Stations
-
-    def trace_at(self, receiver: int, charged_ns: int) -> Trace:
-        """The message's trace with this hop, and the receiver's own charge, added."""
-
-    def on_confirmed(self, stations: Stations, times_ns: Integers) -> None:
-        """These receivers had accepted the message, and got its proof at these times."""
-
-
 Handler = Callable[[Arrival], Verdicts]
 
 
@@ -117,6 +103,9 @@ class Host(Receivers, Protocol):
 
     def skip(self, station: int, kind: Kind, outcome: str) -> None:
         """Count a message that was due and could not be made, under one of `tables.OUTCOMES`."""
+
+    def trace_at(self, arrival: Arrival, receiver: int, charged_ns: int) -> Trace:
+        """The message's trace with this hop, and the receiver's own charge, added."""
 
     def drive(self, station: int, command: Command, hold_ns: int = 0) -> None: ...
 

@@ -6,6 +6,7 @@ from functools import partial
 from msgspec import Struct
 
 from pqv2x._native import (
+    Arrival,
     Checks,
     Launcher,
     Outbox,
@@ -15,7 +16,7 @@ from pqv2x._native import (
     Stopwatch,
     Verdicts,
 )
-from pqv2x.protocols.host import Application, Arrival, Handler, Host, Kind
+from pqv2x.protocols.host import Application, Handler, Host, Kind
 from pqv2x.security import adaptive, registry
 from pqv2x.security.deferred import DeferredScheme
 from pqv2x.security.reception import Status
@@ -60,6 +61,7 @@ class Messenger(Application):
         )
         self.outbox = Outbox(route)
         self.send, self.signer = self.outbox.send, self.outbox.signer
+        self.check = self.verifier.checker.check
         # By station and certificate digest, for deferred schemes: when a follow-up frame is due.
         self._follow_up_ns: dict[int, dict[bytes, int]] = {}
 
@@ -84,11 +86,6 @@ class Messenger(Application):
         if signer := self.signer(station):
             signer.renew(self._host.clock_ns(station))
         self._host.charge(station, [op for op in self._host.meter.take() if op.name == "keygen"])
-
-    def check(self, arrival: Arrival) -> Verdicts:
-        return self.verifier.checker.check(
-            arrival.data, arrival.message.sender, arrival.receivers, arrival.on_confirmed
-        )
 
     def _adapt(self, station: int, signer: Signer) -> int:
         """Choose the station's scheme. Returns when to choose again."""

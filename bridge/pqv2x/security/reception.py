@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from pqv2x._native import Processors
+from pqv2x._native import Arrival, Processors
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.meter import Work
 from pqv2x.units import NS_PER_S
@@ -40,6 +40,8 @@ class Receivers(Protocol):
     def pqc(self, stations: Stations) -> NDArray[np.bool_]: ...
 
     def clocks_ns(self, stations: Stations) -> Integers: ...
+
+    def confirmation_of(self, arrival: Arrival) -> OnConfirmed: ...
 
     def charge_checks(
         self, stations: Stations, work: Work, repeats: Integers | None = None

@@ -60,6 +60,10 @@ class Scheme(ABC):
         self.meter = meter
         self.code = code
         self.authority = self.set_up(rng)
+        interval_s = settings.certificate_interval
+        if interval_s is None:
+            interval_s = self.certificate_interval_s
+        self._certificate_interval_ns = interval_s * NS_PER_S
 
     @abstractmethod
     def set_up(self, rng: Random) -> dict[str, Key]:
@@ -88,7 +92,4 @@ class Scheme(ABC):
 
     def certificate_due(self, elapsed_ns: int, messages: int) -> bool:
         """Whether to send the certificate, this long and this many messages after the last."""
-        interval_s = self.settings.certificate_interval
-        if interval_s is None:
-            interval_s = self.certificate_interval_s
-        return elapsed_ns >= interval_s * NS_PER_S
+        return elapsed_ns >= self._certificate_interval_ns

@@ -41,7 +41,10 @@ class Verifier:
             mixed=suite.mixed,
             lists_newcomers=suite.settings.certificate_on_new_neighbour,
         )
-        schemes = [(each, each.uses_certificates, each in suite.deferred) for each in suite.schemes]
+        schemes = [
+            (each, each.uses_certificates, each in suite.deferred, each.quantum_safe)
+            for each in suite.schemes
+        ]
         self.checker = Checker(rules, schemes)
 
     def hear_follow_up(self, data: bytes, stations: Stations) -> None:

@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from pqv2x._native import Outgoing, Scene, Tallies, Verdicts
-from pqv2x.protocols.host import AUXILIARY_KINDS, Arrival, Kind
+from pqv2x._native import Arrival, Outgoing, Scene, Tallies, Verdicts
+from pqv2x.protocols.host import AUXILIARY_KINDS, Kind
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.deferred import DeferredScheme
 from pqv2x.settings import RunSettings

@@ -1,16 +1,13 @@
 """Hands each of the engine's events to the part that it concerns."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pqv2x import protocols
-from pqv2x._native import Checks, Conduit, Dispatcher, Outgoing, Scene
+from pqv2x._native import Arrival, Conduit, Dispatcher, Verdicts
 from pqv2x.device import DeviceProfile
 from pqv2x.protocols.host import Kind, Role
 from pqv2x.protocols.messenger import Messenger
 from pqv2x.seam import (
-    Action,
-    Event,
     Joined,
     LaneChanged,
     Left,
@@ -18,14 +15,12 @@ from pqv2x.seam import (
     Received,
     Released,
     Sensed,
-    Stations,
 )
 from pqv2x.security.suite import Suite
 from pqv2x.settings import RunSettings
 from pqv2x.station.accidents import Accidents
 from pqv2x.station.accounts import KINDS
 from pqv2x.station.census import Census
-from pqv2x.station.flight import Flight
 from pqv2x.station.services import Services
 from pqv2x.station.summary import summarise
 from pqv2x.streams import stream_seed
@@ -52,15 +47,17 @@ class Fleet:
         suite = Suite(settings.security, settings.seed, services.meter)
         self._messenger = Messenger(services, suite, lambda n: services.roster.stations[n].pqc)
         self.applications = [self._messenger, *protocols.applications(services, self._messenger)]
-        self._handlers = {k: h for each in self.applications for k, h in each.handlers().items()}
+        handlers = {k: h for each in self.applications for k, h in each.handlers().items()}
         # Plain beacons change nothing at a receiver, and are most of what large runs carry.
-        self._passive = {Kind.CAM, Kind.CPM} if suite.unsecured else set()
+        if suite.unsecured:
+            handlers = {k: h for k, h in handlers.items() if k not in (Kind.CAM, Kind.CPM)}
+        self._handlers = handlers
         disturbed = bool(settings.accident) or settings.attack.kind != "none"
         self.reacts_to_receptions = disturbed or settings.protocol.name != "awareness"
         # A message too long to send is counted as it is made, which must be in step with the rest.
         longest_bytes = max(settings.protocol.payload, settings.protocol.cpm_payload)
         sendable = services.airtime_ns(longest_bytes, Kind.CAM) <= to_ns(settings.security.max_age)
-        self._runs_ahead = sendable and suite.unsecured and not self.reacts_to_receptions
+        runs_ahead = sendable and suite.unsecured and not self.reacts_to_receptions
         self._census = Census(services)
         self._accidents = Accidents(services, self._crashed)
         self.attacker: Attacker | None = None
@@ -77,19 +74,12 @@ class Fleet:
             (Sensed, self._sensed),
         ]
         # An attacker listens to everything.
-        unheeded = [KINDS.index(k) for k in self._passive if settings.attack.kind == "none"]
+        attacked = settings.attack.kind != "none"
+        hearers = [self._hear_under_attack if attacked else handlers.get(kind) for kind in KINDS]
         parts = (services.timers, services.link.flights, services.accounts.tallies)
-        self._dispatcher = Dispatcher(parts, services, reactions, self._arrived, unheeded)
+        self._dispatcher = Dispatcher(parts, services, reactions, hearers, runs_ahead)
+        self.advance = self._dispatcher.advance
         self._tidy()
-
-    def advance(
-        self, now_ns: int, events: Sequence[Event], quiet_until_ns: int = 0
-    ) -> tuple[list[Action], int | None]:
-        ahead_until_ns = quiet_until_ns if self._runs_ahead else 0
-        timer_ns = self._dispatcher.advance(now_ns, events, ahead_until_ns)
-        actions = self.services.actions.copy()
-        self.services.actions.clear()
-        return actions, timer_ns  # there is always one, as `_tidy` repeats
 
     def finish(self, now_ns: int) -> Summary:
         services = self.services
@@ -146,19 +136,15 @@ class Fleet:
         for application in self.applications:
             application.crashed(station, until_ns)
 
-    def _arrived(
-        self, message: Outgoing, data: bytes, receivers: Stations, airtime_ns: int, scene: Scene
-    ) -> tuple[Checks | None, bool]:
-        """The receivers' checks, if they made any, and whether those are quantum-safe."""
-        flight = Flight(message, data, receivers, airtime_ns, scene, self.services)
+    def _hear_under_attack(self, arrival: Arrival) -> Verdicts | None:
+        """None if the receivers made no checks."""
+        message, receivers = arrival.message, arrival.receivers
         if self.attacker and self._attacker_number in receivers:
-            flight.receivers = receivers = receivers[receivers != self._attacker_number]
-            self.attacker.hear(flight)
-        verdicts = None
-        if len(receivers) and message.kind not in self._passive:
-            verdicts = self._handlers[message.kind](flight)
+            receivers = receivers[receivers != self._attacker_number]
+            arrival = Arrival(message, receivers, arrival.airtime_ns, arrival.scene)
+            self.attacker.hear(arrival)
+        handler = self._handlers.get(message.kind)
+        verdicts = handler(arrival) if handler and len(receivers) else None
         if not message.honest:
-            self.services.accounts.count_forgery(flight, verdicts)
-        if verdicts is None:
-            return None, False
-        return verdicts.checks, bool(verdicts.scheme and verdicts.scheme.quantum_safe)
+            self.services.accounts.count_forgery(arrival, verdicts)
+        return verdicts

@@ -1,16 +1,18 @@
 """The fleet's side of `protocols.host.Host`: timers, processors, the radio and the records."""
 
 from collections.abc import Callable
+from functools import partial
 from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pqv2x._native import Conduit, Fingerprint, Timers
+from pqv2x._native import Arrival, Conduit, Fingerprint, Timers
 from pqv2x.device import DeviceProfile
 from pqv2x.protocols.host import Kind, Role, Trace
 from pqv2x.seam import Action, Command, Drive, Integers, Stations
 from pqv2x.security.meter import Meter, Work
+from pqv2x.security.reception import OnConfirmed
 from pqv2x.settings import RunSettings
 from pqv2x.station.accounts import Accounts
 from pqv2x.station.devices import Devices
@@ -18,7 +20,7 @@ from pqv2x.station.ledger import Ledger
 from pqv2x.station.link import Link
 from pqv2x.station.roster import Roster
 from pqv2x.tables import Cell, TableSink
-from pqv2x.units import to_ns, to_seconds
+from pqv2x.units import LIGHT_M_PER_S, NS_PER_S, to_ns, to_seconds
 
 # The Okabe-Ito palette, which colour-blind viewers can tell apart.
 _COLOURS = {
@@ -104,6 +106,21 @@ class Services:
 
     def _allowances_by_distance_ns(self, sender: int, stations: Stations) -> Integers:
         return self.devices.allowances_ns(self.roster.distances_m(sender, stations))
+
+    def confirmation_of(self, arrival: Arrival) -> OnConfirmed:
+        return partial(self.accounts.confirm, arrival.message, arrival.scene)
+
+    def trace_at(self, arrival: Arrival, receiver: int, charged_ns: int) -> Trace:
+        message = arrival.message
+        before = message.trace or Trace(message.made_ns)
+        distance_m = self.roster.distance_m(message.sender, receiver)
+        return Trace(
+            before.start_ns,
+            before.crypto_ns + message.signing_ns + charged_ns,
+            before.airtime_ns + arrival.airtime_ns,
+            before.propagation_ns + distance_m / LIGHT_M_PER_S * NS_PER_S,
+            before.hops + 1,
+        )
 
     def skip(self, station: int, kind: Kind, outcome: str) -> None:
         self.accounts.skip(station, kind, self.now_ns, outcome)

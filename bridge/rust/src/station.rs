@@ -5,6 +5,7 @@ use pqv2x_station::NEVER;
 use pyo3::prelude::*;
 
 pub mod accounts;
+pub mod arrival;
 pub mod checks;
 mod dispatch;
 mod events;
@@ -35,6 +36,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("NEVER", NEVER)?;
     module.add_class::<accounts::Scene>()?;
     module.add_class::<accounts::Tallies>()?;
+    module.add_class::<arrival::Arrival>()?;
     module.add_class::<checks::Checks>()?;
     module.add_class::<checks::StationMap>()?;
     module.add_class::<dispatch::Dispatcher>()?;

@@ -5,8 +5,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from pqv2x._native import NEVER, Outgoing, Verdicts
-from pqv2x.protocols.host import Arrival, Host, Kind, Trace
+from pqv2x._native import NEVER, Arrival, Outgoing, Verdicts
+from pqv2x.protocols.host import Host, Kind, Trace
 from pqv2x.protocols.key_exchange.messages import Frame
 from pqv2x.protocols.messenger import Messenger, unchecked
 from pqv2x.security import sizes
@@ -91,5 +91,5 @@ class Channel:
             return
         for station, status, done_ns, charged_ns in verdicts.checks.rows():
             if status == Status.ACCEPTED:
-                trace = arrival.trace_at(station, charged_ns)
+                trace = self._host.trace_at(arrival, station, charged_ns)
                 self._host.at(done_ns, station, partial(deliver, station, frame, trace))

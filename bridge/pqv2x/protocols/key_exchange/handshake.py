@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from functools import partial
 
-from pqv2x._native import Verdicts
+from pqv2x._native import Arrival, Verdicts
 from pqv2x.protocols.driver import Driver
-from pqv2x.protocols.host import Application, Arrival, Handler, Host, Kind, Role, Trace
+from pqv2x.protocols.host import Application, Handler, Host, Kind, Role, Trace
 from pqv2x.protocols.key_exchange import messages
 from pqv2x.protocols.key_exchange.channel import Channel
 from pqv2x.protocols.key_exchange.messages import Frame, Offer

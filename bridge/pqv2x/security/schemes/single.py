@@ -8,6 +8,8 @@ from pqv2x.security.meter import Key
 from pqv2x.security.scheme import Draft, Identity, Label, Scheme
 from pqv2x.security.wire import Message, Pieces, Purpose
 
+_SIGNATURE = Purpose.SIGNATURE  # an enum's members are slow to look up
+
 
 class SingleSignature(Scheme):
     """Certificate: fields | key | `extension_bytes` more | CA signature. Trailer: signature.
@@ -51,19 +53,23 @@ class SingleSignature(Scheme):
 
     def sign_after(self, pieces: Pieces, identity: Identity, draft: Draft) -> Pieces:
         """`pieces`, then a signature on everything before it and the certificate's hash."""
-        signed = b"".join([draft.head, *[data for _, data in pieces], identity.certificate.hash])
+        signed = draft.head
+        for _, data in pieces:
+            signed += data
+        signed += identity.certificate.hash
         signature = self.algorithm.sign(identity.keys["signing"], signed, draft.rng)
-        return [*pieces, (Purpose.SIGNATURE, signature)]
+        return [*pieces, (_SIGNATURE, signature)]
 
     def verify(self, message: Message, certificate: Certificate, pqc: bool) -> bool:
         return self.verify_after(0, message, certificate)
 
     def verify_after(self, skipped_bytes: int, message: Message, certificate: Certificate) -> bool:
         """Check the signature that follows the trailer's first `skipped_bytes`."""
+        trailer = message.trailer
         return skipped_bytes >= 0 and self.algorithm.verify(
             certificate.content(0, self.algorithm.public_key_bytes),
-            message.head + message.trailer[:skipped_bytes] + certificate.hash,
-            message.trailer[skipped_bytes:],
+            message.head + trailer[:skipped_bytes] + certificate.hash,
+            trailer[skipped_bytes:],
         )
 
     def verify_last(self, message: Message, certificate: Certificate) -> bool:

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pqv2x_station::checking::KnownFrom;
+use pqv2x_station::sets::KnownFrom;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest as _, Sha256};
 
@@ -84,7 +84,7 @@ impl<T: Default> Directory<T> {
     }
 
     pub fn knows(&self, station: u32, digest: &Digest) -> bool {
-        (self.entries.get(digest)).is_some_and(|entry| entry.known_from_ns.contains_key(&station))
+        (self.entries.get(digest)).is_some_and(|entry| entry.known_from_ns.contains(station))
     }
 
     pub fn forget_silent(&mut self, since_ns: i64) {
@@ -176,7 +176,7 @@ mod tests {
     fn a_certificate_is_forgotten_once_it_is_silent() {
         let mut directory = Directory::<()>::default();
         let (entry, _) = directory.hear(Signer::Certificate(WHOLE), &[1], 5).unwrap();
-        entry.known_from_ns.insert(1, 5);
+        entry.known_from_ns.insert(1, 5, 5);
         let digest = digest_of(&entry.hash);
         for (since_ns, known) in [(5, true), (6, false)] {
             directory.forget_silent(since_ns);

@@ -8,6 +8,7 @@ use super::outbox::{Order, Outbox};
 use crate::{
     pieces::{PAYLOAD, Pieces},
     security::verifier::{Checker, Verdicts},
+    station::arrival::Arrival,
 };
 
 const STATE_BYTES: usize = 9;
@@ -78,7 +79,21 @@ impl Beacons {
         Ok(size_bytes)
     }
 
-    fn hear(&mut self, py: Python, verdicts: &Verdicts) {
+    fn hear(&mut self, arrival: &Bound<Arrival>) -> PyResult<Verdicts> {
+        let verdicts = self.checker.borrow_mut(arrival.py()).check(arrival)?;
+        self.follow_requests(arrival.py(), &verdicts);
+        Ok(verdicts)
+    }
+
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        visit.call(&self.outbox)?;
+        visit.call(&self.checker)
+    }
+}
+
+impl Beacons {
+    /// Notes who lacks the sender's certificate, and who is asked for theirs.
+    fn follow_requests(&mut self, py: Python, verdicts: &Verdicts) {
         let outbox = self.outbox.borrow(py);
         let answer = |station| {
             if let Some(signer) = outbox.signer(station) {
@@ -99,10 +114,5 @@ impl Beacons {
         (requests.asked_in(message.body.get(STATE_BYTES..).unwrap_or_default()))
             .filter(|owner| checks.stations.binary_search(owner).is_ok())
             .for_each(answer);
-    }
-
-    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
-        visit.call(&self.outbox)?;
-        visit.call(&self.checker)
     }
 }

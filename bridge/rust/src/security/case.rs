@@ -3,8 +3,8 @@
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pqv2x_security::directory::Entry;
 use pqv2x_station::{
-    checking::KnownFrom,
     delivery::{Reception, status},
+    sets::KnownFrom,
 };
 use pyo3::{
     PyTraverseError, PyVisit, intern,
@@ -50,6 +50,8 @@ pub struct Scheme {
     pub uses_certificates: bool,
     #[pyo3(item(2))]
     pub deferred: bool,
+    #[pyo3(item(3))]
+    pub quantum_safe: bool,
 }
 
 #[derive(Default)]
@@ -77,7 +79,7 @@ impl<'py> Case<'_, 'py> {
             return Vec::new();
         };
         (stations.iter().zip(holders))
-            .filter(|&(station, holds)| *holds && !entry.known_from_ns.contains_key(station))
+            .filter(|&(station, holds)| *holds && !entry.known_from_ns.contains(*station))
             .map(|(station, _)| *station)
             .collect()
     }

@@ -16,7 +16,7 @@ use super::{
     case::{Case, Findings, Rules, Scheme},
     wire::Message,
 };
-use crate::station::{Stations, checks::Checks};
+use crate::station::{arrival::Arrival, checks::Checks};
 
 #[pyclass(frozen)]
 pub struct Verdicts {
@@ -26,6 +26,8 @@ pub struct Verdicts {
     scheme: Option<Py<PyAny>>,
     #[pyo3(get)]
     pub checks: Py<Checks>,
+    /// Accepting it at a PQC receiver is proof against a quantum attacker.
+    pub quantum_safe: bool,
     /// Receivers that have just learnt the sender's certificate, if anything acts on that.
     pub newcomers: Vec<u32>,
 }
@@ -38,6 +40,7 @@ impl Verdicts {
             message: None,
             scheme: None,
             checks,
+            quantum_safe: false,
             newcomers: Vec::new(),
         }
     }
@@ -65,17 +68,11 @@ impl Checker {
         }
     }
 
-    fn check(
-        &mut self,
-        data: &Bound<PyBytes>,
-        sender: u32,
-        stations: Stations,
-        on_confirmed: &Bound<PyAny>,
-    ) -> PyResult<Verdicts> {
-        let (py, stations, rules) = (data.py(), stations.as_slice()?, &self.rules);
+    pub fn check(&mut self, arrival: &Bound<Arrival>) -> PyResult<Verdicts> {
+        let (py, stations, rules) = (arrival.py(), &arrival.get().receivers[..], &self.rules);
         let now_ns = (rules.receivers.bind(py).getattr(intern!(py, "now_ns"))?).extract()?;
         let all = |status| Checks::alike(status, stations, now_ns);
-        let Some(message) = Message::of(data) else {
+        let Some(message) = Message::of(&PyBytes::new(py, arrival.get().data())) else {
             return Ok(Verdicts::new(Py::new(py, all(status::REJECTED))?));
         };
         let message = Bound::new(py, message)?;
@@ -85,6 +82,7 @@ impl Checker {
                 message: Some(message.clone().unbind()),
                 scheme: scheme.map(|scheme| scheme.object.clone_ref(py)),
                 checks: Py::new(py, checks)?,
+                quantum_safe: scheme.is_some_and(|scheme| scheme.quantum_safe),
                 newcomers,
             })
         };
@@ -109,7 +107,7 @@ impl Checker {
             message: &message,
             scheme,
             entry,
-            sender,
+            sender: arrival.get().message.get().sender,
             now_ns,
         };
         let newcomers = case.newcomers(stations, holders.as_deref());
@@ -118,10 +116,11 @@ impl Checker {
             receptions: case.check(stations, holders.as_deref(), earlier)?,
             stations: stations.into(),
         };
-        let accepted = checks.stations_with(status::ACCEPTED).collect();
+        let mut accepted = Vec::with_capacity(stations.len());
+        accepted.extend(checks.stations_with(status::ACCEPTED));
         self.replays.remember(replay_key, accepted, now_ns);
         if scheme.deferred && is_named {
-            track(&mut case, &checks, on_confirmed)?;
+            track(&mut case, &checks, arrival)?;
         }
         verdicts(Some(scheme), checks, newcomers)
     }
@@ -137,8 +136,8 @@ impl Checker {
 }
 
 /// Tells a deferred scheme which PQC receivers now wait for the message's proof.
-fn track(case: &mut Case, checks: &Checks, on_confirmed: &Bound<PyAny>) -> PyResult<()> {
-    let py = on_confirmed.py();
+fn track(case: &mut Case, checks: &Checks, arrival: &Bound<Arrival>) -> PyResult<()> {
+    let py = arrival.py();
     let is_pqc: Vec<bool> = case.ask(intern!(py, "pqc"), &checks.stations)?;
     let (waiting, accepted_ns): (Vec<u32>, Vec<i64>) = (checks.stations.iter())
         .zip(&checks.receptions)
@@ -152,7 +151,7 @@ fn track(case: &mut Case, checks: &Checks, on_confirmed: &Bound<PyAny>) -> PyRes
         PyArray1::from_slice(py, &waiting),
         PyArray1::from_slice(py, &accepted_ns),
         &case.rules.receivers,
-        on_confirmed,
+        (case.rules.receivers).call_method1(py, intern!(py, "confirmation_of"), (arrival,))?,
     );
     (case.scheme.object).call_method1(py, intern!(py, "track"), arguments)?;
     Ok(())

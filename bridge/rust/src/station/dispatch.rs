@@ -1,22 +1,27 @@
 //! Takes events and timers in their one fixed order. Frames are followed here, and Python is
 //! called only for what a protocol acts on.
 
-use numpy::PyArray1;
 use pqv2x_station::{
-    accounts::Verdicts,
+    accounts,
     link::{Flight, UnknownFrame},
     timers,
 };
-use pyo3::{PyTraverseError, PyVisit, exceptions::PyValueError, intern, prelude::*, types::PyType};
+use pyo3::{
+    PyTraverseError, PyVisit,
+    exceptions::PyValueError,
+    intern,
+    prelude::*,
+    types::{PyList, PyType},
+};
 use sha2::{Digest, Sha256};
 
 use super::{
     accounts::Tallies,
-    checks::Checks,
+    arrival::Arrival,
     events::{Event, What},
     link::{Carried, Flights},
 };
-use crate::RunError;
+use crate::{RunError, security::verifier::Verdicts};
 
 struct Action {
     call: Py<PyAny>,
@@ -83,8 +88,9 @@ pub struct Dispatcher {
     clock: Py<PyAny>,
     /// Each type of event, and for all but the first two what reacts to it.
     reactions: Vec<(Py<PyType>, Py<PyAny>)>,
-    arrive: Py<PyAny>,
-    passive_kinds: Vec<u8>,
+    /// By kind. Without one, every receiver accepts the message as it arrives.
+    handlers: Vec<Option<Py<PyAny>>>,
+    runs_ahead: bool,
     heard_ns: i64,
     receptions: Sha256,
 }
@@ -96,8 +102,8 @@ impl Dispatcher {
         parts: (Py<Timers>, Py<Flights>, Py<Tallies>),
         clock: Py<PyAny>,
         reactions: Vec<(Py<PyType>, Py<PyAny>)>,
-        arrive: Py<PyAny>,
-        passive_kinds: Vec<u8>,
+        handlers: Vec<Option<Py<PyAny>>>,
+        runs_ahead: bool,
     ) -> Self {
         let (timers, flights, tallies) = parts;
         Self {
@@ -106,20 +112,20 @@ impl Dispatcher {
             tallies,
             clock,
             reactions,
-            arrive,
-            passive_kinds,
+            handlers,
+            runs_ahead,
             heard_ns: 0,
             receptions: Sha256::new(),
         }
     }
 
-    /// Returns when the next timer is due.
-    fn advance(
+    #[pyo3(signature = (now_ns, events, quiet_until_ns = 0))]
+    fn advance<'py>(
         &mut self,
         now_ns: i64,
-        events: &Bound<PyAny>,
-        ahead_until_ns: i64,
-    ) -> PyResult<i64> {
+        events: &Bound<'py, PyAny>,
+        quiet_until_ns: i64,
+    ) -> PyResult<(Bound<'py, PyList>, i64)> {
         let py = events.py();
         let mut events = (events.try_iter()?)
             .map(|event| self.describe(event?))
@@ -141,10 +147,12 @@ impl Dispatcher {
         while self.run_timer(py, now_ns)? {}
         self.heard_ns = now_ns;
         // Frames not yet heard of can only shorten the queues, which matters once one is full.
-        while self.flights.borrow(py).link.full_queues == 0
-            && self.run_timer(py, ahead_until_ns - 1)?
+        while self.runs_ahead
+            && self.flights.borrow(py).link.full_queues == 0
+            && self.run_timer(py, quiet_until_ns - 1)?
         {}
-        Ok(self.timers.borrow(py).0.next_ns())
+        let actions = self.flights.borrow(py).take_actions(py)?;
+        Ok((actions, self.timers.borrow(py).0.next_ns()))
     }
 
     /// A hash of who received which frame when.
@@ -155,7 +163,7 @@ impl Dispatcher {
     fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
         visit.call(&self.timers)?;
         visit.call(&self.clock)?;
-        visit.call(&self.arrive)?;
+        (self.handlers.iter()).try_for_each(|handler| visit.call(handler))?;
         (self.reactions.iter()).try_for_each(|(_, react)| visit.call(react))
     }
 }
@@ -221,30 +229,32 @@ impl Dispatcher {
         receivers.retain(|&station| timers.0.is_present(station));
         drop(timers);
         let carried = &flight.message;
-        if receivers.is_empty() || self.passive_kinds.contains(&carried.made.kind) {
+        let handler = self.handlers[usize::from(carried.made.kind)].as_ref();
+        let Some(handler) = handler.filter(|_| !receivers.is_empty()) else {
             let accounts = &mut self.tallies.borrow_mut(py).0;
             accounts.settle(&flight, now_ns, &receivers, None);
             return Ok(());
-        }
+        };
         self.set_clock(py, now_ns)?;
-        let answer = self.arrive.bind(py).call1((
-            &carried.outgoing,
-            carried.outgoing.get().pieces.data(),
-            PyArray1::from_slice(py, &receivers),
-            flight.airtime_ns,
-            &carried.scene,
-        ))?;
-        let (checks, quantum_safe): (Option<Bound<Checks>>, bool) = answer.extract()?;
+        let arrival = Arrival {
+            message: carried.outgoing.clone_ref(py),
+            receivers,
+            airtime_ns: flight.airtime_ns,
+            scene: carried.scene.clone_ref(py),
+        };
+        let arrival = Bound::new(py, arrival)?;
+        let verdicts: Option<Bound<Verdicts>> = handler.bind(py).call1((&arrival,))?.extract()?;
         let accounts = &mut self.tallies.borrow_mut(py).0;
-        match checks.as_ref().map(Bound::get) {
-            Some(checks) => {
-                let verdicts = Verdicts {
+        match verdicts.as_ref().map(Bound::get) {
+            Some(verdicts) => {
+                let checks = verdicts.checks.get();
+                let verdicts = accounts::Verdicts {
                     receptions: &checks.receptions,
-                    quantum_safe,
+                    quantum_safe: verdicts.quantum_safe,
                 };
                 accounts.settle(&flight, now_ns, &checks.stations, Some(verdicts));
             }
-            None => accounts.settle(&flight, now_ns, &receivers, None),
+            None => accounts.settle(&flight, now_ns, &arrival.get().receivers, None),
         }
         Ok(())
     }

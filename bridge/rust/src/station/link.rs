@@ -104,6 +104,15 @@ impl Flights {
 }
 
 impl Flights {
+    pub fn take_actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let waiting = self.actions.bind(py);
+        let taken = waiting.get_slice(0, waiting.len());
+        if !taken.is_empty() {
+            waiting.del_slice(0, taken.len())?;
+        }
+        Ok(taken)
+    }
+
     pub fn launch(&mut self, py: Python, carried: Carried, layout: &Layout) -> PyResult<()> {
         let made = &carried.made;
         let (time_ns, sender) = (made.ready_ns + self.stack_latency_ns, made.sender);

@@ -5,9 +5,10 @@ use std::borrow::Borrow;
 use numpy::{IntoPyArray, PyArray2};
 use pqv2x_station::{
     NEVER,
-    checking::{Check, KnownFrom},
+    checking::Check,
     delivery::Reception,
     processors::{self, Job, PerStep, Step},
+    sets::KnownFrom,
 };
 use pyo3::{PyTraverseError, PyVisit, exceptions::PyValueError, prelude::*};
 

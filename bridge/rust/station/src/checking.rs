@@ -1,15 +1,11 @@
 //! One signed message at many receivers, each of which needs the sender's certificate first.
 
-use rustc_hash::FxHashMap;
-
 use crate::{
     NEVER,
     delivery::{Reception, status},
     processors::{Job, Processors},
+    sets::KnownFrom,
 };
-
-/// When each station that knows a certificate finished checking it.
-pub type KnownFrom = FxHashMap<u32, i64>;
 
 pub struct Check<'a> {
     pub now_ns: i64,
@@ -23,6 +19,7 @@ pub struct Check<'a> {
 
 impl Check<'_> {
     /// `is_given` says that this message brings the station the whole certificate.
+    #[inline]
     pub fn at(
         &mut self,
         processors: &mut Processors,
@@ -33,7 +30,7 @@ impl Check<'_> {
         let known_ns = self
             .known_from_ns
             .as_ref()
-            .map_or(Some(0), |all| all.get(&station).copied());
+            .map_or(Some(0), |all| all.earliest_ns(station, self.now_ns));
         let job = match known_ns {
             Some(_) => &mut self.message_only,
             None if is_given => &mut self.certificate_and_message,
@@ -43,7 +40,7 @@ impl Check<'_> {
             return Reception::uncharged(status::DROPPED, NEVER);
         };
         if let (None, Some(all)) = (known_ns, &mut self.known_from_ns) {
-            all.insert(station, completion.done_ns);
+            all.insert(station, completion.done_ns, self.now_ns);
         }
         // With several cores, the certificate's own check may still be running.
         let done_ns = completion.done_ns.max(known_ns.unwrap_or(0));

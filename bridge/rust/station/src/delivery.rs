@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
-    NEVER,
     scene::{Place, Scene},
+    sets::StationSet,
     tally::{BAND_M, BANDS, Count, Tally, Zone},
 };
 
@@ -67,6 +67,14 @@ pub struct LatencySums {
     pub propagation_ns: f64,
 }
 
+#[derive(Default)]
+struct Contacts {
+    /// Those who have accepted a message within range.
+    made: StationSet,
+    /// When each of the others came into range.
+    strangers_since_ns: FxHashMap<u32, i64>,
+}
+
 pub struct Delivery {
     range_m: f64,
     deadline_ns: i64,
@@ -74,8 +82,8 @@ pub struct Delivery {
     /// Legacy, then PQC.
     pub tallies: [Tally; 2],
     pub latency: LatencySums,
-    /// By sender and receiver: when they came into range, or NEVER once a message was accepted.
-    strangers_since_ns: FxHashMap<u32, FxHashMap<u32, i64>>,
+    /// By sender.
+    contacts: FxHashMap<u32, Contacts>,
 }
 
 impl Delivery {
@@ -86,12 +94,12 @@ impl Delivery {
             confirm_deadline_ns,
             tallies: Default::default(),
             latency: LatencySums::default(),
-            strangers_since_ns: FxHashMap::default(),
+            contacts: FxHashMap::default(),
         }
     }
 
     pub fn forget_sender(&mut self, sender: u32) {
-        self.strangers_since_ns.remove(&sender);
+        self.contacts.remove(&sender);
     }
 
     /// Count a message once. `receivers` rises, and `reception` describes the one at an index.
@@ -125,7 +133,7 @@ impl Delivery {
         receivers: &[u32],
         reception: impl Fn(usize) -> Reception,
     ) {
-        let strangers = self.strangers_since_ns.entry(message.sender).or_default();
+        let contacts = self.contacts.entry(message.sender).or_default();
         for place in message.scene.around(origin, REACH_M) {
             let Some(distance_m) = intended_distance_m(message, origin, place) else {
                 continue;
@@ -134,16 +142,17 @@ impl Delivery {
             let tally = &mut self.tallies[usize::from(place.pqc)];
             tally.counts(zone, message.clear)[message.missed_as as usize] +=
                 u64::from(message.counted);
-            if !zone.within_range {
+            if !zone.within_range || contacts.made.contains(place.station) {
                 continue;
             }
-            let since_ns = strangers.entry(place.station).or_insert(message.made_ns);
-            if *since_ns != NEVER
-                && let Ok(heard) = receivers.binary_search(&place.station).map(&reception)
+            let strangers = &mut contacts.strangers_since_ns;
+            let since_ns = *strangers.entry(place.station).or_insert(message.made_ns);
+            if let Ok(heard) = receivers.binary_search(&place.station).map(&reception)
                 && heard.status == status::ACCEPTED
             {
-                tally.first_verified.add(heard.done_ns - *since_ns);
-                *since_ns = NEVER;
+                tally.first_verified.add(heard.done_ns - since_ns);
+                strangers.remove(&place.station);
+                contacts.made.insert(place.station);
             }
         }
     }

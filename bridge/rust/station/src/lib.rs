@@ -7,6 +7,7 @@ pub mod histogram;
 pub mod link;
 pub mod processors;
 pub mod scene;
+pub mod sets;
 pub mod tally;
 pub mod timers;
 

@@ -12,6 +12,9 @@ use smallvec::{SmallVec, smallvec};
 /// Jobs seldom have more steps, and there are some for every message.
 pub type PerStep<T> = SmallVec<[T; 4]>;
 
+/// Ended checks are cleared out this many at a time, which is much faster than one by one.
+const STALE_CHECKS: usize = 16;
+
 /// One operation of a job. Its time is log-normal, with the profile's mean and spread.
 #[derive(Clone, Copy)]
 pub struct Step {
@@ -39,9 +42,9 @@ pub struct Completion {
 }
 
 struct Processor {
-    core_free_ns: Vec<i64>,
+    core_free_ns: SmallVec<[i64; 2]>,
     accelerator_free_ns: i64,
-    /// In rising order.
+    /// In rising order. Some may be past.
     check_ends_ns: VecDeque<i64>,
     rng: Pcg64Mcg,
 }
@@ -52,6 +55,7 @@ impl Processor {
         (core_free_ns.max(self.accelerator_free_ns) - now_ns).max(0)
     }
 
+    #[inline]
     fn run(&mut self, job: &mut Job, repeats: i64, core_busy_ns: &mut i64) -> Completion {
         let core_free_ns = self
             .core_free_ns
@@ -124,7 +128,7 @@ impl Processors {
 
     pub fn add(&mut self, station: u32, seed: u64) {
         let processor = Processor {
-            core_free_ns: vec![0; self.cores],
+            core_free_ns: smallvec![0; self.cores],
             accelerator_free_ns: 0,
             check_ends_ns: VecDeque::new(),
             rng: Pcg64Mcg::seed_from_u64(seed),
@@ -159,6 +163,7 @@ impl Processors {
     }
 
     /// Work that a reception causes. Refused by a full queue, or a backlog over `allowance_ns`.
+    #[inline]
     pub fn run_check(
         &mut self,
         station: u32,
@@ -167,12 +172,9 @@ impl Processors {
         allowance_ns: i64,
     ) -> Option<Completion> {
         let processor = self.by_station.get_mut(station as usize)?.as_mut()?;
-        while processor
-            .check_ends_ns
-            .front()
-            .is_some_and(|&end_ns| end_ns <= job.now_ns)
-        {
-            processor.check_ends_ns.pop_front();
+        let ends_ns = &mut processor.check_ends_ns;
+        if ends_ns.len() >= self.queue_limit.min(STALE_CHECKS) {
+            ends_ns.drain(..ends_ns.partition_point(|&end_ns| end_ns <= job.now_ns));
         }
         if processor.check_ends_ns.len() >= self.queue_limit
             || processor.backlog_ns(job.now_ns) > allowance_ns
@@ -183,11 +185,15 @@ impl Processors {
         let completion = processor.run(job, repeats, &mut self.core_busy_ns);
         // Only with several cores or an accelerator can a check end before an earlier one.
         let ends_ns = &mut processor.check_ends_ns;
-        let later = ends_ns
-            .iter()
-            .rev()
-            .take_while(|&&end_ns| end_ns > completion.done_ns);
-        ends_ns.insert(ends_ns.len() - later.count(), completion.done_ns);
+        if ends_ns
+            .back()
+            .is_none_or(|&last_ns| last_ns <= completion.done_ns)
+        {
+            ends_ns.push_back(completion.done_ns);
+        } else {
+            let place = ends_ns.partition_point(|&end_ns| end_ns <= completion.done_ns);
+            ends_ns.insert(place, completion.done_ns);
+        }
         Some(completion)
     }
 }
