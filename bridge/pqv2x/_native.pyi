@@ -1,6 +1,7 @@
 """The private Rust module. Its crates in bridge/rust document the behaviour."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from random import Random
 from typing import Any, ParamSpec, TypeVar
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from pqv2x.protocols.host import Kind, Trace
 from pqv2x.protocols.messenger import Route
+from pqv2x.results.sink import Cells
 from pqv2x.seam import Action, Event
 from pqv2x.security.scheme import Identity, Scheme
 from pqv2x.security.verifier import Rules
@@ -16,6 +18,13 @@ from pqv2x.security.wire import Pieces
 
 class Conduit:
     """Carries Send, Released and Received between one fleet and one radio, in place of objects."""
+
+class TableFile:
+    def __init__(
+        self, path: Path, columns: list[tuple[str, str]], metadata: list[tuple[str, str]]
+    ) -> None: ...
+    def write_group(self, columns: list[Cells]) -> None: ...
+    def close(self) -> None: ...
 
 # crypto
 

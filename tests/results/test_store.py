@@ -1,4 +1,5 @@
 import csv
+import errno
 import json
 import subprocess
 import sys
@@ -62,6 +63,22 @@ def test_rows_reach_the_disk_before_the_run_ends(tmp_path):
             sink.write("events", [(n / 7, n, "moved") for n in range(start, start + 1024)])
         assert (tmp_path / "events.parquet").stat().st_size > ROW_GROUP_ROWS
     assert pq.ParquetFile(tmp_path / "events.parquet").num_row_groups == 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("rows", [1, 3 * ROW_GROUP_ROWS], ids=["on closing", "while writing"])
+def test_a_full_disk_is_reported_as_one(tmp_path, rows):
+    (tmp_path / "events.parquet").symlink_to("/dev/full")
+    with pytest.raises(OSError) as caught, results.ParquetSink(tmp_path, "r") as sink:
+        sink.write("events", [(n / 7, n, "moved") for n in range(rows)])
+    assert caught.value.errno == errno.ENOSPC
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_a_runs_table_and_the_joined_one_have_one_schema(stored, table):
+    own = pq.read_schema(results.table_path(stored, "ra", table))
+    assert own.equals(pq.read_schema(stored / f"{table}.parquet"), check_metadata=True)
+    assert own.metadata == {b"pqv2x.format_version": b"1"}
 
 
 def test_a_row_of_the_wrong_width_is_refused(tmp_path):

@@ -10,8 +10,6 @@ from pathlib import Path
 from typing import Any, Self
 
 import msgspec
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from pqv2x.errors import InputError
 from pqv2x.results import layout
@@ -23,7 +21,6 @@ from pqv2x.results.record import (
     table_sizes,
     write_runs_csv,
 )
-from pqv2x.results.sink import ROW_GROUP_ROWS, open_writer
 from pqv2x.tables import TABLES
 
 _LOCK = ".pqv2x-lock"
@@ -178,17 +175,7 @@ def _sync(path: Path) -> None:
 def _join(target: Path, table: str, parts: Sequence[Path]) -> None:
     if len(parts) == 1:
         shutil.copyfile(parts[0], target)
-        return
-    waiting: list[pa.RecordBatch] = []
-    waiting_rows = 0
-    with open_writer(target, table) as writer:
-        for part in parts:
-            with pq.ParquetFile(part) as source:
-                for batch in source.iter_batches(ROW_GROUP_ROWS, use_threads=False):
-                    waiting.append(batch)
-                    waiting_rows += len(batch)
-                    if waiting_rows >= ROW_GROUP_ROWS:
-                        writer.write_table(pa.Table.from_batches(waiting))
-                        waiting, waiting_rows = [], 0
-        if waiting:
-            writer.write_table(pa.Table.from_batches(waiting))
+    else:
+        from pqv2x.results import arrow
+
+        arrow.join(target, table, parts)

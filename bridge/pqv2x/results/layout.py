@@ -9,6 +9,7 @@ from pqv2x.errors import InputError
 
 FORMAT = "pqv2x-results"
 FORMAT_VERSION = 1
+TABLE_METADATA = {"pqv2x.format_version": str(FORMAT_VERSION)}
 
 MANIFEST = "manifest.json"
 RUNS_CSV = "runs.csv"

@@ -10,7 +10,6 @@ from pqv2x.errors import InputError, unknown_choice
 from pqv2x.results.layout import map_file, read_manifest, run_folder, table_file
 from pqv2x.results.maps import StoredMap, read_map
 from pqv2x.results.record import RunRecord, column_names, finished_records, read_record
-from pqv2x.results.sink import schema
 from pqv2x.tables import SUMMARY_COLUMNS, TABLES
 
 if TYPE_CHECKING:
@@ -21,6 +20,8 @@ def load(folder: Path | str, tables: Iterable[str] = TABLES) -> dict[str, DataFr
     """`runs` and each of `tables`, for every finished run of the folder's latest experiment."""
     import pandas as pd
     import pyarrow.dataset
+
+    from pqv2x.results.arrow import schema
 
     records = finished_records(folder)
     runs = pd.DataFrame([record.row() for record in records], columns=column_names(records))

@@ -11,12 +11,14 @@ mod protocols;
 mod radio;
 mod security;
 mod station;
+mod table_file;
 
 import_exception!(pqv2x.errors, RunError);
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<conduit::Conduit>()?;
+    module.add_class::<table_file::TableFile>()?;
     crypto::register(module)?;
     meter::register(module)?;
     protocols::register(module)?;
