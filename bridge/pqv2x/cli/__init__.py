@@ -17,6 +17,8 @@ def main() -> None:
 
     # Runs are single-threaded, and numpy's idle thread pool slows every start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pydantic would search every installed package for plugins, and we use none.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     app = typer.Typer(
         help="What post-quantum cryptography costs on a vehicle network.",
         epilog="Exit status: 0 done, 1 a run failed, 2 bad input.",

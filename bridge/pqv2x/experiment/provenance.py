@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from pqv2x.crypto.provenance import versions as crypto_versions
 from pqv2x.errors import InputError
-from pqv2x.security.registry import ENTRY_POINT_GROUP
+from pqv2x.security.registry import installed_plugins
 
 _PACKAGE = Path(__file__).parents[1]
 # These present results, or are left by building and running, so stored runs outlast their changes.
@@ -72,8 +72,7 @@ def _part(name: str) -> str:
 @cache
 def tracked_packages() -> frozenset[str]:
     """The top-level modules whose code `versions` covers: ours, and installed plugins."""
-    entries = metadata.entry_points(group=ENTRY_POINT_GROUP)
-    return frozenset({"pqv2x", *(entry.module.partition(".")[0] for entry in entries)})
+    return frozenset({"pqv2x", *(entry.module.partition(".")[0] for entry in installed_plugins())})
 
 
 def _plugins() -> dict[str, str]:

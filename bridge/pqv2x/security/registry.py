@@ -51,8 +51,13 @@ def load_plugin(path: Path) -> None:
 
 
 @functools.cache
+def installed_plugins() -> importlib.metadata.EntryPoints:
+    return importlib.metadata.entry_points(group=ENTRY_POINT_GROUP)
+
+
+@functools.cache
 def _load_entry_points() -> None:
-    for entry_point in importlib.metadata.entry_points(group=ENTRY_POINT_GROUP):
+    for entry_point in installed_plugins():
         entry_point.load()
 
 
