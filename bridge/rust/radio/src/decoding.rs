@@ -104,7 +104,7 @@ impl Hazard {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw(&self, times: f64, sinr: f64, snr: f64, stream: &mut Stream) -> Outcome {
         let limit = stream.sample::<f64, _>(Exp1) / times;
         if self.is_below(limit, sinr) {

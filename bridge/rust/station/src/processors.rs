@@ -55,7 +55,7 @@ impl Processor {
         (core_free_ns.max(self.accelerator_free_ns) - now_ns).max(0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(&mut self, job: &mut Job, repeats: i64, core_busy_ns: &mut i64) -> Completion {
         let core_free_ns = self
             .core_free_ns
@@ -163,7 +163,7 @@ impl Processors {
     }
 
     /// Work that a reception causes. Refused by a full queue, or a backlog over `allowance_ns`.
-    #[inline]
+    #[inline(always)]
     pub fn run_check(
         &mut self,
         station: u32,
