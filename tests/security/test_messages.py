@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from pqv2x.errors import InputError, RunError
 from pqv2x.security import adaptive, load_plugin, registry, scheme_names, wire
 from pqv2x.security.reception import Status
+from pqv2x.security.scheme import Draft
 from scheme_bench import MS, Bench
 
 
@@ -32,6 +33,23 @@ def sizes(bench, count):
 def test_sizes_over_a_certificate_cycle(scheme, first, rest, cycle):
     bench = Bench(scheme, signature="ML-DSA-44")
     assert sizes(bench, cycle + 1) == [first, *[rest] * (cycle - 1), first]
+
+
+@given(st.binary(max_size=100), st.integers(-65, -1), st.integers(0, 255), st.integers(0, 2))
+def test_rust_signs_and_checks_ecdsa_as_the_python_scheme_does(text, place, flipped_bits, cut):
+    bench = Bench("ecdsa")
+    bench.hear(bench.make(b"brings the certificate".rjust(101)))
+    honest, identity = bench.make(text), bench.signer.identity
+    message = wire.parse(honest)
+    draft = Draft(message.payload, message.head, bench.clock_ns, None)
+    assert bench.scheme.sign(identity, draft) == [(wire.Purpose.SIGNATURE, message.trailer)]
+
+    altered = bytearray(honest)
+    altered[place if place > -65 else wire.HEADER_BYTES] ^= flipped_bits
+    for data in (bytes(altered[: len(altered) - cut]), honest):
+        valid = bench.scheme.verify(wire.parse(data), identity.certificate, True)
+        assert valid == (data == honest)
+        assert valid == (bench.hear(data, station=1) != Status.REJECTED)
 
 
 def test_the_certificate_interval_can_be_set():

@@ -45,6 +45,24 @@ pub struct Stopwatch {
     work: Vec<Operation>,
 }
 
+impl Stopwatch {
+    pub fn time<T>(
+        this: &Bound<Self>,
+        algorithm: PyBackedStr,
+        operation: PyBackedStr,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        let started = Instant::now();
+        let result = work();
+        let elapsed_ns = started.elapsed().as_nanos() as i64;
+        let mut this = this.borrow_mut();
+        let host_ns = this.timed.then_some(elapsed_ns);
+        this.work
+            .push(Operation::new(algorithm, operation, host_ns));
+        result
+    }
+}
+
 #[pymethods]
 impl Stopwatch {
     #[new]
@@ -63,14 +81,7 @@ impl Stopwatch {
         args: &Bound<'py, PyTuple>,
         kwargs: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let started = Instant::now();
-        let result = function.call(args, kwargs);
-        let elapsed_ns = started.elapsed().as_nanos() as i64;
-        let mut this = this.borrow_mut();
-        let host_ns = this.timed.then_some(elapsed_ns);
-        this.work
-            .push(Operation::new(algorithm, operation, host_ns));
-        result
+        Self::time(this, algorithm, operation, || function.call(args, kwargs))
     }
 
     pub fn take(&mut self) -> Vec<Operation> {

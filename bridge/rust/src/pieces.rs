@@ -13,6 +13,7 @@ use crate::imports;
 
 /// The values of `security.wire.Purpose`.
 pub const PAYLOAD: u8 = 0;
+pub const SIGNATURE: u8 = 3;
 pub const CERTIFICATE: u8 = 4;
 
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 use pyo3::prelude::*;
 
+mod baseline;
 mod case;
 pub mod signer;
 mod signing;

@@ -12,7 +12,7 @@ use pyo3::{
     types::{PyBytes, PyString},
 };
 
-use super::wire::Message;
+use super::{baseline, wire::Message};
 use crate::{
     imports,
     meter::{Operation, Stopwatch},
@@ -52,11 +52,14 @@ pub struct Scheme {
     pub deferred: bool,
     #[pyo3(item(3))]
     pub quantum_safe: bool,
+    #[pyo3(item(0), from_py_with = baseline::Verifier::of)]
+    baseline: Option<baseline::Verifier>,
 }
 
 #[derive(Default)]
 pub struct Findings {
     certificate: Option<Py<PyAny>>,
+    baseline_key: baseline::CertifiedKey,
     /// For legacy receivers, then PQC ones: the verdict, reached once, and the work that each pays.
     trust: [Option<(bool, Vec<Operation>)>; 2],
 }
@@ -213,15 +216,23 @@ impl<'py> Case<'_, 'py> {
 
     fn verify(&mut self, pqc: bool) -> PyResult<(bool, Vec<Operation>)> {
         let py = self.message.py();
-        let code = self.message.get().fields(py).scheme_code;
+        let fields = self.message.get().fields(py);
         // Without this, a hybrid certificate's ECDSA key would pass for a legacy sender's.
-        if (self.entry.as_ref()).is_some_and(|entry| entry.scheme_code() != Some(code)) {
+        if (self.entry.as_ref())
+            .is_some_and(|entry| entry.scheme_code() != Some(fields.scheme_code))
+        {
             return Ok((false, Vec::new()));
         }
-        let arguments = (self.message, self.certificate()?, pqc);
-        let valid = (self.scheme.object.bind(py)).call_method1(intern!(py, "verify"), arguments)?;
-        let work = self.rules.stopwatch.borrow_mut(py).take();
-        Ok((valid.is_truthy()?, work))
+        let valid = if let (Some(baseline), Some(entry)) = (&self.scheme.baseline, &mut self.entry)
+        {
+            let certificate = (&entry.encoded[..], &entry.hash);
+            baseline.verify(py, &fields, certificate, &mut entry.findings.baseline_key)
+        } else {
+            let arguments = (self.message, self.certificate()?, pqc);
+            let scheme = self.scheme.object.bind(py);
+            (scheme.call_method1(intern!(py, "verify"), arguments)?).is_truthy()?
+        };
+        Ok((valid, self.rules.stopwatch.borrow_mut(py).take()))
     }
 }
 

@@ -2,31 +2,42 @@
 
 use pyo3::{intern, prelude::*, types::PyList};
 
-use super::wire::header;
+use super::{baseline, wire::header};
 use crate::{
     imports,
-    pieces::{CERTIFICATE, Pieces},
+    pieces::{CERTIFICATE, Pieces, SIGNATURE},
 };
 
 /// Room for a classical trailer, so that most messages are allocated once.
 const TRAILER_ROOM_BYTES: usize = 128;
+
+/// The two schemes that every study runs are spared a call into Python for each message.
+enum Trailer {
+    Empty,
+    Baseline(baseline::Signer),
+    FromScheme,
+}
 
 /// A scheme, and the identity that it signs as.
 pub struct Signing {
     pub scheme: Py<PyAny>,
     pub identity: Py<PyAny>,
     code: u8,
-    adds_trailer: bool,
+    trailer: Trailer,
 }
 
 impl Signing {
     pub fn new(scheme: &Bound<PyAny>, identity: Py<PyAny>) -> PyResult<Self> {
+        let trailer = match baseline::Signer::of(scheme, identity.bind(scheme.py()))? {
+            Some(signer) => Trailer::Baseline(signer),
+            None if scheme.getattr("name")?.eq("none")? => Trailer::Empty,
+            None => Trailer::FromScheme,
+        };
         Ok(Self {
             scheme: scheme.clone().unbind(),
             identity,
             code: scheme.getattr("code")?.extract()?,
-            // Every study's baseline is spared a call into Python for each message.
-            adds_trailer: scheme.getattr("name")?.ne("none")?,
+            trailer,
         })
     }
 
@@ -54,13 +65,18 @@ impl Signing {
         clock_ns: i64,
         rng: &Bound<PyAny>,
     ) -> PyResult<Pieces> {
-        if self.adds_trailer {
-            let (py, head) = (rng.py(), pieces.data());
-            let draft = imports::draft(py)?.call1((&head[..payload_bytes], head, clock_ns, rng))?;
-            let arguments = (&self.identity, draft);
-            pieces.append_listed(
-                &(self.scheme.bind(py)).call_method1(intern!(py, "sign"), arguments)?,
-            )?;
+        let (py, head) = (rng.py(), pieces.data());
+        match &self.trailer {
+            Trailer::Empty => {}
+            Trailer::Baseline(signer) => pieces.push(SIGNATURE, &signer.sign(py, head)?),
+            Trailer::FromScheme => {
+                let draft =
+                    imports::draft(py)?.call1((&head[..payload_bytes], head, clock_ns, rng))?;
+                let arguments = (&self.identity, draft);
+                pieces.append_listed(
+                    &(self.scheme.bind(py)).call_method1(intern!(py, "sign"), arguments)?,
+                )?;
+            }
         }
         Ok(pieces)
     }
