@@ -1,5 +1,6 @@
 """The `pqv2x` command. Subcommands import what they need as they run, so help is quick."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -28,10 +29,15 @@ def main() -> None:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for name in _SUBCOMMANDS:
+    app.callback()(lambda: None)  # without one, typer would make a lone subcommand the program
+    # Typer builds a validator for every option that it is given.
+    named = [name for name in sys.argv[1:2] if name in _SUBCOMMANDS]
+    for name in named or _SUBCOMMANDS:
         app.command(name)(import_module(f"pqv2x.cli.{name}").command)
     try:
         app(prog_name="pqv2x")
     except (InputError, RunError) as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    finally:
+        gc.freeze()  # the process is ending, so a search of its run would only delay that

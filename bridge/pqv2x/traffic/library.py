@@ -3,6 +3,7 @@
 import functools
 import importlib
 import importlib.util
+import os
 import sys
 from typing import Any
 
@@ -29,7 +30,10 @@ def _bindings() -> Any:
     if "libsumo" in sys.modules or (package := importlib.util.find_spec("libsumo")) is None:
         return importlib.import_module("libsumo.libsumo")
     sys.modules["libsumo"] = importlib.util.module_from_spec(package)
+    flags = sys.getdlopenflags()
+    sys.setdlopenflags(os.RTLD_LAZY)  # it links dozens of libraries, and calls few of them
     try:
         return importlib.import_module("libsumo.libsumo")
     finally:
+        sys.setdlopenflags(flags)
         del sys.modules["libsumo"]  # so that a later import of it runs the package's own code
