@@ -80,6 +80,16 @@ def test_the_mac_splits_above_1442_bytes_and_each_frame_takes_its_airtime(run):
     assert (runs.cbr * 0.9).tolist() == pytest.approx(on_air_s[runs.index].tolist(), rel=0.1)
 
 
+def test_congestion_control_gates_each_frame_and_holds_it_to_4_ms(run):
+    settings = BEACONS | {"traffic.vehicles": 2, "traffic.length": 200, "duration": 2}
+    # It fills two frames of 1500 B, and at 3 Mbit/s each would last 4.05 ms.
+    settings |= {"protocol.payload": 2 * 1426, "radio.congestion_control": "reactive"}
+    for bitrate_mbps, frames in ((3, 3), (6, 2)):
+        tables = run("highway", settings | {"radio.bitrate_mbps": bitrate_mbps})
+        assert set(tables["messages"].query("time < 1.5").frames) == {frames}
+        assert tables["runs"].frames_sent[0] == pytest.approx(2 * 20, abs=2)  # each 100 ms
+
+
 def test_buildings_an_rsu_and_a_seed_mean_the_same(run):
     settings = {"protocol.name": "key-exchange", "traffic.begin": 60, "duration": 5}
     both = run("urban", settings | {"radio.buildings": [True, False]})["runs"]

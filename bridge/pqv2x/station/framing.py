@@ -61,7 +61,9 @@ class Framing:
             radio.header_bytes,
             radio.header_bytes if alert_header is None else alert_header,
         )
-        datagram_bytes = settings.abilities.datagram_bytes
+        abilities = settings.abilities
+        # A gate must see each frame, so then nothing is left for the engine's stack to split.
+        datagram_bytes = abilities.unsplit_bytes if gated else abilities.datagram_bytes
         # An engine that takes datagrams adds the link's headers itself.
         self.is_dot11 = not datagram_bytes and not self._pool
         if codec:
@@ -77,8 +79,9 @@ class Framing:
         if self._pool:
             most_bytes = self._pool.largest_packet_bytes - max(self._header_bytes)
             self._limit_bytes = min(self._limit_bytes, most_bytes)
-        elif gated and not datagram_bytes:
-            sizes = range(max(self._header_bytes), max(self._header_bytes) + self._limit_bytes + 1)
+        elif gated:
+            empty_bytes = max(self._header_bytes) + abilities.stack_header_bytes
+            sizes = range(empty_bytes, empty_bytes + self._limit_bytes + 1)
             self._limit_bytes = bisect(sizes, MAX_FRAME_NS, key=self.frame_airtime_ns) - 1
         if codec:
             codec.fit_frames(
