@@ -4,7 +4,9 @@
     .venv/bin/python benchmarks/capacity_search.py town CITY.sumocfg --begin 600 --out DIR
 
 The grid's densities are the search's own rungs, so one folder serves both and no run is repeated.
-The searches of the coverage check share no seed with each other.
+The searches of the coverage check share no seed with each other. On the highway, the grid's seeds
+are doubled until its own interval is half the width asked of a search, or its noise would count as
+the search's error. The search's time is set against the grid before any doubling.
 """
 
 import argparse
@@ -33,6 +35,7 @@ TOWN = MODELLED | {
     "device.profile": "cohda-mk6c-hw-ecdsa",
 }
 MOST_ERROR, MOST_TIME, LEAST_COVERED = 0.1, 0.5, 17 / 20
+MOST_DOUBLINGS = 3
 GRID_STRIDE, GRID_REACH = 4, 1.6  # densities 12% apart, within this factor of the capacity
 
 Settings = Mapping[str, object]
@@ -51,12 +54,14 @@ def search(options: argparse.Namespace, settings: Settings) -> pd.Series:
     return verdict(pqv2x.capacity(options.scenario, settings, width=options.width, **shared))
 
 
-def grid(options: argparse.Namespace, settings: Settings, found: pd.Series) -> pd.Series:
+def grid(
+    options: argparse.Namespace, settings: Settings, found: pd.Series, seeds: int
+) -> pd.Series:
     """With seeds that the search compared with it did not use."""
     key, centre, reach = found["over"], found["value"], options.reach
     rungs = Ladder.around(key, centre).rungs(GRID_STRIDE)
     densities = [rung for rung in rungs if centre / reach <= rung <= centre * reach]
-    sweep = {key: densities, "seed": range(2, 2 + options.grid_seeds)}
+    sweep = {key: densities, "seed": range(2, 2 + seeds)}
     shared = {"out": options.out, "jobs": options.jobs, "report": False, "progress": False}
     write_verdict(pqv2x.run(options.scenario, {**settings, **sweep}, **shared))
     return verdict(options.out)
@@ -64,6 +69,8 @@ def grid(options: argparse.Namespace, settings: Settings, found: pd.Series) -> p
 
 def shown(row: pd.Series) -> str:
     steady = {True: "steady", False: "NOT steady"}.get(row["steady"], "steadiness unknown")
+    if row["unsteady_share"] > 0:
+        steady += f" in {row['unsteady_share']:.0%} of its runs"
     return (
         f"{row['vehicles']:.1f} ({row['vehicles_low']:.1f} to {row['vehicles_high']:.1f}), "
         f"{row['status']}, {steady}, {row['simulated_s']:.0f} s simulated"
@@ -73,10 +80,15 @@ def shown(row: pd.Series) -> str:
 def on_highway(options: argparse.Namespace, name: str) -> bool:
     settings = MODELLED | SCHEMES[name] | {"duration": options.duration}
     found = search(options, settings)
-    dense = grid(options, settings, found)
+    print(f"{name}: search {shown(found)}")
+    grids = []
+    for seeds in (options.grid_seeds << doublings for doublings in range(MOST_DOUBLINGS + 1)):
+        grids.append(dense := grid(options, settings, found, seeds))
+        print(f"{name}: grid of {seeds} seeds {shown(dense)}", flush=True)
+        if dense["vehicles_high"] - dense["vehicles_low"] <= dense["vehicles"] * options.width / 2:
+            break
     error = found["vehicles"] / dense["vehicles"] - 1
-    time = found["simulated_s"] / dense["simulated_s"]
-    print(f"{name}: search {shown(found)}\n{name}: grid {shown(dense)}")
+    time = found["simulated_s"] / grids[0]["simulated_s"]
     print(f"{name}: the search is {error:+.1%} off, in {time:.0%} of the time", flush=True)
     covered = 0
     for seed in range(2, 2 + options.searches):
@@ -96,7 +108,7 @@ def in_town(options: argparse.Namespace, name: str) -> bool:
     found = search(options, settings | {"duration": options.duration})
     print(f"{name}: search {shown(found)}. {found['note']}", flush=True)
     long = {"duration": options.long, "verdict.warmup": options.long / 2}
-    dense = grid(options, settings | long, found)
+    dense = grid(options, settings | long, found, options.grid_seeds)
     print(f"{name}: grid {shown(dense)}", flush=True)
     return (
         not (

@@ -57,6 +57,20 @@ def test_its_interval_is_narrow_enough_and_covers_the_truth_although_it_chose_wh
     assert np.mean([sum(len(p.samples) for p in s.points.values()) for s in searches]) < 40
 
 
+def test_four_seeds_that_agree_by_chance_do_not_end_a_careful_search():
+    def samples(vehicles, _, seeds):
+        luck = [0.025] * 4 + [-0.025] * 4 + [0] * seeds
+        shares = [channel(42)(vehicles, 0) + each for each in luck[:seeds]]
+        return [Sample({VERIFIED: share, CONFIRMED: 0}, False) for share in shares]
+
+    careful, rough = (
+        finish(Search(LADDERS["traffic.vehicles"], 100, 0.9, width, 40, False), samples)
+        for width in (0.15, 0.2)
+    )
+    assert careful.capacity == pytest.approx(42, rel=0.01)
+    assert rough.capacity == pytest.approx(48, rel=0.02)
+
+
 def test_a_cliff_is_cornered_between_neighbouring_values():
     search = searched(lambda vehicles, _: 0.99 if vehicles < 235 else 0.3)
     assert {231, 237} & set(search.points) and search.capacity == pytest.approx(235, rel=0.03)

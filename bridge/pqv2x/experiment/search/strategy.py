@@ -21,6 +21,9 @@ from pqv2x.report.statistics import half_width
 MAX_LENGTHENINGS = 3
 _MOST_UNSTEADY = 1 / 3  # of a value's runs; fewer are left to the report to mention
 _SEED_GROWTH = 1.5
+# Four seeds now and then agree by chance, and give a narrow interval around a wrong value.
+_CAREFUL_SEEDS = 8
+_ROUGH_WIDTH = 0.2  # from here up, a search takes that risk to save time
 _LEAST_GROWTH = 0.1  # roads are full if vehicles grow by less than this share of demand's growth
 
 
@@ -207,8 +210,10 @@ class Search:
         is_wide = width > self.width and len(sides) == 2
         if new and (not is_wide or min(sides) < (new[0] or 0) < max(sides)):
             return {value: FIRM_SEEDS for value in new if value is not None}
-        if width <= self.width or self.points[sides[0]].is_unsteady:
+        if self.points[sides[0]].is_unsteady:
             return {}
+        if width <= self.width:
+            return self._to_confirm(sides) if len(sides) == 2 else {}
         if wanted := self._more_seeds(values, sides, ends):
             return wanted
         if not new:
@@ -216,6 +221,10 @@ class Search:
                 f"After {self.max_seeds} seeds, the interval is still wider than {self.width:.0%}."
             )
         return {value: FIRM_SEEDS for value in new if value is not None}
+
+    def _to_confirm(self, sides: list[float]) -> dict[float, int]:
+        least = min(_CAREFUL_SEEDS, self.max_seeds) if self.width < _ROUGH_WIDTH else FIRM_SEEDS
+        return {value: least for value in sides if self._seeds(value) < least}
 
     def _more_seeds(
         self, values: list[float], sides: list[float], ends: tuple[float, float]
