@@ -43,12 +43,15 @@ def keyed(tmp_path_factory):
 
 
 def test_a_key_exchange_is_answered_with_medians_secrecy_and_the_delays_worth(keyed):
-    cost, part, delay = (found.text for found in answer(keyed, pd.DataFrame()).findings)
-    assert "takes 2 to 4 ms with ML-KEM (Kyber), against 0.5 ms with ECDH." in cost
-    assert "ML-KEM keeps the secret from a quantum attacker" in cost
-    assert cost.endswith("and ECDH does not.")
-    assert "dominate with ML-KEM, where cryptography is 5 to 10% of that time" in part
-    assert "Computing dominates with ECDH, where cryptography is 60%" in part
+    _, sentences, details, _ = answer(keyed, pd.DataFrame())
+    assert sentences == [
+        "The median handshake takes 2 to 4 ms with ML-KEM (Kyber), against 0.5 ms with ECDH.",
+        "The network dominates, except with ECDH; a random reply delay completes 4 handshakes "
+        "instead of 3, and takes their mean time, retries included, from 3 s to 250 ms.",
+        "ML-KEM keeps the secret from a quantum attacker, and ECDH does not.",
+    ]
+    part, delay = (found.text for found in details)
+    assert "cryptography is 5 to 10% with ML-KEM and 60% with ECDH" in part
     assert "all 4 possible handshakes a run complete, against 3 with immediate replies" in delay
     assert "from 3 s to 250 ms, and the median from 2 ms to 200 ms" in delay
 
@@ -58,7 +61,25 @@ def test_the_terminal_gives_the_same_answer(keyed):
     with console.capture() as capture:
         console.print(summary_table(keyed.folder))
     printed = " ".join(capture.get().split())
-    assert all(found.text in printed for found in answer(keyed, pd.DataFrame()).findings)
+    assert " ".join(answer(keyed, pd.DataFrame()).sentences) in printed
+
+
+def test_many_conditions_and_an_attack_still_take_three_sentences(tmp_path):
+    runs = [
+        losing({"device.profile": device, "traffic.vehicles": n}, on_air=n / 500)
+        for device in ("default", "i5-8400", "cohda-mk6c")
+        for n in (10, 100)
+    ]
+    runs.append(losing({"attack.kind": "forge"}))
+    runs[-1].summary |= {"forgeries_received": 40, "forgeries_accepted": 0}
+    study = Study.read(write_folder(tmp_path / "out", runs))
+    first, second, attack = answer(study, capacities(study)).sentences
+    assert first == (
+        "On highway, default, ecdsa carries about 50 vehicles, and quantum-safe delivery meets "
+        "the target nowhere."
+    )
+    assert second.endswith("; the report has 2 more sets of conditions.")
+    assert attack == "Of the attacker's messages (forge), receivers trusted none under ecdsa."
 
 
 def test_only_the_papers_presets_are_set_beside_it_and_only_in_what_they_ran(keyed):
@@ -91,8 +112,10 @@ def test_a_numeric_sweep_is_one_curve(tmp_path, key):
     assert axes.get_xlabel() == key and axes.get_xlim()[0] > 0
     assert "0 throughout: “Quantum-safe in time”" in next(delivery.overall(study)).chart.left_out
     assert curve.get_xydata().ravel() == pytest.approx([0.25, 90, 0.5, 80, 1, 60])
-    [found] = answer(study, capacities(study)).findings
-    assert found.text == "It is 90% at 0.25 and 60% at 1 with ecdsa."
+    [sentence] = answer(study, capacities(study)).sentences
+    assert sentence.endswith(
+        f"{key}, the share verified in time is 90% at 0.25 and 60% at 1 with ecdsa."
+    )
     *_, outcomes = delivery.overall(study)
     [lost] = outcomes.chart.figure.axes
     assert (lost.get_xlabel(), lost.get_ylabel()) == (key, "Lost on air (%)")

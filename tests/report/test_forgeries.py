@@ -19,7 +19,7 @@ def test_a_forged_scheme_is_marked_wherever_it_is_called_quantum_safe(tmp_path):
     folder = write_folder(tmp_path / "out", runs)
     page = write_report(folder).read_text()
     assert page.index("trusted an attacker") < page.index('id="verdict"')
-    assert "But receivers trusted forgeries under hybrid" in page
+    assert "but receivers trusted forgeries under hybrid" in page
     labels = (
         pd.read_csv(folder / "verdict.csv").groupby("security.scheme")["security_label"].unique()
     )

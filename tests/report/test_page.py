@@ -82,8 +82,8 @@ def open_alone(browser, tmp_path):
 def test_the_page_leads_with_the_answer_and_names_failed_runs(sweep, open_alone):
     page = open_alone(sweep)
     assert page.locator("h2").first.inner_text() == "How many vehicles can each scheme serve?"
-    finding = page.locator(".findings").first.inner_text()
-    assert "about 100 vehicles (50 per km), limited by the channel" in finding
+    finding = page.locator(".answer").inner_text()
+    assert "about 100 vehicles, limited by the channel" in finding
     assert "1 of 5 runs failed" in page.get_by_role("alert").inner_text()
 
 
@@ -180,7 +180,7 @@ def test_a_new_report_removes_stale_files_and_leaves_the_users_own(sweep, tmp_pa
 @pytest.mark.parametrize("protocol", ["awareness", "alert", "key-exchange"])
 def test_a_run_in_which_nothing_happened_still_has_a_report(tmp_path, protocol):
     folder = write_folder(tmp_path / "out", [MadeUpRun({"protocol.name": protocol})])
-    assert "<dd>No " in write_report(folder).read_text()
+    assert '"answer">No ' in write_report(folder).read_text()
 
 
 def test_another_folder_is_refused_and_left_alone(tmp_path):

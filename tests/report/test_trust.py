@@ -49,6 +49,19 @@ def test_a_verdict_is_marked_if_a_run_either_side_was_not_steady(tmp_path, stead
     assert ("Drift unknown" if recorded is None else "Not steady") in kinds
 
 
+@pytest.mark.parametrize(("flagged", "drifting"), [(1, False), (2, True)])
+def test_one_unsteady_run_in_eight_is_marked_and_more_raise_the_alarm(tmp_path, flagged, drifting):
+    runs = [
+        run(n, loss, {"steady": n == 50 or seed >= flagged}, seed=seed)
+        for n, loss in ((50, 0.05), (100, 0.15))
+        for seed in range(4)
+    ]
+    [verdict] = verified(tmp_path, runs)
+    assert (wording.capacity(verdict), verdict["unsteady_share"]) == ("75*", flagged / 8)
+    [note] = wording.marks_explained(pd.DataFrame([verdict]))
+    assert ("do not quote" in note) == bool(unsteady_verdicts(pd.DataFrame([verdict]))) == drifting
+
+
 def test_the_page_opens_with_what_was_not_steady_and_keeps_the_released_columns(tmp_path):
     folder = write_folder(tmp_path / "out", [run(50, 0.2, {"steady": False})])
     page = write_report(folder).read_text()

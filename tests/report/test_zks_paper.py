@@ -30,9 +30,10 @@ def measured(tmp_path_factory):
     return run_preset(tmp_path_factory.mktemp("zks") / "out")
 
 
-def findings(folder):
+def answered(folder):
     study = Study.read(folder)
-    return dict(answer(study, capacities(study)).findings)
+    _, sentences, details, _ = answer(study, capacities(study))
+    return " ".join([*sentences, *(detail.text for detail in details)])
 
 
 def test_tables_ii_and_iii_are_measured_and_set_beside_the_papers(measured):
@@ -41,7 +42,7 @@ def test_tables_ii_and_iii_are_measured_and_set_beside_the_papers(measured):
     assert signatures[2:4] + signatures[5:] == ["0.003", "2.000", "<0.001", "<0.001"]
     assert proofs[2:4] == ["19.259", "81.099"]
     assert 0 < float(signatures[1]) < float(proofs[1])
-    text = findings(measured)["Size and time"]
+    text = answered(measured)
     assert "over 95% for 1 of the 2 signatures" in text and "for all of them" in text
 
 
@@ -52,7 +53,7 @@ def test_a_size_that_differs_from_the_papers_is_shown_to(measured, tmp_path):
     file.write_text(json.dumps(stored))
     table = next(zks_paper.exhibits(Study.read(file.parent)))
     assert [row[-1] for row in table.grid.rows] == ["no", "yes"]
-    assert "equal the paper's for 1 of them" in findings(file.parent)["Size and time"]
+    assert "equal the paper's for 1 of them" in answered(file.parent)
 
 
 def test_the_tables_are_measured_again_only_if_damaged(measured, tmp_path):
@@ -61,9 +62,9 @@ def test_the_tables_are_measured_again_only_if_damaged(measured, tmp_path):
     run_preset(file.parent)
     assert file.read_bytes() == before
     file.write_bytes(before[:100])
-    assert "lacks Tables II and III" in findings(file.parent)["Size and time"]
+    assert "lacks Tables II and III" in answered(file.parent)
     run_preset(file.parent)
-    assert "1644 B" in findings(file.parent)["Size and time"]
+    assert "1644 B" in answered(file.parent)
 
 
 def test_the_answer_gives_capacity_and_the_share_of_forgeries_trusted(tmp_path):
@@ -76,9 +77,8 @@ def test_the_answer_gives_capacity_and_the_share_of_forgeries_trusted(tmp_path):
         runs.append(losing({"security.scheme": scheme, "attack.kind": "forge"}))
         runs[-1].summary |= {"forgeries_received": 40, "forgeries_accepted": trusted}
     folder = write_folder(tmp_path / "out", runs, None, "zks-paper")
-    found = findings(folder)
-    assert "zks carries 20 vehicles (limited by the channel), against 30" in found["In traffic"]
-    assert "trusted 75% under zks, and none under ecdsa" in found["The forgery"]
+    assert "carries 20 vehicles on default, against 30 with ecdsa." in answered(folder)
+    assert "trusted is 75% under zks, and none under ecdsa." in answered(folder)
     with house_style():
         [ranking] = capacity(capacities(Study.read(folder)))
     assert len(ranking.chart.figure.axes) == 1  # the attack ran at one density

@@ -1,43 +1,51 @@
-"""The question that a study asks, and its answer in a few computed sentences."""
+"""The question that a study asks, and its answer in at most three computed sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import pandas as pd
 
-from pqv2x.crypto.catalogue import named
-from pqv2x.report import costs, curves, wording, zks_answer
+from pqv2x.report import capacity_answer, costs, curves, exchange_answer, wording, zks_answer
 from pqv2x.report import measures as m
-from pqv2x.report.chapters import goncalves_leithardt, zks_paper
-from pqv2x.report.findings import Finding, findings, forgeries, mean_results
-from pqv2x.report.measures import Measure, duration, listed, number, span
+from pqv2x.report.chapters import zks_paper
+from pqv2x.report.findings import Finding, mean_results
+from pqv2x.report.measures import Measure, counted, listed, number
 from pqv2x.report.study import Study
 
-MAX_CONDITIONS = 3
+MAX_SENTENCES = 3
 
 _SUBJECTS = {"key-exchange": "a handshake", "alert": "a signed alert"}
+_MAX_CURVES = 4
 
 
 class Answer(NamedTuple):
     question: str
-    findings: list[Finding]
+    sentences: list[str]
+    details: list[Finding]
+    """What stands behind those sentences, and is in no other finding."""
     costs: pd.DataFrame
     """The median exchanges that it quotes. Empty if the study has awareness messages."""
 
 
 def answer(study: Study, verdicts: pd.DataFrame) -> Answer:
     if zks_paper.applies(study) and "awareness" in study.protocols:
-        return Answer(zks_answer.QUESTION, zks_answer.findings(study, verdicts), pd.DataFrame())
+        sentences = zks_answer.sentences(study, verdicts)
+        return Answer(zks_answer.QUESTION, sentences, zks_answer.details(study), pd.DataFrame())
+    forged = list(_forgeries(study))
+    room = MAX_SENTENCES - len(forged)
     if "awareness" in study.protocols:
-        question, medians = _awareness_question(verdicts), pd.DataFrame()
-        found = list(_sweep(study.of_protocol("awareness"), m.VERIFIED))
-        found = found or list(findings(study.of_protocol("awareness"), verdicts, attacks=False))
+        sweeps = dict(_sweep(study.of_protocol("awareness"), m.VERIFIED))
+        sentences = _by_conditions(sweeps, room) or _capacities(verdicts, room)
+        return Answer(_awareness_question(verdicts), sentences + forged, [], pd.DataFrame())
+    subjects = [text for protocol, text in _SUBJECTS.items() if protocol in study.protocols]
+    medians = costs.median_exchanges(study)
+    if len(study.protocols) == 1 and (sweeps := dict(_sweep(study, m.MEDIAN_LATENCY))):
+        sentences = _by_conditions(sweeps, room) + exchange_answer.outcomes(study)
     else:
-        subjects = [text for protocol, text in _SUBJECTS.items() if protocol in study.protocols]
-        question = f"What does each algorithm cost in {listed(subjects)}?"
-        medians = costs.median_exchanges(study)
-        found = list(_exchanges(study, medians)) or list(findings(study, verdicts, attacks=False))
-    return Answer(question, [*found[:MAX_CONDITIONS], *_attacks(study)], medians)
+        sentences = exchange_answer.sentences(study, medians)
+    details = list(exchange_answer.findings(study, medians))
+    question = f"What does each algorithm cost in {listed(subjects)}?"
+    return Answer(question, sentences[:room] + forged, details, medians)
 
 
 def _awareness_question(verdicts: pd.DataFrame) -> str:
@@ -49,106 +57,26 @@ def _awareness_question(verdicts: pd.DataFrame) -> str:
     return f"At what {first['over']} does each scheme meet the target?"
 
 
-def _exchanges(study: Study, medians: pd.DataFrame) -> Iterator[Finding]:
-    if medians.empty:
-        return
-    table = medians.pivot(index="configuration", columns="measure", values="mean")
-    table = study.configurations.join(table, how="inner")
-    table["family"] = table["scheme"].map(costs.family)
-    sentences = [
-        _cost(rows, costs.EXCHANGES[str(protocol)])
-        for protocol, rows in table.groupby("protocol_family", sort=False)
-    ]
-    yield Finding("The cost", " ".join(filter(None, [*sentences, _secrecy(table)])))
-    yield Finding("Where the time goes", _dominant_part(table))
-    if "key-exchange" in study.protocols:
-        yield from _reply_delay(study.of_protocol("key-exchange"))
-    for protocol in study.protocols:
-        yield from _sweep(study.of_protocol(protocol), m.MEDIAN_LATENCY)
+def _capacities(verdicts: pd.DataFrame, room: int) -> list[str]:
+    groups = {str(name): rows for name, rows in verdicts.groupby("conditions", sort=False)}
+    if len(groups) == 1:
+        sentences = capacity_answer.sentences(verdicts)
+        # A search over another key has a sentence for each scheme, and none may be dropped.
+        if len(sentences) <= room or wording.headline(verdicts.iloc[0].to_dict()) == "vehicles":
+            return sentences[:room]
+    clauses = {name: capacity_answer.clause(rows) for name, rows in groups.items()}
+    return _by_conditions(clauses, room)
 
 
-def _cost(rows: pd.DataFrame, noun: str) -> str:
-    times = {
-        str(name): f"{duration(alike['latency'])} with {costs.with_earlier_name(str(name))}"
-        for name, alike in rows.groupby("family", sort=False)
-    }
-    baselines = [name for name in times if name.rstrip("†") in ("ECDH", "ECDSA", "ecdsa")]
-    against = f", against {times.pop(baselines[0])}" if baselines and len(times) > 1 else ""
-    where = rows["conditions"].iloc[0].replace("protocol.reply=immediate", "immediate replies")
-    return f"The median {noun} ({where}) takes {listed(list(times.values()))}{against}."
+def _by_conditions(clauses: Mapping[str, str], room: int) -> list[str]:
+    shown = [f"On {conditions}, {clause}" for conditions, clause in clauses.items()][:room]
+    if left_out := len(clauses) - len(shown):
+        shown[-1] += f"; the report has {counted(left_out, 'more set')} of conditions"
+    return [f"{text}." for text in shown]
 
 
-def _secrecy(table: pd.DataFrame) -> str:
-    names = table.loc[table["protocol_family"] == "key-exchange", "security.kem"].unique()
-    # A user's own key exchange may not be loaded, and then nothing is claimed for it.
-    safe = {costs.family(name): known.level is not None for name in names if (known := named(name))}
-    keeping = [name for name in safe if safe[name]]
-    losing = [name for name in safe if not safe[name]]
-    claim = "the secret from a quantum attacker who records the handshake"
-    fails = f"{listed(losing)} {'does' if len(losing) == 1 else 'do'} not"
-    if not keeping:
-        return f"{fails} keep {claim}." if losing else ""
-    keeps = f"{listed(keeping)} keep{'s' * (len(keeping) == 1)} {claim}"
-    return f"{keeps}, and {fails}." if losing else f"{keeps}."
-
-
-def _dominant_part(table: pd.DataFrame) -> str:
-    shares = 100 * table["crypto"] / table["latency"]
-    leads = shares > 50
-    # A family whose parameter sets fall on both sides is named set by set.
-    split = leads.groupby(table["family"]).transform("nunique") > 1
-    names = table["family"].mask(split, table["scheme"])
-
-    def side(wanted: "pd.Series[bool]") -> str:
-        rounded = shares[wanted].round()
-        share = "under 1" if rounded.max() < 1 else span(rounded)
-        return (
-            f"{listed(list(names[wanted].unique()))}, where cryptography is {share}% of that time"
-        )
-
-    sides = []
-    if not leads.all():
-        sides.append(f"The network and waiting dominate with {side(~leads)}.")
-    if leads.any():
-        sides.append(f"Computing dominates with {side(leads)}.")
-    return " ".join(sides)
-
-
-def _reply_delay(study: Study) -> Iterator[Finding]:
-    """For the first scheme that ran with both kinds of reply, all else being equal."""
-    means = mean_results(study).dropna(subset="latency")
-    beside_paper = goncalves_leithardt.applies(study)
-    place = means["conditions"].str.replace(r", protocol\.reply(_window)?=[^,]+", "", regex=True)
-    for (scheme, where), rows in means.groupby([means["scheme"], place], sort=False):
-        by_reply = rows.drop_duplicates("protocol.reply").set_index("protocol.reply")
-        if not {"immediate", "random"} <= set(by_reply.index):
-            continue
-        before, after = (by_reply.loc[reply].to_dict() for reply in ("immediate", "random"))
-        mean, median = (
-            f"from {duration([before[column]])} to {duration([after[column]])}"
-            for column in ("latency", "latency_p50")
-        )
-        completed, possible = (
-            number(after[column]) for column in ("handshakes_completed", "handshakes_possible")
-        )
-        share = "all" if completed == possible else f"{completed} of"
-        text = (
-            f"If replies wait up to {duration([after['protocol.reply_window']])} ({scheme}, "
-            f"{where}), {share} {possible} possible "
-            f"handshakes a run complete, against {number(before['handshakes_completed'])} with "
-            f"immediate replies. The mean latency goes {mean}, and the median {median}."
-        )
-        if beside_paper and after["scenario"] in ("urban", "erlangen"):
-            theirs = goncalves_leithardt.HANDSHAKES_OF_65
-            text += (
-                f" {goncalves_leithardt.AUTHORS} report {theirs['random']} handshakes against "
-                f"{theirs['immediate']}, of 65 vehicles."
-            )
-        yield Finding("What a random delay buys", text)
-        return
-
-
-def _sweep(study: Study, measure: Measure) -> Iterator[Finding]:
+def _sweep(study: Study, measure: Measure) -> Iterator[tuple[str, str]]:
+    """Each set of conditions, and a clause on the two ends of its curves."""
     if not (sweep := curves.numeric_sweep(study)):
         return
     points = sweep.along(mean_results(study).reset_index()).dropna(subset=measure.column)
@@ -163,13 +91,28 @@ def _sweep(study: Study, measure: Measure) -> Iterator[Finding]:
             least, most = ends[curves.VALUE]
             other_end = f" and {f'{last} ' * (last != first)}at {most:g}" * (most != least)
             changes.append(f"{first} at {least:g}{other_end} with {scheme}")
-        subject = f"{measure.title} by {sweep.key}: {conditions}"
-        more = "; the figure has more" * (len(changes) > 6)
-        yield Finding(subject, f"It is {'; '.join(changes[:6])}{more}.")
+        more = "; the figure has more" * (len(changes) > _MAX_CURVES)
+        subject = "the share verified in time" if measure == m.VERIFIED else "the median latency"
+        yield (
+            str(conditions),
+            f"by {sweep.key}, {subject} is {'; '.join(changes[:_MAX_CURVES])}{more}",
+        )
 
 
-def _attacks(study: Study) -> Iterator[Finding]:
+def _forgeries(study: Study) -> Iterator[str]:
     attacked = study.where(study.configurations["attack.kind"] != "none")
-    if not attacked.runs.empty:
-        kinds = listed(list(attacked.configurations["attack.kind"].unique()))
-        yield Finding(f"Forgeries: {kinds}", forgeries(mean_results(attacked)))
+    if attacked.runs.empty:
+        return
+    columns = ["forgeries_accepted", "forgeries_received"]
+    counts = mean_results(attacked).groupby("scheme", sort=False)[columns].sum()
+    trusted, received = (counts[column] > 0 for column in columns)
+    outcomes = {
+        "trusted some under": trusted,
+        "trusted none under": received & ~trusted,
+        "heard none under": ~received & ~trusted,
+    }
+    parts = [
+        f"{text} {listed(list(counts.index[of]))}" for text, of in outcomes.items() if of.any()
+    ]
+    kinds = listed(list(attacked.configurations["attack.kind"].unique()))
+    yield f"Of the attacker's messages ({kinds}), receivers {', and '.join(parts)}."

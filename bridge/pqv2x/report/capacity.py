@@ -83,6 +83,7 @@ def _no_verdict(study: Study, levels: pd.DataFrame) -> dict[str, Any]:
         "over": study.search.over if study.search else "",
         **{f"value{end}": math.nan for end in _ENDS},
         "higher_helps": bool(levels["rising"].iloc[0]),
+        "unsteady_share": math.nan,
     }
 
 
@@ -129,13 +130,13 @@ def _verdict(study: Study, tried: pd.DataFrame, measure: Measure) -> dict[str, A
         verdict["losses"] = cause.losses
     if study.search:
         verdict["seeds"] = deciding["seeds"].min()
-    steady, unsteady_note = _steadiness(study, deciding)
+    steadiness = _steadiness(study, deciding)
     rough = not study.search and _is_rough(deciding)
-    notes = [unsteady_note, *_notes(study, levels, found, measure, rough)]
+    notes = [steadiness.pop("note", ""), *_notes(study, levels, found, measure, rough)]
+    verdict |= steadiness
     return verdict | {
         "status": (_MIRRORED.get(found.status, found.status) if rising else found.status).value,
         "rough": rough,
-        "steady": steady,
         "note": " ".join(filter(None, notes)),
     }
 
@@ -153,12 +154,13 @@ def _at_level(levels: pd.DataFrame, level: float, end: str) -> dict[str, float]:
     return found | {f"per_km{end}": found[f"vehicles{end}"] / road_km}
 
 
-def _steadiness(study: Study, deciding: pd.DataFrame) -> tuple[bool | None, str]:
-    """Whether the runs either side of the capacity were steady; None if they do not say."""
+def _steadiness(study: Study, deciding: pd.DataFrame) -> dict[str, Any]:
+    """The columns on the runs either side of the capacity; none if those runs do not say."""
     steady = study.runs["steady"][study.runs["configuration"].isin(deciding.index)]
     if unsteady := int(steady.eq(False).sum()):
-        return False, f"Not steady: {unsteady} of the {counted(len(steady), 'run')} it rests on."
-    return (True if steady.notna().all() else None), ""
+        note = f"Not steady: {unsteady} of the {counted(len(steady), 'run')} it rests on."
+        return {"steady": False, "unsteady_share": unsteady / len(steady), "note": note}
+    return {"steady": True, "unsteady_share": 0.0} if steady.notna().all() else {}
 
 
 def _is_rough(deciding: pd.DataFrame) -> bool:

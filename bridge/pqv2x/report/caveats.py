@@ -9,6 +9,7 @@ import pandas as pd
 from pqv2x.report.measures import counted, listed
 from pqv2x.report.naming import MODELLED_MARK
 from pqv2x.report.study import Study
+from pqv2x.report.wording import is_drifting
 
 MAX_OF_A_KIND = 20
 UNKNOWN_STEADINESS = "Drift unknown"
@@ -44,12 +45,12 @@ def missing_runs(study: Study) -> str:
 
 
 def unsteady_verdicts(verdicts: pd.DataFrame) -> str:
-    """A sentence on the verdicts that rest on runs that were not steady; blank if none does."""
-    unsteady = verdicts if verdicts.empty else verdicts[verdicts["steady"].eq(False)]
-    if unsteady.empty:
+    """A sentence on the verdicts that rest on runs that were still drifting; blank if none does."""
+    schemes = {row["scheme"]: None for row in verdicts.to_dict("records") if is_drifting(row)}
+    if not schemes:
         return ""
     return (
-        f"Not steady: the verdict on {listed(list(unsteady['scheme'].unique()))} rests on runs in "
+        f"Not steady: the verdict on {listed(list(schemes))} rests on runs in "
         "which delivery, load or backlog was still drifting, so the ranking may not last. Lengthen "
         "verdict.warmup and duration, and in your own scenario set traffic.begin to a time when "
         "the roads have filled."

@@ -34,9 +34,9 @@ def _attack(row: dict[Hashable, Any]) -> str:
 
 
 def although_forged(verdicts: Iterable[Mapping[str, Any]]) -> str:
-    """What must follow a sentence that names these as quantum-safe. Mostly blank."""
+    """What must end a sentence that names these as quantum-safe. Mostly blank."""
     names = dict.fromkeys(each["scheme"] for each in verdicts if _MARK in each["security_label"])
-    return f" But receivers trusted forgeries under {listed(list(names))}." if names else ""
+    return f", but receivers trusted forgeries under {listed(list(names))}" if names else ""
 
 
 def alarm(runs: pd.DataFrame, configurations: pd.DataFrame) -> str:

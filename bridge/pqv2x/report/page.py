@@ -40,7 +40,6 @@ from pqv2x.results import layout
 
 MAX_FINDINGS = 24
 MAX_OPEN_ROWS = 20  # a longer table is folded away
-_LONG_ANSWER_LETTERS = 450  # under a longer one, the figure would miss the first screen
 
 Section = Callable[[Study], Iterator[Exhibit]]
 
@@ -132,8 +131,9 @@ def write(whole: Study, one_column: bool = False) -> Path:
 
 
 def _lead(study: Study, verdicts: pd.DataFrame, figures: Figures) -> dict[str, Any]:
-    question, answered, medians = answer(study, verdicts)
-    found = [finding for finding in findings(study, verdicts) if finding not in answered]
+    question, sentences, details, medians = answer(study, verdicts)
+    answered = " ".join(sentences)
+    found = [each for each in (*details, *findings(study, verdicts)) if each.text != answered]
     ranking = _publish(verdict.capacity(verdicts), figures, formats=("pdf", "png"))
     modelled = study.configurations["modelled"].any()
     verdict_grids = [] if verdicts.empty else list(verdict.verdict_grids(verdicts))
@@ -149,7 +149,6 @@ def _lead(study: Study, verdicts: pd.DataFrame, figures: Figures) -> dict[str, A
         "answer": answered,
         "opening": ranking or _publish(opening.figure(study, medians), figures),
         "narrow_opening": _narrow_opening(study, verdicts, medians),
-        "side_by_side": sum(len(each.text) for each in answered) > _LONG_ANSWER_LETTERS,
         "paper": _publish(paper.exhibits(study), figures),
         "paper_title": paper.TITLE,
         "paper_introduction": paper.INTRODUCTION,
@@ -165,7 +164,7 @@ def _lead(study: Study, verdicts: pd.DataFrame, figures: Figures) -> dict[str, A
 
 
 def _narrow_opening(study: Study, verdicts: pd.DataFrame, medians: pd.DataFrame) -> str | None:
-    """The opening figure at one column's width, for a phone and for beside a long answer."""
+    """The opening figure at one column's width, for a phone."""
     with style.one_column():
         exhibits = list(verdict.capacity(verdicts)) or opening.figure(study, medians)
         return next((as_data_url(each.chart.figure) for each in exhibits if each.chart), None)

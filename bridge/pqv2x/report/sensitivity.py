@@ -66,7 +66,7 @@ def comparisons(verdicts: pd.DataFrame) -> pd.DataFrame:
 
 
 def _order(first: Verdict, second: Verdict) -> Order:
-    if wording.is_unsteady(first) or wording.is_unsteady(second):
+    if wording.is_drifting(first) or wording.is_drifting(second):
         return Order.UNSTEADY
     if first["higher_helps"] == second["higher_helps"]:
         (first_worst, first_best), (second_worst, second_best) = _merit(first), _merit(second)
@@ -118,13 +118,13 @@ def _changing(first: str, second: str, under: dict[Order, list[str]]) -> str:
         Order.AHEAD: f"{first} is ahead of {second} as given",
         Order.BEHIND: f"{second} is ahead of {first} as given",
         Order.TOO_CLOSE: f"{first} and {second} are too close to call as given",
-        Order.UNSTEADY: f"{first} and {second} cannot be ranked as given, as a run was not steady",
+        Order.UNSTEADY: f"{first} and {second} cannot be ranked as given, as runs were not steady",
     }[given]
     changes = {
         Order.BEHIND: "the ranking flips" if given == Order.AHEAD else f"{second} leads",
         Order.AHEAD: f"{first} leads",
         Order.TOO_CLOSE: "they are too close to call",
-        Order.UNSTEADY: "a run was not steady",
+        Order.UNSTEADY: "runs were not steady",
     }
     clauses = [
         f"{change} with {listed(under[order], 8)}"

@@ -69,9 +69,9 @@ def summary(whole: Study) -> Table:
             for part in _sentences("Sensitivity", sentences):
                 table.add_row(part)
         # After the tables, where it is still on the screen when the command ends.
-        question, found, _ = answer(study, verdicts)
-        for part in _sentences(question, found):
-            table.add_row(part)
+        question, answered, *_ = answer(study, verdicts)
+        table.add_row(_text(question, "bold"))
+        table.add_row(Padding(_text(" ".join(answered)), (0, 0, 1, 2)))
         table.add_row(Text("Security", "bold"))
         table.add_row(_security(study))
         if forged := forgeries.alarm(study.runs, study.configurations):

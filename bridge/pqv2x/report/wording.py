@@ -14,7 +14,10 @@ Verdict = Mapping[Any, Any]
 
 ROUGH_NOTE = "~ Rough: delivery collapses between two densities that are far apart."
 UNSTEADY_MARK = "*"
-UNSTEADY_NOTE = f"{UNSTEADY_MARK} Rests on runs that were not steady, so do not quote it."
+DRIFTING_NOTE = f"{UNSTEADY_MARK} Rests on runs that were not steady, so do not quote it."
+UNSTEADY_NOTE = f"{UNSTEADY_MARK} Up to one in eight of the runs behind it was not steady."
+UNSTEADY_BY_CHANCE = 1 / 8
+"""The test of steadiness flags a few settled runs in 100, so many seeds will often hold one."""
 
 _BOUNDS = {Status.AT_LEAST: "≥ ", Status.BELOW: "< ", Status.AT_MOST: "≤ ", Status.ABOVE: "> "}
 
@@ -47,6 +50,11 @@ def is_met(verdict: Verdict) -> bool:
 
 def is_unsteady(verdict: Verdict) -> bool:
     return verdict["steady"] is not None and not verdict["steady"]
+
+
+def is_drifting(verdict: Verdict) -> bool:
+    """Whether more of its runs were unsteady than chance explains."""
+    return bool(verdict["unsteady_share"] > UNSTEADY_BY_CHANCE)
 
 
 def carried(verdict: Verdict) -> float:
@@ -112,7 +120,9 @@ def heading(verdicts: pd.DataFrame) -> str:
 
 def marks_explained(verdicts: pd.DataFrame) -> list[str]:
     rough, unsteady = verdicts["rough"].any(), verdicts["steady"].eq(False).any()
-    return [note for note, used in ((ROUGH_NOTE, rough), (UNSTEADY_NOTE, unsteady)) if used]
+    drifting = any(map(is_drifting, verdicts.to_dict("records")))
+    notes = {ROUGH_NOTE: rough, DRIFTING_NOTE if drifting else UNSTEADY_NOTE: unsteady}
+    return [note for note, used in notes.items() if used]
 
 
 def criterion(verdicts: pd.DataFrame, confirmed: bool = False) -> str:

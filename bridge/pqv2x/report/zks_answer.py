@@ -5,62 +5,67 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pqv2x.report import wording
-from pqv2x.report.causes import in_a_sentence
 from pqv2x.report.chapters import zks_paper
 from pqv2x.report.findings import Finding, mean_results
 from pqv2x.report.measures import duration, listed, percent, span
 from pqv2x.report.study import Study
 from pqv2x.report.wording import Verdict
-from pqv2x.results.signatures import read_signatures
+from pqv2x.results.signatures import Signatures, read_signatures
 from pqv2x.security.table_ii import CLAIMED_REDUCTION_PERCENT
 
 QUESTION = "Does ZKS-PQC make post-quantum messages small, quick and safe?"
 
 
-def findings(study: Study, verdicts: pd.DataFrame) -> list[Finding]:
-    found = [
-        Finding("Size and time", _size(study)),
-        Finding("In traffic", " ".join(_traffic(verdicts))),
-        Finding("The forgery", _forgery(study)),
-    ]
-    return [finding for finding in found if finding.text]
+def sentences(study: Study, verdicts: pd.DataFrame) -> list[str]:
+    return list(filter(None, [_size(study), _traffic(verdicts), _forgery(study)]))
+
+
+def details(study: Study) -> list[Finding]:
+    if not (measured := read_signatures(study.folder)):
+        return []
+    rows = _savings(measured)
+    claimed = (rows["h_reduction_percent"] > CLAIMED_REDUCTION_PERCENT).sum()
+    equal = rows["equal"].sum()
+    text = (
+        f"The saving is over {CLAIMED_REDUCTION_PERCENT}% for {claimed} of the {len(rows)} "
+        f"signatures. Our sizes equal the paper's for {'all' if equal == len(rows) else equal} of "
+        "them."
+    )
+    return [Finding("Size", text)]
+
+
+def _savings(measured: Signatures) -> pd.DataFrame:
+    return zks_paper.sizes(measured).dropna(subset="h_reduction_percent")
 
 
 def _size(study: Study) -> str:
     if not (measured := read_signatures(study.folder)):
-        return "This folder lacks Tables II and III. Repeat pqv2x run zks-paper to measure them."
-    rows = zks_paper.sizes(measured).dropna(subset="h_reduction_percent")
-    savings, equal = rows["h_reduction_percent"], rows["equal"].sum()
+        return "This folder lacks Tables II and III: repeat pqv2x run zks-paper to measure them."
+    rows = _savings(measured)
+    sizes, savings = span(rows["g_zks_cam"]), span(rows["h_reduction_percent"].round(1))
     return (
-        f"A proof takes {duration([measured.prove_s])} on the host. Its message has "
-        f"{span(rows['g_zks_cam'])} B, which is {span(savings.round(1))}% less than a hybrid one, "
-        f"and over {CLAIMED_REDUCTION_PERCENT}% for "
-        f"{(savings > CLAIMED_REDUCTION_PERCENT).sum()} of the {len(rows)} signatures. "
-        f"Our sizes equal the paper's for {'all' if equal == len(rows) else equal} of them."
+        f"Its message has {sizes} B, {savings}% less than a hybrid one, and a proof takes "
+        f"{duration([measured.prove_s])} on the host."
     )
 
 
-def _traffic(verdicts: pd.DataFrame) -> Iterator[str]:
-    swept = verdicts[verdicts["densities_tried"] > 1]
+def _traffic(verdicts: pd.DataFrame) -> str:
+    places = list(_carried(verdicts[verdicts["densities_tried"] > 1]))
+    return f"In traffic it carries {'; and '.join(places)}." if places else ""
+
+
+def _carried(swept: pd.DataFrame) -> Iterator[str]:
     for conditions, rows in swept.groupby("conditions", sort=False):
-        ranked = [verified for verified, _ in wording.ranked(rows)]
-        own = next((each for each in ranked if each["security.scheme"] == "zks"), None)
-        if own is None:
-            continue
-        others = [
-            f"{wording.capacity(each)} with {each['scheme']}"
-            for each in ranked
-            if each["security.scheme"] != "zks"
-        ]
-        against = f", against {listed(others)}" if others else ""
-        yield f"On {str(conditions).removeprefix('highway, ')}, {_carries(own)}{against}."
+        ranked = {each["security.scheme"]: each for each, _ in wording.ranked(rows)}
+        if own := ranked.pop("zks", None):
+            others = [f"{_amount(each)} with {name}" for name, each in ranked.items()]
+            against = f", against {listed(others)}" if others else ""
+            place = str(conditions).removeprefix("highway, ")
+            yield f"{_amount(own)} vehicles on {place}{against}"
 
 
-def _carries(verdict: Verdict) -> str:
-    vehicles = wording.capacity(verdict).replace("<", "fewer than").replace("≥", "at least")
-    text = f"{verdict['scheme']} carries {vehicles} vehicles"
-    cause = verdict["gave_out_first"]
-    return f"{text} (limited by {in_a_sentence(cause)})" if cause else text
+def _amount(verdict: Verdict) -> str:
+    return wording.capacity(verdict).replace("<", "fewer than").replace("≥", "at least")
 
 
 def _forgery(study: Study) -> str:
@@ -80,6 +85,6 @@ def _forgery(study: Study) -> str:
     if not outcomes:
         return ""
     return (
-        "An attacker has no key and no quantum computer. Of its messages, receivers trusted "
-        f"{', and '.join(outcomes)}. This rests on our reading of what the paper proves."
+        "With the proof as we read it, and no quantum computer, the share of forgeries trusted is "
+        f"{', and '.join(outcomes)}."
     )
