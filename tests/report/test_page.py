@@ -87,6 +87,13 @@ def test_the_page_leads_with_the_answer_and_names_failed_runs(sweep, open_alone)
     assert "1 of 5 runs failed" in page.get_by_role("alert").inner_text()
 
 
+def test_a_phone_shows_the_answer_and_the_top_of_its_figure_at_once(sweep, open_alone):
+    page = open_alone(sweep)
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.locator("#ranking img").bounding_box()["y"] < 700
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
 def test_users_names_stay_text_in_the_page(sweep, open_alone):
     page = open_alone(sweep)
     assert page.locator("h1").text_content() == ODD_NAME
