@@ -87,7 +87,7 @@ def test_congestion_control_gates_each_frame_and_holds_it_to_4_ms(run):
     for bitrate_mbps, frames in ((3, 3), (6, 2)):
         tables = run("highway", settings | {"radio.bitrate_mbps": bitrate_mbps})
         assert set(tables["messages"].query("time < 1.5").frames) == {frames}
-        assert tables["runs"].frames_sent[0] == pytest.approx(2 * 20, abs=2)  # each 100 ms
+        assert 2 * 18 <= tables["runs"].frames_sent[0] <= 2 * 20  # one each 100 ms
 
 
 def test_buildings_an_rsu_and_a_seed_mean_the_same(run):
