@@ -56,9 +56,11 @@ def _traffic(verdicts: pd.DataFrame) -> str:
 
 def _carried(swept: pd.DataFrame) -> Iterator[str]:
     for conditions, rows in swept.groupby("conditions", sort=False):
-        ranked = {each["security.scheme"]: each for each, _ in wording.ranked(rows)}
-        if own := ranked.pop("zks", None):
-            others = [f"{_amount(each)} with {name}" for name, each in ranked.items()]
+        ranked = [verified for verified, _ in wording.ranked(rows)]
+        if own := next((each for each in ranked if each["security.scheme"] == "zks"), None):
+            others = [
+                f"{_amount(each)} with {each['scheme']}" for each in ranked if each is not own
+            ]
             against = f", against {listed(others)}" if others else ""
             place = str(conditions).removeprefix("highway, ")
             yield f"{_amount(own)} vehicles on {place}{against}"
