@@ -95,6 +95,24 @@ def test_the_report_says_which_rankings_hold_and_what_flips_the_others(tmp_path)
     assert len(pd.read_csv(folder / "figures/rankings.csv")) == 3 * 3
 
 
+def test_a_scheme_that_verifies_nothing_is_never_too_close_to_call(tmp_path):
+    def nothing(scheme, **settings):
+        return at(VEHICLES, 200, 1.0, **{"security.scheme": scheme}, **settings)
+
+    fading = {"radio.fading": "nakagami"}
+    series = [
+        (carrying(160, "ecdsa"), {}),
+        (carrying(50, "pqc"), {}),
+        (nothing("anchor"), {}),
+        (nothing("pqc", **fading), {"assumption": "fading", "varies": 1}),
+    ]
+    for run in (*series[2][0], *series[3][0]):
+        run.summary["verified_pdr"] = 0.0
+    verdicts = sensitivity.verdicts(Study.read(write_search(tmp_path, VEHICLES, *series)))
+    [(_, text)] = sensitivity.conclusions(sensitivity.comparisons(verdicts))
+    assert text == "Under every assumption, ecdsa is ahead of pqc."
+
+
 def test_a_road_too_empty_to_judge_does_not_cost_the_interval(tmp_path):
     runs = [
         losing({VEHICLES: vehicles, "seed": seed}, on_air=loss + seed / 1000)

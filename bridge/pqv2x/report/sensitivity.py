@@ -42,7 +42,8 @@ def by_assumption(rows: pd.DataFrame) -> dict[str, dict[str, Verdict]]:
     """
     found: dict[str, dict[str, Verdict]] = {AS_GIVEN: {}}
     for row in sorted(rows.to_dict("records"), key=wording.rank):
-        if row["assumption"] == AS_GIVEN and row["status"] not in (Status.NEVER, Status.NO_DATA):
+        has_a_place = row["status"] != Status.NO_DATA and wording.capacity(row) != "none"
+        if row["assumption"] == AS_GIVEN and has_a_place:
             found[AS_GIVEN][row["scheme"]] = row
     for row in rows.to_dict("records"):
         if row["scheme"] in found[AS_GIVEN]:
@@ -79,7 +80,7 @@ def _order(first: Verdict, second: Verdict) -> Order:
 
 def _merit(verdict: Verdict) -> tuple[float, float]:
     """The ends of its interval, signed so that more is better. An open end is infinite."""
-    if verdict["status"] == Status.NEVER:
+    if wording.capacity(verdict) == "none":
         return -math.inf, -math.inf
     low, high = (verdict[wording.headline(verdict) + end] for end in ("_low", "_high"))
     worst, best = (-high, -low) if verdict["higher_helps"] else (low, high)
