@@ -14,7 +14,6 @@ from pqv2x.errors import InputError, RunError
 from pqv2x.protocols.awareness import CAM
 from pqv2x.seam import Received, Released
 from pqv2x.security.codecs import SignRequest
-from pqv2x.security.codecs.dot2.geodesy import Geodesy
 from pqv2x.security.entity import SecurityEntity
 from pqv2x.security.message import join
 from pqv2x.security.suite import Suite
@@ -210,9 +209,3 @@ def test_a_run_says_what_it_split_and_which_settings_it_ignored():
         highway("raw", security=security)
     with pytest.raises(InputError, match=r"traffic.projection"):
         run(security={"scheme": "ecdsa", **security}, traffic={"projection": "+proj=flat"})
-
-
-def test_a_heading_on_the_map_is_turned_to_true_north():
-    _, turn_deg = Geodesy("+proj=utm +zone=32 +ellps=WGS84", (0, 0)).locate(645_000, 5_493_000)
-    assert turn_deg == pytest.approx(2.005 * np.sin(np.radians(49.57)), abs=0.01)
-    assert Geodesy(None, (70, 20)).locate(70, 20)[0] == pytest.approx((48, 11), abs=1e-7)

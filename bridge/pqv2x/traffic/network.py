@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -58,15 +59,32 @@ def read_bounds(net: Path) -> Bounds | None:
 
 
 def read_projection(net: Path) -> tuple[str | None, float, float]:
-    """Its PROJ string and its offset. Without one, an offset that puts its middle at the origin."""
+    """Its projection and its offset. Without one, an offset that puts its middle at the origin."""
     for _, location in elements(net, {"location"}):
-        with contextlib.suppress(KeyError, ValueError):
-            if (projection := location["projParameter"]).startswith("+"):
+        with contextlib.suppress(KeyError, ValueError, OverflowError):
+            if projection := _projection(location):
                 x_m, y_m, *_ = map(float, location["netOffset"].split(","))
                 return projection, x_m, y_m
         break
     x_min, y_min, x_max, y_max = read_bounds(net) or (0, 0, 0, 0)
     return None, (x_min + x_max) / 2, (y_min + y_max) / 2
+
+
+def _projection(location: dict[str, str]) -> str | None:
+    """A PROJ string or SUMO's simple projection. None if the map has no place on Earth."""
+    name = location["projParameter"].strip()
+    if name not in ("UTM", "DHDN", "DHDN_UTM"):
+        # Some OpenDRIVE maps say "latlong" and hold metres, which SUMO converts to nonsense.
+        return name if re.search(r"^-$|\+(init=|proj=(?!lat|lon))", name) else None
+    # These leave the zone open. SUMO takes it from the middle of the original coordinates.
+    west, _, east, _ = map(float, location["origBoundary"].split(","))
+    middle = (west + east) / 2
+    longitude = (middle - 500_000) / 1e6 * 3 if name == "DHDN_UTM" else middle
+    if name != "UTM" and not 1 <= (zone := int(longitude / 3)) <= 5:
+        return None
+    if name == "DHDN":
+        return f"+proj=tmerc +lon_0={3 * zone} +x_0={zone}500000 +ellps=bessel"
+    return f"+proj=utm +zone={int(longitude + 180) // 6 + 1} +ellps=WGS84"
 
 
 @cached_until_changed

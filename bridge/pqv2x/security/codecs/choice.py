@@ -1,10 +1,10 @@
 """The codec that `security.encoding` names."""
 
 from pqv2x import its
+from pqv2x.geodesy import Geodesy
 from pqv2x.security.codecs import Codec
 from pqv2x.security.codecs.compact import Compact
 from pqv2x.security.codecs.dot2.codec import Dot2
-from pqv2x.security.codecs.dot2.geodesy import Geodesy
 from pqv2x.security.codecs.dot2.senders import OneCar, World
 from pqv2x.settings import RunSettings
 from pqv2x.settings.stations import SecuritySettings

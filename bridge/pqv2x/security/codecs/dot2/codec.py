@@ -7,12 +7,12 @@ from random import Random
 from pqv2x import its
 from pqv2x._native import ItsDraft, ItsPacket, encode_tail, parse_tail
 from pqv2x.crypto.hashes import sha256
+from pqv2x.geodesy import Geodesy
 from pqv2x.its import Algorithm, Record
 from pqv2x.security.certificate import Certificate
 from pqv2x.security.clock import its_time_us, station_clock_ns
 from pqv2x.security.codecs import PacketCodec, Packets, SignRequest
 from pqv2x.security.codecs.compact import HEADER_BYTES
-from pqv2x.security.codecs.dot2.geodesy import Geodesy
 from pqv2x.security.codecs.dot2.packets import Cutter
 from pqv2x.security.codecs.dot2.senders import Senders, World
 from pqv2x.security.message import CertificatePart, Message, MessageType, Pieces, Purpose, join

@@ -5,8 +5,8 @@ from typing import Protocol
 
 from pqv2x._native import ItsStation
 from pqv2x.crypto.hashes import sha256
+from pqv2x.geodesy import Geodesy
 from pqv2x.security.clock import CLOCK_START_NS, its_time_us
-from pqv2x.security.codecs.dot2.geodesy import Geodesy
 from pqv2x.units import NS_PER_MS
 
 _LOW_FREQUENCY_NS = 500 * NS_PER_MS  # ETSI EN 302 637-2, 6.1.3
@@ -98,7 +98,7 @@ class Senders:
         fix_ns, x_m, y_m, speed_m_per_s, heading_deg = self._world.fix(station)
         if fix_ns != sender.fix_ns:
             sender.fix_ns = fix_ns
-            degrees, turn_deg = self._geodesy.locate(x_m, y_m)
+            degrees, heading_deg = self._geodesy.locate(x_m, y_m, heading_deg)
             time_ms = its_time_us(fix_ns) // 1000
-            sender.its.locate(time_ms, degrees, speed_m_per_s, heading_deg + turn_deg)
+            sender.its.locate(time_ms, degrees, speed_m_per_s, heading_deg)
         return sender
