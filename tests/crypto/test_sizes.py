@@ -1,7 +1,7 @@
 import csv
 
 import pytest
-from pqv2x.cli.sizes import command
+from pqv2x.cli.cryptography import sizes as command
 from pqv2x.errors import InputError
 from pqv2x.security import table_ii
 from pqv2x.security.sizes import measure_settings

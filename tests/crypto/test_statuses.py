@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
 from cryptography.hazmat.primitives.hashes import SHA256
 from fleet_support import highway, run
 from pqv2x import crypto
-from pqv2x.cli import algorithms
+from pqv2x.cli.cryptography import algorithms
 
 OURS = [entry for entry in crypto.algorithms() if entry.status != "from a plugin"]
 
@@ -27,7 +27,7 @@ def test_just_the_fallen_algorithms_carry_a_caution():
 
 
 def test_the_list_shows_status_date_source_and_what_is_modelled(capsys):
-    algorithms.command()
+    algorithms()
     rows = {line.split()[0]: line for line in capsys.readouterr().out.splitlines() if line}
     assert re.search(r"below its level.*2026-05-09 +ePrint 2025/1143 +1 +4912 +186", rows["MAYO-2"])
     assert re.search(r"round 3 candidate; modelled .* 2928 +239", rows["MAYO-2-r3"])

@@ -2,8 +2,8 @@ import os
 import timeit
 
 import pytest
-from pqv2x.cli import algorithms
-from pqv2x.cli.bench import command
+from pqv2x.cli.cryptography import algorithms
+from pqv2x.cli.cryptography import bench as command
 from pqv2x.crypto import hashes
 from pqv2x.device import bench, load_profile
 from pqv2x.device.operations import OPERATIONS
@@ -65,7 +65,7 @@ def test_a_bad_destination_is_refused_before_measuring(tmp_path, out, complaint)
 
 
 def test_the_list_of_algorithms_gives_sizes_and_status(capsys):
-    algorithms.command()
+    algorithms()
     rows = [line.split() for line in capsys.readouterr().out.splitlines()]
     listed = [row[:3] + row[-3:] for row in rows]
     assert ["ML-DSA-44", "FIPS", "204", "2", "1312", "2420"] in listed

@@ -1,15 +1,15 @@
 from types import SimpleNamespace
 
 import pytest
-from pqv2x.experiment import progress
+from pqv2x.experiment import terminal
 
 JOBS = [SimpleNamespace(run=name, duration_s=10) for name in "ab"]
 
 
 @pytest.fixture
 def display(monkeypatch):
-    monkeypatch.setattr(progress, "_LINE_INTERVAL_S", 0)
-    return progress.ProgressDisplay(JOBS, visible=True)
+    monkeypatch.setattr(terminal, "_LINE_INTERVAL_S", 0)
+    return terminal.ProgressDisplay(JOBS, visible=True)
 
 
 def test_a_failed_run_is_not_progress(display, capsys):

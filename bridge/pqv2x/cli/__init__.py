@@ -12,19 +12,13 @@ from pqv2x.experiment.terminal import printable, say
 from pqv2x.garbage import seldom_collected
 from pqv2x.interruption import interruptible
 
-_SUBCOMMANDS = (
-    "run",
-    "capacity",
-    "attack",
-    "report",
-    "export",
-    "algorithms",
-    "sizes",
-    "inspect",
-    "bench",
-    "serve",
-    "doctor",
-)
+# Each command's module and function, in the order of `--help`.
+_SUBCOMMANDS = {
+    **{name: ("sweeps", name) for name in ("run", "capacity", "attack")},
+    **{name: ("folders", name) for name in ("report", "export")},
+    **{name: ("cryptography", name) for name in ("algorithms", "sizes", "bench")},
+    **{name: (name, "command") for name in ("inspect", "serve", "doctor")},
+}
 
 
 @seldom_collected()
@@ -63,5 +57,6 @@ def _dispatch() -> None:
     # Register only the named subcommand, as Typer takes time to build each option.
     named = [name for name in sys.argv[1:2] if name in _SUBCOMMANDS]
     for name in named or _SUBCOMMANDS:
-        app.command(name)(import_module(f"pqv2x.cli.{name}").command)
+        module, function = _SUBCOMMANDS[name]
+        app.command(name)(getattr(import_module(f"pqv2x.cli.{module}"), function))
     app(prog_name="pqv2x")

@@ -1,12 +1,18 @@
 """Runs on a Dask cluster. Inputs travel out and tables come back, so no disk is shared."""
 
+import io
 import logging
+import os
 import queue
+import re
 import shutil
 import tempfile
 import time
+import zipfile
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -18,13 +24,73 @@ from pqv2x.experiment.perform import Failed, Listener, Outcome, Task
 from pqv2x.experiment.plan import Job
 from pqv2x.experiment.pool import Pool
 from pqv2x.experiment.provenance import InputFile, versions
-from pqv2x.experiment.remote_files import PackedFile, pack_folder, unpack_folder, unpacked
 from pqv2x.experiment.terminal import say
 
 CONNECT_TIMEOUT_S = 10
 _PROGRESS_INTERVAL_S = 1
 # These must match on every worker. Compiled code and Python's version may differ by platform.
 _SHARED_VERSIONS = ("pqv2x", "source", "eclipse-sumo")
+# The folder part of a path in an XML attribute, which may be a list.
+_NAMED_FOLDER = re.compile(rb"""(?<=["',]) *([^"',<>=\n\0]+/)(?=[^"',<>/\n]+["',])""")
+
+
+class PackedFile:
+    def __init__(self, path: Path, is_sumo_input: bool) -> None:
+        content = path.read_bytes()
+        named = set(_NAMED_FOLDER.findall(content)) if is_sumo_input else set()
+        self._path = path
+        self._compressed = zlib.compress(content, 1)
+        # SUMO needs the folders that a file names, even those that hold only its outputs.
+        self._folders = {
+            name
+            for name in named
+            if os.path.isdir(path.parent / os.fsdecode(name))  # noqa: PTH112 (never raises)
+        }
+
+    def unpack(self, root: Path) -> None:
+        """Write the file to its own path under `root`, and move its absolute paths there too."""
+
+        def rooted(match: re.Match[bytes]) -> bytes:
+            is_absolute = match[1].startswith(b"/") and match[1] in self._folders
+            return bytes(root) + match[1] if is_absolute else match[0]
+
+        for name in [b".", *self._folders]:
+            folder = os.path.normpath(self._path.parent / os.fsdecode(name))
+            _under(root, Path(folder)).mkdir(parents=True, exist_ok=True)
+        content = zlib.decompress(self._compressed)
+        if self._folders:
+            content = _NAMED_FOLDER.sub(rooted, content)
+        _under(root, self._path).write_bytes(content)
+
+
+def unpacked(job: Job, files: Sequence[PackedFile], root: Path) -> Job:
+    """The job, pointed at copies of its files under `root`."""
+    for file in files:
+        file.unpack(root)
+    settings, scenario = job.settings, Path(job.settings.scenario)
+    if scenario.is_absolute():
+        settings = settings.model_copy(update={"scenario": str(_under(root, scenario))})
+    plugins = tuple(file._replace(path=_under(root, file.path)) for file in job.plugins)
+    return replace(job, settings=settings, plugins=plugins)
+
+
+def pack_folder(folder: Path) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", strict_timestamps=False) as archive:
+        for path in folder.rglob("*"):
+            if path.is_file():
+                archive.write(path, path.relative_to(folder))
+    return packed.getvalue()
+
+
+def unpack_folder(packed: bytes, folder: Path) -> None:
+    """Zip and not tar: on every Python, it makes no link and writes nothing outside `folder`."""
+    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+        archive.extractall(folder)
+
+
+def _under(root: Path, path: Path) -> Path:
+    return root / path.relative_to(path.anchor)
 
 
 class _Parcel(NamedTuple):

@@ -1,7 +1,9 @@
 """Runs on this machine's cores. Each is in a worker process, so that a crash takes only one."""
 
+import gc
 import os
 import sys
+import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,13 +11,15 @@ from multiprocessing import connection
 from typing import Self
 
 from pqv2x.engines import prefix
-from pqv2x.experiment.perform import Failed, Finished, Listener, Outcome, Task
+from pqv2x.experiment.perform import Failed, Finished, Listener, Outcome, Task, perform
+from pqv2x.interruption import interruptible
 from pqv2x.processes import Child, describe_exit, end_all
 
 # Started afresh and not by multiprocessing, which would run the user's script again.
-_COMMAND = (sys.executable, "-P", "-c", "from pqv2x.experiment.worker import main; main()")
+_COMMAND = (sys.executable, "-P", "-c", "from pqv2x.experiment.pool import work; work()")
 _CLEAN_UP_S = 1
 _QUIET_S = 0.5
+_PROGRESS_INTERVAL_S = 0.2
 
 
 class _Worker:
@@ -107,3 +111,24 @@ class Pool:
         while waiting and len(self._busy) < self._count:
             self._busy.append(self._idle.pop() if self._idle else _Worker())
             self._busy[-1].start(waiting.popleft())
+
+
+def work() -> None:
+    """A worker process: performs the runs that its parent sends, one after another."""
+    parent = connection.Connection(int(sys.argv[1]))
+    os.set_inheritable(parent.fileno(), False)
+    gc.freeze()  # modules are never garbage, so the collector can skip them
+    next_report = 0.0
+
+    def report(simulated_s: float) -> None:
+        nonlocal next_report
+        if time.monotonic() >= next_report:
+            next_report = time.monotonic() + _PROGRESS_INTERVAL_S
+            with suppress(ConnectionError):
+                parent.send(float(simulated_s))
+
+    with interruptible(), suppress(EOFError, ConnectionError):
+        prefix.CAPTURED.update(parent.recv())
+        while True:
+            parent.send(perform(parent.recv(), report))
+            gc.collect()  # a fleet is one large cycle

@@ -2,9 +2,7 @@
 
 import base64
 import io
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,22 +10,13 @@ import numpy as np
 import pandas as pd
 
 from pqv2x.results import layout, spreadsheet_text
+from pqv2x.results.files import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _DPI = 220
 _ROWS_AT_ONCE = 50_000
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_csv(path: Path, pieces: Iterable[pd.DataFrame]) -> None:

@@ -29,7 +29,7 @@ from pqv2x.report.chapters import (
 )
 from pqv2x.report.charts import style
 from pqv2x.report.exhibit import MAX_TABLE_ROWS, Exhibit, Grid
-from pqv2x.report.files import Figures, as_data_url, replacing
+from pqv2x.report.files import Figures, as_data_url
 from pqv2x.report.findings import findings
 from pqv2x.report.forgeries import alarm
 from pqv2x.report.latex import tabular
@@ -37,6 +37,7 @@ from pqv2x.report.naming import MODELLED_NOTE
 from pqv2x.report.replay import replay
 from pqv2x.report.study import Study
 from pqv2x.results import layout
+from pqv2x.results.files import replacing
 
 MAX_FINDINGS = 24
 MAX_OPEN_ROWS = 20  # a longer table is folded away

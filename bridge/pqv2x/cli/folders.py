@@ -1,4 +1,4 @@
-"""`pqv2x report`."""
+"""The commands that read a result folder: `report` and `export`."""
 
 import sys
 from pathlib import Path
@@ -7,9 +7,12 @@ from typing import Annotated
 import typer
 
 from pqv2x.errors import RunError
+from pqv2x.experiment.terminal import printable
+
+_SPREADSHEET_ROWS = 2**20
 
 
-def command(
+def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A result folder of `pqv2x run`.")],
     one_column: Annotated[
         bool, typer.Option("--one-column", help="Also draw each figure 3.4 inches wide.")
@@ -35,3 +38,20 @@ def command(
             print_summary(folder, write_report(folder, one_column=one_column))
     except OSError as error:
         raise RunError(f"Cannot write the report: {error}.") from None
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A result folder of `pqv2x run`.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to write. By default, DIR/csv.")
+    ] = None,
+) -> None:
+    """Write every table of a result folder as CSV, for R and spreadsheets."""
+    from pqv2x.results.export import export as write_tables
+
+    try:
+        for path, rows in write_tables(folder, out or folder / "csv"):
+            too_long = ", more than a spreadsheet opens" if rows >= _SPREADSHEET_ROWS else ""
+            print(f"{printable(str(path))}: {rows:,} row{'' if rows == 1 else 's'}{too_long}")
+    except OSError as error:
+        raise RunError(f"Cannot write the tables: {error}.") from None

@@ -1,4 +1,4 @@
-"""`pqv2x bench`"""
+"""The commands that describe the cryptography without traffic: `algorithms`, `sizes`, `bench`."""
 
 import os
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from pqv2x.cli.options import Plugins, load_plugins
+from pqv2x.cli.sweeps import Plugins
 from pqv2x.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,7 +15,65 @@ if TYPE_CHECKING:
 _PROOFS = "Bulletproofs"
 
 
-def command(
+def algorithms(plugins: Plugins = None) -> None:
+    """List the signatures and key exchanges, with their sizes and standardisation status."""
+    from pqv2x import crypto
+    from pqv2x.cli.listing import print_table
+
+    _load_plugins(plugins)
+    for kind, title, output in (
+        ("signature", "Signatures, for security.signature", "Signature"),
+        ("kem", "Key exchanges, for security.kem", "Ciphertext"),
+    ):
+        rows = [
+            (
+                entry.name,
+                entry.status + ("" if entry.implementation else "; modelled"),
+                entry.status_date,
+                entry.status_source,
+                str(entry.level or "-"),
+                str(entry.public_key_bytes),
+                f"{'<=' if entry.varies_in_length else ''}{entry.output_bytes}",
+            )
+            for entry in crypto.algorithms()
+            if entry.kind == kind
+        ]
+        headings = ("Name", "Status", "Date", "Source", "Level", "Public key", output)
+        print_table(title, headings, rows, text_columns=4)
+    print(
+        "Sizes are in bytes. Level is the claimed NIST category. A modelled algorithm has\n"
+        "published sizes and times, and no code. Statuses were checked in December 2026.\n"
+        "Case, spaces, - and _ do not matter. Kyber-512 means ML-KEM-512, and Dilithium-44\n"
+        "means ML-DSA-44. Round 3 Kyber is Kyber512-r3."
+    )
+
+
+def sizes(
+    signatures: Annotated[
+        list[str] | None,
+        Argument(metavar="SIGNATURE", help="Which to measure. Without any, all of Table II."),
+    ] = None,
+    as_csv: Annotated[bool, Option("--csv", help="Print Table II alone, as CSV.")] = False,
+) -> None:
+    """Measure certificates and messages: ZKS-PQC's Table II, every scheme, and real packets."""
+    from pqv2x.cli import size_tables
+    from pqv2x.crypto.catalogue import algorithms, find
+
+    chosen = list(dict.fromkeys(find(name, "signature") for name in signatures or ()))
+    rows = size_tables.table_ii(chosen or [entry for entry in algorithms() if entry.paper_name])
+    if as_csv:
+        size_tables.print_csv(rows)
+    else:
+        size_tables.print_table_ii(rows)
+        post_quantum = [entry.name for entry in chosen if entry.level] or [
+            "Falcon-512",
+            "ML-DSA-44",
+        ]
+        size_tables.print_schemes(post_quantum)
+        size_tables.print_packets(post_quantum)
+
+
+def bench(
     algorithms: Annotated[
         list[str] | None,
         Argument(metavar="ALGORITHM", help="What to time. Without any, everything."),
@@ -45,7 +103,7 @@ def command(
     from pqv2x.device.files import profile_text
     from pqv2x.device.operations import OPERATIONS, algorithm_name
 
-    load_plugins(plugins)
+    _load_plugins(plugins)
     modelled = {entry.name for entry in crypto.algorithms() if not entry.implementation}
     names = [algorithm_name(name) for name in algorithms or ()]
     if asked := sorted(modelled.intersection(names)):
@@ -73,6 +131,13 @@ def command(
     path.write_text(profile_text(profile), encoding="utf-8")
     print(profile.description, profile.source, *profile.caveats, sep="\n")
     print(f"Wrote {path}. To use it: pqv2x run --set device.profile={path}")
+
+
+def _load_plugins(paths: list[Path] | None) -> None:
+    from pqv2x.plugins import load_plugin
+
+    for path in paths or ():
+        load_plugin(path)
 
 
 def _unused_path() -> Path:
