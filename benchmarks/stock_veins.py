@@ -112,8 +112,8 @@ def run_stock(scenario_file: str, payload: int, seconds: float, seed: int) -> St
     words = ["opp_run_release", "-u", "Cmdenv", "-l", f"{veins}/src/veins"]
     words += ["-n", f".;{veins}/src/veins"]
     settings = RunSettings(scenario=scenario_file, duration=seconds, seed=seed, rsu=(), accident=())
-    with tempfile.TemporaryDirectory() as name:
-        folder, port = Path(name), traffic.free_port()
+    with tempfile.TemporaryDirectory() as name, traffic.reserved_port() as port:
+        folder = Path(name)
         scenario = traffic.prepare(traffic.resolve(settings), folder)
         x_min, y_min, x_max, y_max = scenario.bounds
         size = {"width": x_max - x_min + MARGINS_M, "height": y_max - y_min + MARGINS_M}

@@ -57,14 +57,40 @@ def is_running(process):
     return False
 
 
-def run_project(config, folder, *options):
+def listeners(process):
+    """The name and address of each listener, TCP or UDP, in a process and its descendants."""
+    found = set()
+    with contextlib.suppress(psutil.NoSuchProcess):
+        for member in (process, *process.children(recursive=True)):
+            with contextlib.suppress(psutil.Error):
+                waiting = (each for each in member.net_connections() if not each.raddr)
+                found |= {(member.name(), each.laddr.ip) for each in waiting}
+    return found
+
+
+def listeners_during(command):
+    """Every listener that a command's processes are seen to have while it runs."""
+    seen = set()
+    with psutil.Popen(command) as process:
+        while process.poll() is None:
+            seen |= listeners(process)
+            time.sleep(0.005)
+    assert process.returncode == 0
+    return seen
+
+
+def project_command(config, folder, *options):
     """Runs a configuration of the hand-written omnetpp.ini, with its results in `folder`."""
     found = require_installation()
     model = compiled_model(found)
     ned_path = f"{model}/src;{model}/example;{found.veins_root}/src/veins"
     words = ["opp_run_release", "-u", "Cmdenv", "-c", config, "-l", f"{model}/out/pqv2x"]
     words += ["-n", ned_path, f"--result-dir={folder}", f'--*.manager.command="{sumo_binary()}"']
-    subprocess.run(found.command(PROJECT / "simulations", [*words, *options]), check=True)
+    return found.command(PROJECT / "simulations", [*words, *options])
+
+
+def run_project(config, folder, *options):
+    subprocess.run(project_command(config, folder, *options), check=True)
 
 
 def recorded_by_omnetpp(folder):

@@ -14,7 +14,7 @@ Define_Module(Traffic);
 
 namespace {
 
-/// SplitMix64 over the id's bytes, as in pqv2x/traffic/equipment.py, so that all engines agree.
+/// SplitMix64 over the id's bytes, as in pqv2x/traffic/scenario.py, so that all engines agree.
 double draw(uint64_t state, const std::string& vehicle)
 {
     for (const unsigned char byte : vehicle) {

@@ -4,7 +4,7 @@ import pytest
 from pqv2x.errors import InputError
 from pqv2x.seam import Joined
 from pqv2x.traffic import prepare, resolve
-from pqv2x.traffic.equipment import Equipment
+from pqv2x.traffic.scenario import Equipment
 from sumo_samples import of_kind, play, settings_for, write_scenario
 
 TEN_CARS = "".join(f'<vehicle id="v{n}" route="r" depart="{8 * n}"/>' for n in range(10))

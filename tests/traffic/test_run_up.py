@@ -4,13 +4,13 @@ import pandas as pd
 import pqv2x
 import pytest
 from pqv2x.seam import Command, Drive
-from pqv2x.traffic import open_traffic, prepare, recording_name
+from pqv2x.traffic import cache_key, open_traffic, prepare
 from pqv2x.units import to_ns
 from sumo_samples import comparable, settings_for, write_scenario
 
 # Dawdling and random arrivals, so that any slip in SUMO's random state shows.
 RANDOM_FLOW = '<flow id="f" route="r" begin="0" probability="0.3" departLane="best"/>'
-REPLAYED = "come from a recording"
+REPLAYED = "come from the sweep's cache"
 
 
 @pytest.fixture
@@ -26,10 +26,10 @@ def test_the_run_up_reports_in_short_slices(use_libsumo, town, tmp_path):
     assert all(0 < gap <= 100 for gap in pd.Series(seen).diff()[1:])
 
 
-def play(settings, folder, recording, drives):
+def play(settings, folder, cache, drives):
     """Every event, whether SUMO ran up, and its own record of the trips."""
     events, seen = [], []
-    with open_traffic(settings, prepare(settings, folder, recording), seen.append) as traffic:
+    with open_traffic(settings, prepare(settings, folder, cache), seen.append) as traffic:
         for second in range(1, int(settings.duration)):
             if second in drives:
                 traffic.drive(Drive(to_ns(second - 0.5), 10, drives[second]))
@@ -38,21 +38,21 @@ def play(settings, folder, recording, drives):
 
 
 @pytest.mark.parametrize("accident", [[], [{"time": 5}]], ids=["beacons", "accident"])
-def test_a_recording_serves_only_runs_that_drive_alike(accident, town, tmp_path):
+def test_a_cache_serves_only_runs_that_drive_alike(accident, town, tmp_path):
     settings = settings_for(town, duration=20, traffic={"begin": 200}, accident=accident)
     usual = {5: Command.STOP} if accident else {}
     other = usual | {9: Command.RESUME if accident else Command.STOP}
-    recording, outcomes = tmp_path / "shared" / "recording", []
+    cache, outcomes = tmp_path / "shared" / "cache", []
     for number, (drives, pays) in enumerate([(usual, True), (usual, False), (other, True)]):
         events, _, trips = play(settings, tmp_path / f"alone{number}", None, drives)
-        assert play(settings, tmp_path / str(number), recording, drives) == (events, pays, trips)
+        assert play(settings, tmp_path / str(number), cache, drives) == (events, pays, trips)
         outcomes.append(events)
     assert outcomes[1] != outcomes[2]
 
 
 def test_what_makes_the_traffic_differ(town):
     def name(**keys):
-        return recording_name(settings_for(town, **{"traffic": {"begin": 200}} | keys))
+        return cache_key(settings_for(town, **{"traffic": {"begin": 200}} | keys))
 
     assert name() == name(security={"scheme": "pqc"}, radio={"preset": "etsi"})
     others = [{"seed": 2}, {"duration": 9}, {"rsu": [{"x": 0, "y": 0}]}, {"accident": [{}]}]

@@ -1,16 +1,19 @@
 import contextlib
+import errno
 import os
-import socket
 import subprocess
 import sys
 import time
 
 import psutil
 import pytest
+import traci
 from pqv2x.errors import RunError
 from pqv2x.seam import Joined
-from pqv2x.traffic import open_traffic, prepare, session
+from pqv2x.traffic import SUMO_VERSION, loopback, open_traffic, prepare, reserved_port, start_sumo
+from pqv2x.traffic.session import open_session
 from sumo_samples import comparable, of_kind, play, settings_for
+from veins_support import eventually, listeners
 
 
 def our_sumos():
@@ -23,7 +26,7 @@ def run_python(script, folder, **keys):
         "settings = resolve(RunSettings(scenario='urban'))\n"
         "scenario = prepare(settings, pathlib.Path(sys.argv[1]))\n"
     )
-    command = [sys.executable, "-c", prelude + script, folder]
+    command = [sys.executable, "-u", "-c", prelude + script, folder]
     return subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **keys)
 
 
@@ -48,16 +51,6 @@ def test_without_libsumo_traci_is_used(tmp_path):
     assert run_python(script, tmp_path).communicate()[0] == "car.0\n"
 
 
-@pytest.mark.parametrize("first", ["", "import libsumo\n"])
-def test_a_users_own_import_of_libsumo_gets_all_of_it(first, tmp_path):
-    script = (
-        f"{first}with open_traffic(settings, scenario) as traffic:\n"
-        "    traffic.step(); import libsumo; traffic.step()\n"
-        "    print(libsumo.isLibsumo(), libsumo.vehicle.isStopped('car.0'))"
-    )
-    assert run_python(script, tmp_path).communicate()[0] == "True False\n"
-
-
 def test_resolving_and_preparing_load_no_sumo_client(tmp_path):
     script = "print({'libsumo', 'traci', 'sumolib'} & set(sys.modules))"
     assert run_python(script, tmp_path).communicate()[0] == "set()\n"
@@ -76,14 +69,44 @@ def test_three_runs_at_once_share_nothing(tmp_path):
     assert not our_sumos()
 
 
-def test_a_taken_port_is_not_an_error(tmp_path, monkeypatch):
-    ports = [session.free_port()]
-    with socket.socket() as taken:
-        taken.bind(("127.0.0.1", 0))
-        ports.append(taken.getsockname()[1])
-        monkeypatch.setattr(session, "free_port", ports.pop)
-        assert play(settings_for("rural", duration=1), tmp_path, use_libsumo=False)
-    assert not ports
+def test_a_refusal_is_recognised_in_this_process_and_beside_it(tmp_path):
+    first, second = (prepare(settings_for("rural"), tmp_path / name) for name in "ab")
+    with open_session(first) as one, open_session(second) as other:
+        for session in (one, other):
+            with pytest.raises(session.refusal):
+                session.sumo.vehicle.getSpeed("nobody")
+
+
+def test_sumo_listens_on_loopback_only(tmp_path):
+    scenario = prepare(settings_for("rural"), tmp_path)
+    with reserved_port() as port, start_sumo(scenario, port) as child:
+        sumo = psutil.Process(child.pid)
+        eventually(lambda: sumo.name() == "sumo" and sumo.status() == psutil.STATUS_SLEEPING)
+        assert listeners(sumo) == {("sumo", "127.0.0.1")}
+        client = traci.connect(port, numRetries=0, host="127.0.0.1", proc=child)
+        assert client.getVersion()[1] == f"SUMO {SUMO_VERSION}"
+        client.close()
+    assert child.returncode == 0
+
+
+def test_a_bind_that_escapes_the_filter_fails():
+    # Python asks for its sockets with a flag that SUMO does not use.
+    script = "import socket, sys; socket.create_server(('', int(sys.argv[-1])))"
+    with reserved_port() as port:
+        server = [sys.executable, "-c", script, "--remote-port", str(port)]
+        ended = subprocess.run(
+            [sys.executable, "-I", loopback.__file__, *server], capture_output=True
+        )
+    assert ended.returncode == 1 and f"[Errno {errno.EADDRINUSE}]".encode() in ended.stderr
+
+
+def test_sumo_does_not_start_where_its_port_cannot_be_confined(tmp_path):
+    script = (
+        "import ctypes; ctypes.CDLL(None).personality(8)\n"  # children now see a 32-bit machine
+        "with open_traffic(settings, scenario, use_libsumo=False): print('started')"
+    )
+    output, errors = run_python(script, tmp_path, stderr=subprocess.PIPE).communicate()
+    assert not output and "RunError" in errors and "loopback" in errors
 
 
 def test_an_interrupt_stops_sumo(tmp_path):
@@ -106,7 +129,7 @@ def test_a_killed_sumo_is_named(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's parent-death signal")
 def test_sumo_dies_with_us_even_while_it_waits_for_a_client(tmp_path):
-    script = "print(start_sumo(scenario, free_port()).pid, flush=True); input()"
+    script = "with reserved_port() as port: print(start_sumo(scenario, port).pid); input()"
     with run_python(script, tmp_path, stdin=subprocess.PIPE) as parent:
         sumo = psutil.Process(int(parent.stdout.readline()))
         parent.kill()

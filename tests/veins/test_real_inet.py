@@ -103,6 +103,7 @@ def test_the_projects_own_configuration_runs(tmp_path):
     found = require_installation()
     project = shutil.copytree(compiled_model(found, INET), tmp_path / "omnetpp_project")
     shutil.copytree(SUMO_SCENARIOS, tmp_path / "sumo_scenarios")
+    (tmp_path / "bridge").symlink_to(SUMO_SCENARIOS.parent / "bridge")
     with serving() as (_, address):
         ini = project / "simulations/omnetpp.ini"
         section = "[Config RuralInet]\n"

@@ -16,8 +16,10 @@ from veins_support import (
     PQV2X,
     eventually,
     is_running,
+    listeners_during,
     needs_veins,
     nix_prefix,
+    project_command,
     recorded_by_omnetpp,
     run_project,
     serving,
@@ -175,6 +177,19 @@ def test_a_death_ends_the_rest_and_is_named(victim, named, tmp_path):
     assert runner.returncode == 1 and named in said
     eventually(lambda: not any(map(is_running, family)), seconds=5)
     assert pqv2x.load(tmp_path)["runs"].empty
+
+
+def test_no_process_of_a_run_listens_beyond_loopback(tmp_path):
+    command = [PQV2X, "run", "highway", "--engine=veins", "--no-report", "--out", tmp_path]
+    seen = listeners_during([*command, "--set=duration=1", "--set=traffic.vehicles=4"])
+    assert ("sumo", "127.0.0.1") in seen
+    assert {address for _, address in seen} == {"127.0.0.1"}
+
+
+def test_the_projects_own_sumo_listens_on_loopback_only(tmp_path, service):
+    seen = listeners_during(project_command("Rural", tmp_path, f'--*.bridge.service="{service}"'))
+    assert ("sumo", "127.0.0.1") in seen
+    assert {address for _, address in seen} == {"127.0.0.1"}
 
 
 def project_scalars(config, folder, *options):

@@ -174,7 +174,7 @@ def _run_missing(plan: Plan, opened: OpenSweep) -> dict[str, dict[str, Any]]:
 
 def _recordings(jobs: Sequence[Job], folder: ResultFolder, more_to_come: bool) -> dict[str, Path]:
     """Where each run that may share its traffic with another keeps it, until the sweep ends."""
-    names = {job.run: traffic.recording_name(job.settings) for job in jobs}
+    names = {job.run: traffic.cache_key(job.settings) for job in jobs}
     uses = Counter(names.values())
     return {
         run: folder.draft("traffic") / name

@@ -1,12 +1,16 @@
-"""Sends every output that a scenario asks for to the run's folder.
+"""The paths that SUMO is given: every output goes to the run's folder, and no name is misread.
 
 SUMO puts its `output-prefix` between an output's folder and its name. A prefix that climbs to the
 root from there redirects them all with no file edited, but only if each of those folders exists
 and no two outputs share a name. Otherwise SUMO reads copies in which only the paths differ.
 """
 
+import atexit
+import functools
 import os
 import re
+import shutil
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
@@ -22,7 +26,6 @@ from pqv2x.traffic.config import (
     option_elements,
     with_referenced,
 )
-from pqv2x.traffic.file_names import is_plain, plain_folder
 from pqv2x.traffic.sumo_xml import cached_until_changed, elements, may_hold, read_tree
 
 _COPIES_FOLDER = "pqv2x-inputs"
@@ -42,6 +45,10 @@ _OUTPUT_ATTRIBUTES = {"timedEvent": "dest", "calibrator": "output"} | dict.fromk
     "file",
 )
 _OUTPUT_PARAMETERS = ("file", *_DEVICE_OUTPUTS)  # `file` is for a traffic light's detectors
+# In a path SUMO reads these as a list, a socket, an escape, a variable, a folder and the clock.
+# It also trims spaces, and reads letters beyond ASCII by the locale.
+_SPECIAL = re.compile(r"[,;:%$\\]|TIME|[^ -~]| $")
+_LINK = re.compile(r"/[^\s']*/pqv2x-link-\w+/link")
 
 
 def is_output_option(option: str) -> bool:
@@ -52,7 +59,7 @@ def redirecting_options(config: SumoConfig, folder: Path) -> dict[str, str]:
     """The configuration to give SUMO, and its prefix. `folder` must have a plain name."""
     outputs = list(_outputs(config))
     names = _unique_names([path for _, path in outputs])
-    prefix_suffices = is_plain(config.path.name) and all(
+    prefix_suffices = not _SPECIAL.search(config.path.name) and all(
         _is_redirectable(given, path) and names[path] == path.name for given, path in outputs
     )
     path = _plainly(config.path) if prefix_suffices else _Copies(config, folder, names).of_config()
@@ -63,7 +70,27 @@ def redirecting_options(config: SumoConfig, folder: Path) -> dict[str, str]:
     }
 
 
+def plain_folder(folder: Path) -> Path:
+    """The folder, through a temporary link if SUMO would misread its name."""
+    return _link(folder) if _SPECIAL.search(str(folder)) else folder
+
+
+def with_real_folders(message: str) -> str:
+    """A message of SUMO's, with the links of `plain_folder` resolved."""
+    return _LINK.sub(lambda link: os.path.realpath(link[0]), message)
+
+
+@functools.cache
+def _link(folder: Path) -> Path:
+    link = Path(tempfile.mkdtemp(prefix="pqv2x-link-")) / "link"
+    atexit.register(shutil.rmtree, link.parent, ignore_errors=True)
+    link.symlink_to(folder)
+    return link
+
+
 class _Copies:
+    """Writes copies of the input files that name outputs, with those paths changed."""
+
     def __init__(self, config: SumoConfig, folder: Path, names: dict[Path, str]) -> None:
         self._config = config
         self._folder = folder
@@ -183,4 +210,4 @@ def _plainly(file: Path) -> Path:
 
 def _is_redirectable(given: str, path: Path) -> bool:
     """Whether a prefix can redirect it. Not with "..": SUMO would pass through other folders."""
-    return is_plain(given) and ".." not in given and os.path.isdir(path.parent)  # noqa: PTH112
+    return not _SPECIAL.search(given) and ".." not in given and os.path.isdir(path.parent)  # noqa: PTH112

@@ -13,11 +13,10 @@ from pqv2x.settings import RunSettings
 from pqv2x.settings.run import resolved
 from pqv2x.traffic.buildings import Polygon, distinct_outlines, outline, read_polygons
 from pqv2x.traffic.built_in import BUILT_IN, config_path
-from pqv2x.traffic.command import launchable
 from pqv2x.traffic.config import SumoConfig, read_config, with_referenced
 from pqv2x.traffic.network import Bounds, read_lanes, survey
 from pqv2x.traffic.notes import scenario_notes, scenario_warnings
-from pqv2x.traffic.scenario import Scenario
+from pqv2x.traffic.scenario import Scenario, launchable
 from pqv2x.traffic.session import open_session
 from pqv2x.traffic.sumo_xml import elements, may_hold, parse_shape
 
@@ -35,10 +34,10 @@ def input_files(settings: RunSettings) -> list[Path]:
     return read_config(config_path(settings.scenario)).files()
 
 
-def prepare(settings: RunSettings, folder: Path, recording: Path | None = None) -> Scenario:
+def prepare(settings: RunSettings, folder: Path, cache: Path | None = None) -> Scenario:
     """Everything SUMO writes, and every file made for it, goes to `folder`.
 
-    Runs with one `recording_name` share their traffic if they are given one `recording` path.
+    Runs with one `cache_key` share their traffic if they are given the same `cache` folder.
     """
     folder = folder.absolute()
     folder.mkdir(parents=True, exist_ok=True)
@@ -57,7 +56,7 @@ def prepare(settings: RunSettings, folder: Path, recording: Path | None = None) 
         scenario,
         buildings=outlines,
         extent=extent,
-        recording=recording,
+        cache=cache,
         notes=list(scenario_notes(settings, config, len(outlines), polygons)),
         warnings=list(scenario_warnings(settings, config, extent, len(outlines), len(polygons))),
     )

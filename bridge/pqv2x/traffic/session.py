@@ -2,10 +2,11 @@
 
 import collections
 import contextlib
+import functools
 import os
 import re
 import socket
-import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -16,21 +17,22 @@ from typing import Any
 
 from pqv2x.errors import RunError
 from pqv2x.processes import Child, describe_exit, environment_variable
-from pqv2x.traffic import library
-from pqv2x.traffic.file_names import with_real_folders
-from pqv2x.traffic.installation import SUMO_VERSION
+from pqv2x.traffic.installation import SUMO_VERSION, sumo_home
+from pqv2x.traffic.outputs import with_real_folders
 from pqv2x.traffic.scenario import Scenario
 
+LONGEST_SLICE_STEPS = 100
+
+_SLICE_S = 0.1  # of wall time
 _CONNECT_POLL_S = 0.01
 _EXIT_WAIT_S = 10
-_PORT_ATTEMPTS = 5
 _COMPLAINT_LINES = 12
 # How an output's path reads once it has been redirected to the run's folder.
 _REDIRECTION = re.compile(r"(?:\.\./){8,}[^']*/")
 _LOGGED_STEP = re.compile(r"^Step #[\d:.]+")
 _OUR_VERSION = f"(pqv2x runs its own SUMO {SUMO_VERSION}, whichever else is installed.)"
 
-_LIBSUMO_IN_USE = threading.Lock()  # it holds one simulation per process
+_LIBSUMO_IN_USE = threading.Lock()  # libsumo holds one simulation per process
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ class Session:
 
 @contextlib.contextmanager
 def open_session(scenario: Scenario, use_libsumo: bool = True) -> Iterator[Session]:
-    libsumo = library.load() if use_libsumo else None
+    """SUMO in this process if libsumo is installed and free, and otherwise in a child."""
+    libsumo = _libsumo() if use_libsumo else None
     if libsumo and _LIBSUMO_IN_USE.acquire(blocking=False):
         try:
             yield from _in_process(libsumo, scenario)
@@ -56,19 +59,39 @@ def open_session(scenario: Scenario, use_libsumo: bool = True) -> Iterator[Sessi
         yield from _over_traci(scenario)
 
 
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+@contextlib.contextmanager
+def reserved_port() -> Iterator[int]:
+    """A loopback port that no other run is given, and that `start_sumo` can use repeatedly."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
 
 
 def start_sumo(scenario: Scenario, port: int) -> Child:
-    """Launch SUMO to wait for one TraCI client."""
-    command = [*scenario.sumo_command, "--remote-port", str(port)]
-    try:
-        return Child.logging_to(scenario.log, command, env=scenario.environment)
-    except OSError as error:
-        raise RunError(f"Cannot start {command[0]}: {error}") from None
+    """Launch SUMO to wait for one TraCI client, on loopback only."""
+    launcher = [sys.executable, "-I", "-S", str(Path(__file__).with_name("loopback.py"))]
+    command = [*launcher, *scenario.sumo_command, "--remote-port", str(port)]
+    return Child.logging_to(scenario.log, command, env=os.environ | {"SUMO_HOME": str(sumo_home())})
+
+
+def in_slices(
+    session: Session, scenario: Scenario, until_s: float, most_steps: int = LONGEST_SLICE_STEPS
+) -> Iterator[float]:
+    """Step SUMO from its start to `until_s`, and yield its time about ten times a second.
+
+    Python cannot handle Ctrl-C or show progress within one call. The slices change no result.
+    """
+    done, steps = 0, 1
+    total = round((until_s - scenario.start_s) / scenario.step_s)
+    while done < total:
+        done, started = min(done + steps, total), time.monotonic()
+        now_s = round(float(scenario.start_s + done * scenario.step_s), 3)
+        with session.guarded() as sumo:
+            sumo.simulation.step(now_s)
+        is_quick = time.monotonic() - started < _SLICE_S
+        steps = min(2 * steps, most_steps) if is_quick else max(steps // 2, 1)
+        yield now_s
 
 
 def sumo_complaint(log: Path) -> str:
@@ -86,15 +109,26 @@ def sumo_complaint(log: Path) -> str:
 
 
 def _explained(complaint: str) -> str:
-    """With the user's own paths, and with our version, as the file may be made for another."""
+    """Restore the user's paths, and name our SUMO: the files may be made for another version."""
     complaint = with_real_folders(_REDIRECTION.sub("", complaint.replace(_OUR_VERSION, "")))
     return f"{complaint.strip()} {_OUR_VERSION}" if complaint.strip() else ""
+
+
+@functools.cache
+def _libsumo() -> Any:
+    """None without the pinned version, which has no wheel for Python 3.13 and later."""
+    try:
+        with environment_variable("SUMO_HOME", str(sumo_home())):  # or the import sets it for good
+            import libsumo
+    except ImportError:
+        return None
+    return libsumo if libsumo.getVersion()[1] == f"SUMO {SUMO_VERSION}" else None
 
 
 def _in_process(libsumo: Any, scenario: Scenario) -> Iterator[Session]:
     with contextlib.ExitStack() as stack:
         log = stack.enter_context(scenario.log.open("wb"))
-        stack.enter_context(environment_variable("SUMO_HOME", scenario.environment["SUMO_HOME"]))
+        stack.enter_context(environment_variable("SUMO_HOME", str(sumo_home())))
         terminal = {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
         for copy in terminal.values():
             stack.callback(os.close, copy)
@@ -124,9 +158,8 @@ def _in_process(libsumo: Any, scenario: Scenario) -> Iterator[Session]:
 
 
 def _over_traci(scenario: Scenario) -> Iterator[Session]:
-    from traci.exceptions import FatalTraCIError, TraCIException
-
-    process, connection = _connect(scenario)
+    # Not from traci.exceptions, where importing libsumo replaces TraCIException with its own.
+    from traci.connection import Connection, FatalTraCIError, TraCIException
 
     @contextlib.contextmanager
     def guarded() -> Iterator[Any]:
@@ -137,42 +170,27 @@ def _over_traci(scenario: Scenario) -> Iterator[Session]:
         except (FatalTraCIError, OSError):
             raise _death(process, scenario) from None
 
-    try:
-        with guarded():
-            connection.getVersion()  # answered once the scenario has loaded
-        yield Session(connection, False, TraCIException, guarded)
-        with guarded():
-            connection.close()  # lets SUMO finish its output files
-    finally:
-        process.end()
-        with contextlib.suppress(FatalTraCIError, OSError):
-            connection.close()
-
-
-def _connect(scenario: Scenario) -> tuple[Child, Any]:
-    from traci.connection import Connection
-
-    for _ in range(_PORT_ATTEMPTS):
-        port = free_port()
-        process = start_sumo(scenario, port)
+    with reserved_port() as port, start_sumo(scenario, port) as process:
+        connection: Any = None
+        while connection is None:
+            if process.ended_within(_CONNECT_POLL_S):
+                raise _death(process, scenario)
+            with contextlib.suppress(ConnectionError):
+                connection = Connection("127.0.0.1", port, process, None, False)
         try:
-            while process.poll() is None:
-                time.sleep(_CONNECT_POLL_S)
-                with contextlib.suppress(ConnectionRefusedError):
-                    return process, Connection("127.0.0.1", port, process, None, False)
-        except BaseException:
+            with guarded():
+                connection.getVersion()  # answered once the scenario has loaded
+            yield Session(connection, False, TraCIException, guarded)
+            with guarded():
+                connection.close()  # lets SUMO finish its output files
+        finally:
             process.end()
-            raise
-        process.end()
-        if "Address already in use" not in sumo_complaint(scenario.log):
-            break
-    raise _death(process, scenario)
+            with contextlib.suppress(FatalTraCIError, OSError):
+                connection.close()
 
 
 def _death(process: Child, scenario: Scenario) -> RunError:
-    try:
-        status = process.wait(_EXIT_WAIT_S)
-    except subprocess.TimeoutExpired:
+    if not process.ended_within(_EXIT_WAIT_S):
         return RunError("SUMO closed its connection.")
-    ending = f"{describe_exit(status)}."
+    ending = f"{describe_exit(process.returncode)}."
     return RunError(f"SUMO stopped: {sumo_complaint(scenario.log) or ending}")

@@ -6,7 +6,7 @@ update.
 """
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -15,14 +15,46 @@ from pqv2x.seam import Drive, Event, Floats, Joined, LaneChanged, Left, Moved
 from pqv2x.settings import RunSettings
 from pqv2x.settings.traffic import MAX_VEHICLES
 from pqv2x.traffic.driving import Driver
-from pqv2x.traffic.run_up import in_slices
 from pqv2x.traffic.scenario import Scenario
-from pqv2x.traffic.session import Session, open_session
-from pqv2x.traffic.states import StateReader
+from pqv2x.traffic.session import Session, in_slices, open_session
 from pqv2x.units import to_seconds
 
 # A person may share a vehicle's id, and no SUMO id holds a space.
 _PERSON = "person "
+_SPEED, _POSITION, _ANGLE = 0x40, 0x42, 0x43  # TraCI's variable numbers
+
+
+class StateReader:
+    """Reads positions, speeds and headings in one of SUMO's domains: `vehicle` or `person`."""
+
+    def __init__(self, session: Session, domain: str) -> None:
+        self._domain = getattr(session.sumo, domain)
+        self._in_process = session.in_process
+        if session.in_process:
+            names = ("getPosition", "getSpeed", "getAngle")
+            # SWIG's Python wrapper around each getter would double its cost.
+            self._getters = [getattr(session.sumo._libsumo, f"{domain}_{name}") for name in names]
+
+    def follow(self, sumo_id: str) -> None:
+        # Over a socket, a subscription saves three round trips an update. In process it costs
+        # several times as much as the plain calls.
+        if not self._in_process:
+            self._domain.subscribe(sumo_id, (_POSITION, _SPEED, _ANGLE))
+
+    def read(self, ids: Sequence[str]) -> Floats:
+        """Four rows: x, y, speed and heading."""
+        if not ids:
+            return np.empty((4, 0))
+        if self._in_process:
+            positions, speeds, angles = [list(map(get, ids)) for get in self._getters]
+        else:
+            by_id = self._domain.getAllSubscriptionResults()
+            positions, speeds, angles = (
+                [by_id[sumo_id][variable] for sumo_id in ids]
+                for variable in (_POSITION, _SPEED, _ANGLE)
+            )
+        xs, ys = zip(*positions, strict=True)
+        return np.fromiter([*xs, *ys, *speeds, *angles], np.float64).reshape(4, -1)
 
 
 class Traffic:
@@ -123,7 +155,7 @@ class Traffic:
 def live_traffic(
     settings: RunSettings, scenario: Scenario, progress: Callable[[float], None], use_libsumo: bool
 ) -> Iterator[Traffic]:
-    """Start SUMO, in process where libsumo is installed and free, and always stop it."""
+    """Start SUMO, and step it up to `traffic.begin`."""
     with open_session(scenario, use_libsumo) as session:
         for now_s in in_slices(session, scenario, scenario.begin_s):
             progress(now_s - scenario.begin_s)

@@ -10,12 +10,10 @@ from pqv2x.errors import RunError
 from pqv2x.settings import RunSettings
 from pqv2x.settings.section import MAX_DURATION_S
 from pqv2x.settings.traffic import LATEST_BEGIN_S, TrafficSettings
-from pqv2x.traffic.command import launchable
 from pqv2x.traffic.config import SumoConfig, read_config
 from pqv2x.traffic.demand import stated_departure_s
-from pqv2x.traffic.run_up import LONGEST_SLICE_STEPS, in_slices
-from pqv2x.traffic.scenario import Scenario
-from pqv2x.traffic.session import Session, open_session
+from pqv2x.traffic.scenario import Scenario, launchable
+from pqv2x.traffic.session import LONGEST_SLICE_STEPS, Session, in_slices, open_session
 from pqv2x.traffic.sumo_xml import file_version
 
 LONGEST_OWN_DURATION_S = 300

@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 import socket
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from pqv2x.engines.options import EngineOptions
@@ -14,13 +14,15 @@ from pqv2x.processes import Child, describe_exit
 from pqv2x.service import private
 from pqv2x.service.keys import KEYS_VARIABLE
 from pqv2x.service.server import split_address
-from pqv2x.traffic import Scenario, logged_run_up_s, start_sumo, sumo_complaint
+from pqv2x.traffic import Scenario, reserved_port, start_sumo, sumo_complaint
+from pqv2x.traffic.sumo_xml import parse_time
 
 _POLL_S = 0.1
 _SETTLE_S = 1  # time for the other processes to notice that one has died
 _SUMO_OUTPUT_S = 60
 _CONNECT_S = 10
 _SIMULATED_TIME = re.compile(r"^\*\* Event #\d+\s+t=([\d.]+)\s", re.MULTILINE)
+_SUMO_STEP = re.compile(r"Step #([\d:.]+)")
 _OMNETPP_ERROR = re.compile(
     r"<!> (?:Error[^:]*: )+(.*?)(?: -- (?:in|during|at) .*)?$", re.MULTILINE
 )
@@ -37,7 +39,7 @@ class Cosimulation(contextlib.ExitStack):
         self._service: private.PrivateService | None = None
 
     def start_peers(self) -> Peers:
-        self._sumo_port = self.enter_context(_reserved_port())
+        self._sumo_port = self.enter_context(reserved_port())
         self._start_sumo()
         address = self._options.service_address
         if address is None and not self._options.plugins:  # a shared service would lack them
@@ -64,12 +66,18 @@ class Cosimulation(contextlib.ExitStack):
                 break
             times = _SIMULATED_TIME.findall(_tail(self._log))
             simulated_s = float(times[-1]) - self._scenario.begin_s if times else 0
-            progress(simulated_s if simulated_s > 0 else logged_run_up_s(self._scenario))
+            progress(simulated_s if simulated_s > 0 else self._run_up_s())
         if not results.exists():
             raise RunError(self._cause_of_death(omnetpp))
         if not self._options.gui:
             self._sumo.ended_within(_SUMO_OUTPUT_S)
         return results
+
+    def _run_up_s(self) -> float:
+        """How far SUMO is from `traffic.begin`, by its log: negative, then 0."""
+        times = _SUMO_STEP.findall(_tail(self._scenario.log))[:-1]  # the last may be half written
+        now_s = parse_time(times[-1]) if times else None
+        return min((now_s or self._scenario.start_s) - self._scenario.begin_s, 0)
 
     def _start_sumo(self) -> None:
         self._sumo = self.enter_context(start_sumo(self._scenario, self._sumo_port))
@@ -132,12 +140,3 @@ def _require_listener(host: str, port: int) -> None:
             f"The pqv2x service at tcp://{host}:{port} does not answer: {error.strerror or error}. "
             "Is `pqv2x serve` running there?"
         ) from error
-
-
-@contextlib.contextmanager
-def _reserved_port() -> Iterator[int]:
-    """A port that SUMO can still bind, again after a restart, and that no other run is given."""
-    with socket.socket() as holder:
-        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        holder.bind(("127.0.0.1", 0))
-        yield holder.getsockname()[1]

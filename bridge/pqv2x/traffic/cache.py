@@ -1,8 +1,8 @@
-"""Traffic that the runs of a sweep have in common, simulated once and then replayed.
+"""The traffic cache: what the runs of a sweep have in common, SUMO simulates only once.
 
 A state that SUMO saves would not do: even with its random generators, it is not continued
-exactly. A recording holds each update with the commands that came before it. A run that commands
-anything else starts SUMO after all, so no result depends on whether there was a recording.
+exactly. The cache holds each update with the commands that came before it. A run that commands
+anything else starts SUMO after all, so no result depends on the cache.
 """
 
 import contextlib
@@ -31,7 +31,7 @@ _UPDATES, _OUTPUTS = "updates.pickle", "outputs"
 _Start = Callable[[], AbstractContextManager[Traffic]]
 
 
-def recording_name(settings: RunSettings) -> str | None:
+def cache_key(settings: RunSettings) -> str | None:
     """Equal for runs whose traffic starts alike. None if there is no run-up to save."""
     if settings.abilities.in_omnetpp:
         return None
@@ -43,7 +43,9 @@ def recording_name(settings: RunSettings) -> str | None:
     return hashlib.sha256(f"{decisive} {len(settings.fixed_stations)}".encode()).hexdigest()[:16]
 
 
-class Recorder:
+class CacheWriter:
+    """Live traffic whose updates are also written to the cache."""
+
     def __init__(self, traffic: Traffic, file: BinaryIO) -> None:
         self._traffic = traffic
         self._file = file
@@ -60,7 +62,9 @@ class Recorder:
         self._traffic.drive(action)
 
 
-class Replay:
+class TrafficCache:
+    """Cached updates for as long as the commands match, and live traffic from then on."""
+
     def __init__(self, file: BinaryIO, start_sumo: Callable[[], Traffic]) -> None:
         self.live: Traffic | None = None
         self._file = file
@@ -97,60 +101,54 @@ def open_traffic(
     progress: Callable[[float], None] = lambda _: None,
     *,
     use_libsumo: bool = True,
-) -> Iterator[Traffic | Recorder | Replay]:
+) -> Iterator[Traffic | CacheWriter | TrafficCache]:
     """The run's traffic at its time 0. During the run-up, `progress` gets negative seconds."""
     start = partial(live_traffic, settings, scenario, progress, use_libsumo)
-    recording, folder = scenario.recording, scenario.log.parent
-    if recording is None:
+    cache, folder = scenario.cache, scenario.log.parent
+    if cache is None:
         with start() as traffic:
             yield traffic
         return
-    recording.parent.mkdir(parents=True, exist_ok=True)
-    if not settings.accident:  # no vehicle gets a command, so record it all now for other runs
-        _record_ahead(settings, recording, folder, start)
-    with (_replaying if recording.exists() else _recording)(recording, folder, start) as shared:
+    cache.parent.mkdir(parents=True, exist_ok=True)
+    if not settings.accident:  # no vehicle gets a command, so fill the cache now for other runs
+        with cache.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not cache.exists():
+                with _writing(cache, folder, start) as writer:
+                    for _ in range((settings.duration_ns - 1) // settings.update_interval_ns):
+                        writer.step()
+    with (_reading if cache.exists() else _writing)(cache, folder, start) as shared:
         yield shared
 
 
-def _record_ahead(settings: RunSettings, recording: Path, folder: Path, start: _Start) -> None:
-    with recording.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not recording.exists():
-            with _recording(recording, folder, start) as recorder:
-                for _ in range((settings.duration_ns - 1) // settings.update_interval_ns):
-                    recorder.step()
-
-
 @contextlib.contextmanager
-def _recording(recording: Path, folder: Path, start: _Start) -> Iterator[Recorder]:
-    not_sumos = set(folder.iterdir()) - {folder / LOG_NAME}
-    with tempfile.TemporaryDirectory(dir=recording.parent) as scratch:
+def _writing(cache: Path, folder: Path, start: _Start) -> Iterator[CacheWriter]:
+    earlier_files = set(folder.iterdir()) - {folder / LOG_NAME}
+    with tempfile.TemporaryDirectory(dir=cache.parent) as scratch:
         draft = Path(scratch, "draft")
         (draft / _OUTPUTS).mkdir(parents=True)
         with (draft / _UPDATES).open("wb") as file, start() as traffic:
-            yield Recorder(traffic, file)
-        for output in filter(Path.is_file, set(folder.iterdir()) - not_sumos):
+            yield CacheWriter(traffic, file)
+        for output in filter(Path.is_file, set(folder.iterdir()) - earlier_files):
             shutil.copy(output, draft / _OUTPUTS)
-        with contextlib.suppress(OSError):  # another run's was finished first
-            draft.rename(recording)
+        with contextlib.suppress(OSError):  # another run filled the cache first
+            draft.rename(cache)
 
 
 @contextlib.contextmanager
-def _replaying(recording: Path, folder: Path, start: _Start) -> Iterator[Replay]:
+def _reading(cache: Path, folder: Path, start: _Start) -> Iterator[TrafficCache]:
     with contextlib.ExitStack() as stack:
-        file = stack.enter_context((recording / _UPDATES).open("rb"))
-        replay = Replay(file, lambda: stack.enter_context(start()))
-        yield replay
-    if replay.live is None:
-        shutil.copytree(recording / _OUTPUTS, folder, dirs_exist_ok=True)
+        file = stack.enter_context((cache / _UPDATES).open("rb"))
+        cached = TrafficCache(file, lambda: stack.enter_context(start()))
+        yield cached
+    if cached.live is None:
+        shutil.copytree(cache / _OUTPUTS, folder, dirs_exist_ok=True)
         with (folder / LOG_NAME).open("a", encoding="utf-8") as log:
-            log.write(
-                "\nThis traffic and SUMO's outputs come from a recording that the sweep shares.\n"
-            )
+            log.write("\nThis traffic and SUMO's outputs come from the sweep's cache.\n")
 
 
 def _effects(drives: list[Drive]) -> list[Drive]:
-    """Commands to compare. Only a lane change keeps its time: others act at the next update."""
+    """Commands in comparable form. Only a lane change's time matters: others act at an update."""
     return [
         each if each.command == Command.CHANGE_LANE else replace(each, time_ns=0) for each in drives
     ]
