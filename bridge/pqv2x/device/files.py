@@ -1,14 +1,30 @@
-"""Profiles as TOML files."""
+"""Profiles as files: our TOML, and the output of liboqs' speed_sig and speed_kem."""
 
 import json
+import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
-from pqv2x.crypto.catalogue import fold
-from pqv2x.device.profile import BUILT_IN_FOLDER, DeviceProfile, built_in_profile
+from pqv2x.crypto.catalogue import fold, named
+from pqv2x.device.profile import BUILT_IN_FOLDER, FORMAT_VERSION, DeviceProfile, built_in_profile
 from pqv2x.errors import InputError, unknown_choice
-from pqv2x.toml_file import parse, read_bounded
+from pqv2x.toml_file import decode, parse, plain, read_bounded
+
+# The format is that of tests/ds_benchmark.h, in liboqs 0.2 to 0.16.
+_SPEED_OPERATIONS = ("keypair", "sign", "verify", "keygen", "encaps", "decaps")
+_SPEED_TABLE = re.compile(r"(operation|sign|encaps)[^\S\n]*[|\t]\s*(iterations|\d)", re.IGNORECASE)
+_SPEED_COLUMNS = ["operation", "iterations", "total time (s)", "time (us): mean", "pop. stdev"]
+_BUILD_DETAILS = re.compile(r"(Target platform|Compiler|OQS version):[ \t]*(.*\S)")
+# Where liboqs' name for an algorithm is not ours, or would be taken for another of ours.
+_LIBOQS_NAMES = (
+    (r"^(Kyber\d+)$", r"\1-r3"),
+    (r"^SLH_DSA_PURE", "SLH-DSA"),
+    (r"Saber-KEM$", "Saber"),
+    (r"^DILITHIUM_", "round 2 Dilithium"),
+)
 
 
 def built_in_profiles() -> list[str]:
@@ -35,10 +51,68 @@ def load_profile(name_or_path: str | Path) -> DeviceProfile:
 
 
 def _read(path: Path) -> DeviceProfile:
+    text = decode(read_bounded(path))
     try:
-        return DeviceProfile.model_validate(parse(read_bounded(path), str(path)).data)
+        fields = parse(text, str(path)).data
+    except InputError:
+        if not _SPEED_TABLE.search(text):
+            raise
+        fields = _from_speed_tables(plain(text), path)
+    try:
+        return DeviceProfile.model_validate(fields)
     except ValidationError as error:
         raise InputError(f"Device profile {path}: {_first_problem(error)}") from None
+
+
+def _from_speed_tables(text: str, path: Path) -> dict[str, Any]:
+    costs: dict[str, dict[str, dict[str, float]]] = {}
+    unknown: dict[str, None] = {}
+    for place, name, operation, figures in _speed_rows(text, path):
+        ours = name
+        for pattern, replacement in _LIBOQS_NAMES:
+            ours = re.sub(pattern, replacement, ours)
+        if not (algorithm := named(ours)):
+            unknown[name] = None
+        elif operation in costs.setdefault(algorithm.name, {}):
+            raise InputError(f"{place}: {name} {operation} is timed a second time. Keep one.")
+        else:
+            costs[algorithm.name][operation] = figures
+    if not costs:
+        raise InputError(
+            f"{path} times no single operation of an algorithm that `pqv2x algorithms` lists. Run "
+            "speed_sig or speed_kem on one that it does, without --fullcycle."
+        )
+    caveats = ["These are wall-clock times, which other work on the device lengthens."]
+    if unknown:
+        caveats.append(f"Left out, as pqv2x does not have them: {', '.join(unknown)}.")
+    details = (f"{key}: {value}." for key, value in dict(_BUILD_DETAILS.findall(text)).items())
+    notes = {"source": " ".join(["liboqs' speed test.", *details]), "caveats": caveats}
+    return {"format": FORMAT_VERSION, "name": path.stem, "costs": costs, **notes}
+
+
+def _speed_rows(text: str, path: Path) -> Iterator[tuple[str, str, str, dict[str, float]]]:
+    """Each timed operation: its place in the file, its algorithm, its name and its figures."""
+    algorithm, columns = "", len(_SPEED_COLUMNS)
+    for number, line in enumerate(text.splitlines(), 1):
+        place = f"{path}, line {number}"
+        cells = [cell.strip() for cell in re.split(r"[|\t]", line.lstrip().removeprefix("|"))]
+        label, *figures = (cell.casefold() for cell in cells)
+        if figures[:1] == ["iterations"]:
+            if [label, *figures][: len(_SPEED_COLUMNS)] != _SPEED_COLUMNS:
+                raise InputError(f"{place}: liboqs' columns are {' | '.join(_SPEED_COLUMNS)}.")
+            algorithm, columns = "", len(cells) - cells.count("")
+        elif label in _SPEED_OPERATIONS:
+            if not algorithm:
+                raise InputError(f"{place}: no row above this one names its algorithm.")
+            try:
+                mean_us, sd_us = map(float, cells[3:5] if len(cells) >= columns else ())
+            except ValueError:
+                raise InputError(
+                    f"{place}: the row is cut short, or a time is no number."
+                ) from None
+            yield place, algorithm, label, {"mean_us": mean_us, "sd_us": sd_us}
+        elif label and not any(figures) and (figures or named(label)):
+            algorithm = cells[0]
 
 
 def _first_problem(error: ValidationError) -> str:

@@ -23,6 +23,7 @@ _SAME_ARITHMETIC = {
     "HMAC-SHA-256": "SHA-256",
 }
 _SHORT_FORMS = {
+    "keypair": "keygen",
     "encap": "encapsulate",
     "encaps": "encapsulate",
     "decap": "decapsulate",

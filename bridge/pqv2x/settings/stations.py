@@ -81,7 +81,7 @@ class SecuritySettings(Section):
 
 class DeviceSettings(Section):
     profile: str = "default"
-    """What operations cost: a built-in name, or a file from `pqv2x bench`."""
+    """What operations cost: a built-in name, or a file from `pqv2x bench` or liboqs."""
     speed: float = Field(1, ge=0.001, le=1000)
     """A factor on the profile's speed: at 2, every operation takes half the time."""
     cost: str | None = Field(None, max_length=200)
