@@ -113,3 +113,10 @@ def test_mistakes_are_named():
         env.reset()
         with pytest.raises(pqv2x.InputError, match="from 0 to 2"):
             env.step(-1)
+
+
+def test_it_takes_gymnasiums_render_mode_and_draws_nothing():
+    with gymnasium.make("pqv2x/SchemeChoice-v0", settings=SMALL, render_mode=None) as env:
+        assert env.render_mode is None
+    with pytest.raises(pqv2x.InputError, match="render_mode"):
+        SchemeChoice(settings=SMALL, render_mode="human")

@@ -44,7 +44,10 @@ class SchemeChoice(gymnasium.Env[Vector, np.int64]):
         schemes: Sequence[str] = LADDER,
         reward: Reward = delivery_and_protection,
         plugins: Iterable[AnyPath] = (),
+        render_mode: str | None = None,
     ) -> None:
+        if render_mode is not None:
+            raise InputError(f"render_mode is {render_mode!r}, and this environment draws nothing.")
         self._ladder = schemes if isinstance(schemes, str) else "+".join(schemes)
         self._experiment, self._settings, self._reward = experiment, dict(settings or {}), reward
         self._plugins = [plugins] if isinstance(plugins, str | os.PathLike) else list(plugins)
