@@ -12,6 +12,7 @@ from typing import Any
 from pqv2x.errors import InputError
 
 MAX_FILE_BYTES = 2**20
+MAX_KEY_PARTS = 16  # tomllib's memory grows with the square of their number
 
 KeyPath = tuple[str | int, ...]
 
@@ -37,6 +38,8 @@ _PIECE = re.compile(
 _CAPITAL_BOOLEAN = re.compile(r"(?<=[=\[,\s])(true|false)(?=\s*([,\]}#]|$))", re.I | re.M)
 _FENCE = re.compile(r"^```\w*$", re.M)  # copied along with an example
 _HEADER = re.compile(r"\s*(\[\[?)([\w.\s\"'-]+)\]\]?\s*(#.*)?$")
+_KEY_PART = r"""\.[ \t]*(?:[\w-]+|"(?:\\.|[^"\\\n])*"|'[^'\n]*')[ \t]*"""
+_LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}")
 _ASSIGNMENT = re.compile(r"\s*([\w.\s\"'-]+)=")
 
 
@@ -68,7 +71,7 @@ def read_bounded(path: Path) -> bytes:
 
 
 def decode(raw: bytes) -> str:
-    """Unicode in any of its forms, or else what Windows saves in the West."""
+    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252."""
     from bs4.dammit import UnicodeDammit  # slow to import, and presets do not need it
 
     # Statistical detectors misread files as short as these, so the encodings are named.
@@ -91,7 +94,7 @@ def _line_ends(found: re.Match[str]) -> str:
 
 
 def _repaired(piece: re.Match[str]) -> str:
-    """What stands between quotes is the user's own: a path may hold any dash or space."""
+    """Undo a word processor's changes, but not within quotes: a path may hold any character."""
     text = piece[0]
     if piece["string"]:
         return text
@@ -111,6 +114,9 @@ def plain(text: str) -> str:
 
 
 def _loads(text: str, name: str) -> dict[str, Any]:
+    if long_key := _LONG_KEY.search(text):
+        number = text.count("\n", 0, long_key.start()) + 1
+        raise InputError(f"{name}, line {number}: a key may have {MAX_KEY_PARTS} parts at most.")
     try:
         return tomllib.loads(text)
     except RecursionError:
@@ -127,6 +133,8 @@ def _loads(text: str, name: str) -> dict[str, Any]:
 def _hint(cause: str, line: str) -> str:
     if "overwrite" in cause or "twice" in cause:
         return " A key or table may appear only once; in an experiment, a list makes a sweep."
+    if "character '\\n'" in cause:
+        return ' Close the quotes. Text of several lines goes between """ and """.'
     if "\\" in line:
         return " Write paths with forward slashes."
     if re.search(r"=\s*-?[\d.]+\s*,", line):

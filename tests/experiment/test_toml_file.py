@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pqv2x.errors import InputError
 from pqv2x.toml_file import parse
 
 NAMES = ["Straße", "café", "A–B", "São Città", "µs ½ €", "naïve…", "Bob’s “city”"]
@@ -38,3 +39,15 @@ def test_a_repair_never_changes_a_quoted_value(quotes, value):
 def test_a_valid_string_reads_the_same_beside_any_slip(value):
     escaped = value.replace("\\", "\\\\").replace('"', '\\"')
     assert parse(f'a = "{escaped}"\nb = True'.encode(), "f").data == {"a": value, "b": True}
+
+
+@pytest.mark.parametrize("line", ["{} = 1", "[{}]", "[[{}]]", "x = {{ {} = 1 }}"])
+@pytest.mark.parametrize("part", ["a.", "a . ", '"a".', "'a,='.", '"\\"".', "a．"])
+def test_a_key_of_thousands_of_parts_is_refused_before_it_fills_memory(line, part):
+    with pytest.raises(InputError, match="line 2: a key may have 16 parts"):
+        parse("seed = 1\n" + line.format(part * 20_000 + "a"), "f")
+
+
+def test_dots_that_are_no_key_are_left_alone():
+    text = f"# {'.' * 99}\nx = [{'0.5, ' * 99}]\npath = '{'../' * 99}a.b'"
+    assert len(parse(text, "f").data["x"]) == 99

@@ -76,6 +76,8 @@ def from_assignments(assignments: Iterable[str]) -> Matrix:
                 raise InputError("Write KEY=VALUE without spaces, as in --set seed=1,2,3.")
             if schema.fold(given) in schema.REPEATED and text.strip().casefold() in ("none", "[]"):
                 key, values = _entry(given, _Count(0))
+            elif schema.fold(given) in schema.TABLE_KEYS and {*"\t\r\n"} & {*text.strip()}:
+                key, values = _entry(given, text)  # a table's commas make no sweep
             else:
                 key, values = _entry(given, _split(text))
         matrix[key] = Axis(values, place)

@@ -18,6 +18,8 @@ from pqv2x.toml_file import plain
 REPEATED: dict[str, type[BaseModel]] = {"rsu": Rsu, "accident": Accident}
 MAX_REPEATS = 1000
 PLUGIN = "plugin"
+TABLE_KEYS = ("radio.frame_error_curve", "sidelink.block_error_curves")
+"""These also take a table, as it is pasted from a spreadsheet."""
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _NUMBERED = re.compile(rf"({'|'.join(REPEATED)})\.([0-9]{{1,9}})\.(.*)")
@@ -115,8 +117,12 @@ def checked_value(key: str, given: object, field: FieldInfo | None = None) -> Ce
     if str in options:
         if isinstance(value, float):  # 7.10 would become "7.1"
             raise InputError(f"{key} is text, so its value needs quotes.")
-        if value is not None and (not str(value).strip() or _CONTROL.search(str(value))):
-            raise InputError(f"{key} cannot be {_shown(given)}.")
+        if value is not None and not str(value).strip():
+            raise InputError(f"{key} cannot be empty.")
+        if key not in TABLE_KEYS and _CONTROL.search(str(value)):
+            raise InputError(
+                f"{key} cannot be {_shown(given)}: it has a tab, line break or control character."
+            )
         value = (
             None
             if value is None
