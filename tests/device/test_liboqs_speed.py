@@ -45,7 +45,7 @@ TABLE = [line for line in CLEAN.splitlines() if "|" in line]
     [
         CLEAN,
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
-        CLEAN.replace("\n", "\r\r\n").encode("utf-8-sig"),
+        CLEAN.replace("\n", "\x1b[0m\r\r\n\x1b[1;32m").encode("utf-8-sig"),
         CLEAN.replace(" ", "\xa0"),
         CLEAN.replace(" | ", "\t"),
         "\n".join(TABLE[2:]),

@@ -17,6 +17,7 @@ from pqv2x.toml_file import decode, parse, plain, read_bounded
 _SPEED_OPERATIONS = ("keypair", "sign", "verify", "keygen", "encaps", "decaps")
 _SPEED_TABLE = re.compile(r"(operation|sign|encaps)[^\S\n]*[|\t]\s*(iterations|\d)", re.IGNORECASE)
 _SPEED_COLUMNS = ["operation", "iterations", "total time (s)", "time (us): mean", "pop. stdev"]
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 _BUILD_DETAILS = re.compile(r"(Target platform|Compiler|OQS version):[ \t]*(.*\S)")
 # Where liboqs' name for an algorithm is not ours, or would be taken for another of ours.
 _LIBOQS_NAMES = (
@@ -57,7 +58,7 @@ def _read(path: Path) -> DeviceProfile:
     except InputError:
         if not _SPEED_TABLE.search(text):
             raise
-        fields = _from_speed_tables(plain(text), path)
+        fields = _from_speed_tables(plain(_TERMINAL_CODE.sub("", text)), path)
     try:
         return DeviceProfile.model_validate(fields)
     except ValidationError as error:
