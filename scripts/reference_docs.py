@@ -13,6 +13,7 @@ from types import NoneType
 from typing import Annotated, Any, get_args, get_origin
 
 from pqv2x.experiment.schema import FIELDS, REPEATED, alternatives
+from pqv2x.measure.notices import NOTES, WARNINGS
 from pqv2x.results import FORMAT_VERSION
 from pqv2x.results.record import SCENARIO_COLUMNS
 from pqv2x.settings import RunSettings
@@ -102,6 +103,15 @@ Text that a spreadsheet would take for a formula has an apostrophe before it; `p
 the text without.
 """
 
+_NOTICES_HEAD = """\
+## Notices
+
+A run's `notices` cell is a JSON list, such as `[{"code":"checks-dropped","values":{"count":105}}]`.
+Programs should read that: codes and the names of values stay, and sentences may change. `warnings`
+and `notes` say the same in words. Runs stored before 0.2.0 have only the codes `old-warning` and
+`old-note`, whose values are the pieces of a sentence.
+"""
+
 
 def _meanings(model: type) -> dict[str, str]:
     """The text under each field. Pydantic would read it anew at every start of the program."""
@@ -137,7 +147,15 @@ def results_page() -> str:
     for name, table in TABLES.items():
         parts += [f"## {name}\n", f"A row is {table.row}.\n"]
         parts.append(_columns(table.columns))
+    parts.append(_NOTICES_HEAD)
+    for kind, sentences in (("warning", WARNINGS), ("note", NOTES)):
+        rows = [(f"`{code}`", _with_names(sentence)) for code, sentence in sentences.items()]
+        parts.append(_table((kind, "meaning, with the names of its values"), rows))
     return "\n".join(parts)
+
+
+def _with_names(sentence: str) -> str:
+    return re.sub(r"\{(\w+)[^}]*\}", r"`\1`", sentence)
 
 
 def _default(field: FieldInfo) -> str:

@@ -4,7 +4,7 @@ Times are seconds, sizes bytes and distances metres. Each stored table also has 
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Coded(NamedTuple):
 Batch = Sequence["NDArray[Any] | Coded"]
 """Many rows, column by column. NaN is an empty cell."""
 
-
+_BATCH_ROWS = 8192
 RUN_FILES = r"air\.pcapng|pki/\w[\w-]*\.oer"
 
 
@@ -61,6 +61,34 @@ class MemorySink(TableSink):
 
     def write(self, table: str, rows: Sequence[Sequence[Cell]]) -> None:
         self.rows[table].extend(rows)
+
+
+class TableWriter:
+    """Passes rows to a sink in batches of bounded size.
+
+    Each of `sources` gives up a table's new rows, if it has any, when `collect` asks.
+    """
+
+    def __init__(self, sink: TableSink, sources: Mapping[str, Callable[[], Batch | None]]) -> None:
+        self._sink = sink
+        self._sources = sources
+        self._rows: defaultdict[str, list[Sequence[Cell]]] = defaultdict(list)
+
+    def add(self, table: str, row: Sequence[Cell]) -> None:
+        rows = self._rows[table]
+        rows.append(row)
+        if len(rows) >= _BATCH_ROWS:
+            self._sink.write(table, self._rows.pop(table))
+
+    def collect(self) -> None:
+        for table, take in self._sources.items():
+            if batch := take():
+                self._sink.write_batch(table, batch)
+
+    def flush(self) -> None:
+        self.collect()
+        while self._rows:
+            self._sink.write(*self._rows.popitem())
 
 
 def _cells(column: "NDArray[Any] | Coded") -> list[Cell]:
@@ -294,6 +322,7 @@ SUMMARY_COLUMNS = (
     Column("messages_over_limit", int, "sidelink: of `messages_unsent`, those over that limit"),
     Column("messages_too_large", int, "sidelink: of `messages_unsent`, those that no block holds"),
     Column("warnings", str, "what limited the run, in words"),
+    Column("notices", str, "the warnings and notes as data: a JSON list of `code` and `values`"),
 )
 # The standard columns that a protocol fills, if any does.
 PROTOCOL_COLUMNS = tuple(

@@ -3,7 +3,8 @@
 import pqv2x
 import pytest
 from fleet_support import highway
-from pqv2x import station
+from pqv2x.experiment.checks import idle_settings
+from pqv2x.measure.notices import Notice, read_notices
 
 TINY = {"traffic.vehicles": 2, "traffic.length": 100, "duration": 1, "security.backend": "modelled"}
 
@@ -20,7 +21,7 @@ def test_an_idle_setting_is_named_and_left_empty(tmp_path, capsys):
     assert "Warning: security.signature does nothing under security.scheme=ecdsa." in said
     for key in idle:
         assert run[key] is None or run[key] != run[key]
-        assert f"{key} does nothing" in run["warnings"]
+    assert {notice.values["key"] for notice in read_notices(run["notices"])} == set(idle)
     assert run["protocol.rate"] == 10
 
 
@@ -30,6 +31,14 @@ def test_a_setting_that_some_runs_use_is_no_mistake(tmp_path, capsys):
     assert found["security.signature"].tolist() == ["", "Falcon-512", ""]
     assert found["security.ca_signature"].tolist() == ["", "Falcon-512", "Falcon-padded-512"]
     assert "does nothing" not in capsys.readouterr().err + "".join(found["warnings"])
+
+
+@pytest.mark.parametrize("encoding", ["etsi", "wave"])
+def test_the_size_of_a_real_cam_is_its_own(encoding, tmp_path):
+    found = runs(tmp_path, {"security.encoding": encoding, "protocol.payload": [100, 300]})
+    assert found["fingerprint"].nunique() == 1 and found["protocol.payload"].isna().all()
+    values = {"key": "protocol.payload", "cause": "security.encoding", "value": encoding}
+    assert Notice("idle-under", values) in read_notices(found["notices"][0])
 
 
 def test_an_idle_setting_is_not_searched(tmp_path):
@@ -58,7 +67,7 @@ def test_a_scheme_uses_the_algorithms_that_it_declares(scheme):
         return highway(scheme, 2, duration=1.5, security={"backend": "modelled", **security})
 
     usual = run()
-    idle = station.idle_settings(usual.fleet.host.settings)
+    idle = idle_settings(usual.fleet.host.settings)
     for name in ("signature", "ca_signature"):
         other = run(**{name: "ML-DSA-65"})
         same = all(other[each] == usual[each] for each in ("message_bytes", "processor_load"))

@@ -197,14 +197,13 @@ def test_the_other_protocols_end_as_on_compact(encoding, protocol, scheme):
     assert expected[0]
 
 
-def test_a_run_says_what_it_split_and_which_settings_it_ignored():
+def test_a_run_says_what_it_split():
     security = {"encoding": "etsi", "backend": "modelled"}
-    outcome = highway("hybrid", 2, duration=0.5, protocol={"payload": 300}, security=security)
+    outcome = highway("hybrid", 2, duration=0.5, security=security)
     assert f"{len(outcome['messages'])} messages were over GeoNetworking's" in outcome["warnings"]
     assert set(outcome["messages"].over_limit) == {"geonetworking"}
     messages = highway("pqc", 2, duration=0.5, security=security)["messages"]
     assert set(zip(messages.over_limit, messages.frames, strict=True)) == {("", 1), ("frame", 2)}
-    assert "protocol.payload does nothing" in outcome["warnings"]
     with pytest.raises(InputError, match=r"no layout for security.scheme=raw. It takes .*ecdsa"):
         highway("raw", security=security)
     with pytest.raises(InputError, match=r"traffic.projection"):

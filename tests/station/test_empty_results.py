@@ -2,6 +2,7 @@
 
 import pytest
 from fleet_support import highway, run
+from pqv2x.measure.notices import read_notices
 from sumo_samples import write_scenario
 
 NEAR, FAR = {"x": 100, "y": 0}, {"x": 100, "y": 9000}
@@ -11,8 +12,9 @@ ROAD = {"vehicles": 3, "security": {"backend": "modelled"}}
 @pytest.mark.parametrize("protocol", ["awareness", "alert", "key-exchange"])
 def test_only_the_rsus_that_no_vehicle_heard_are_named(protocol):
     rsus = [NEAR, FAR, FAR | {"x": 150}]  # the last two hear each other
-    said = highway("none", protocol={"name": protocol}, rsu=rsus, **ROAD)["warnings"]
-    assert "No vehicle ever heard the RSU at (100, 9000), (150, 9000), so" in said
+    said = highway("none", protocol={"name": protocol}, rsu=rsus, **ROAD)["notices"]
+    unheard = [each.values for each in read_notices(said) if each.code == "rsu-unheard"]
+    assert unheard == [{"x": 100, "y": 9000}, {"x": 150, "y": 9000}]
 
 
 @pytest.mark.parametrize("kind", ["forge", "replay", "flood"])

@@ -3,6 +3,7 @@ import subprocess
 import numpy as np
 import pytest
 import shapely
+from pqv2x.measure.notices import Notice
 from pqv2x.traffic import prepare, sumo_binary
 from pqv2x.traffic.installation import sumo_home
 from pqv2x.traffic.sumo_xml import parse_shape
@@ -35,7 +36,7 @@ def test_one_outline_counts_once_however_it_is_drawn_again(polygon, tmp_path):
       <poi id="sign" x="0" y="0"><param key="building" value="yes"/></poi>"""
     scenario = prepared(tmp_path, polygon + others)
     assert [each.tolist() for each in scenario.buildings] == [parse_shape(SQUARE).tolist()]
-    assert "1 of 5 polygons are buildings." in scenario.notes
+    assert Notice("buildings", {"buildings": 1, "polygons": 5}) in scenario.notes
 
 
 def test_neighbours_drawn_courtyards_and_geographic_shapes(tmp_path):
@@ -106,7 +107,7 @@ def test_buildings_as_polyconvert_writes_them(options, units, tmp_path):
     scenario = prepare(settings_for(config), tmp_path)
     areas_m2 = sorted(shapely.Polygon(corners).area for corners in scenario.buildings)
     assert areas_m2 == pytest.approx([14.46 * 22.24 * unit for unit in units], rel=0.01)
-    assert any("heights" in note for note in scenario.notes) == ("--all-attributes" in options)
+    assert (Notice("building-heights-ignored") in scenario.notes) == ("--all-attributes" in options)
 
 
 def test_veins_example_keeps_the_buildings_that_veins_counts(shared, tmp_path):

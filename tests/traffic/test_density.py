@@ -2,6 +2,7 @@
 
 import pytest
 from pqv2x.errors import InputError
+from pqv2x.measure.notices import Notice
 from pqv2x.seam import Joined
 from pqv2x.traffic import prepare, resolve
 from pqv2x.traffic.scenario import Equipment
@@ -28,7 +29,10 @@ def test_scale_multiplies_a_built_in_scenarios_vehicles(tmp_path):
     settings = settings_for("highway", duration=1, traffic={"vehicles": 20, "scale": 1.5})
     assert resolve(settings) == settings
     assert len(names(settings, tmp_path)) == 30
-    assert "traffic.scale turns 20 vehicles into 30." in prepare(settings, tmp_path).notes
+    assert (
+        Notice("vehicles-scaled", {"vehicles": 20, "scaled": 30})
+        in prepare(settings, tmp_path).notes
+    )
     for scale in (0.001, 20):
         with pytest.raises(InputError, match=r"After traffic\.scale"):
             settings_for("highway", traffic={"scale": scale})

@@ -120,7 +120,7 @@ def test_other_ways_of_saving_give_the_same_run(resave, tmp_path, monkeypatch):
 def test_random_is_overridden_and_noted(tmp_path):
     settings = settings_for(write_scenario(tmp_path / "in", FLOW, random="true"), duration=20)
     assert comparable(play(settings, tmp_path)) == comparable(play(settings, tmp_path))
-    assert any("random=true" in note for note in prepare(settings, tmp_path).notes)
+    assert any(note.code == "random-overridden" for note in prepare(settings, tmp_path).notes)
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_a_bare_run_starts_with_the_traffic(depart, options, begin, duration, in
     )
     assert resolve(settings) == settings
     assert of_kind(Joined, play(settings, tmp_path))[0].time_ns == to_ns(interval)
-    assert f"from {begin} s to {begin + duration} s" in prepare(settings, tmp_path).notes[0]
+    assert f"from {begin} s to {begin + duration} s" in str(prepare(settings, tmp_path).notes[0])
 
 
 def test_a_later_begin_finds_the_roads_filled(tmp_path):

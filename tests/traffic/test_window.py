@@ -82,7 +82,7 @@ def edit_network(config, pattern, replacement):
 
 
 def warnings(config, folder, **keys):
-    return " ".join(prepare(settings_for(config, **keys), folder).warnings)
+    return " ".join(map(str, prepare(settings_for(config, **keys), folder).warnings))
 
 
 def test_a_station_off_the_map_is_named_with_the_maps_bounds(tmp_path):
@@ -102,7 +102,7 @@ def test_heights_that_are_dropped_are_named(tmp_path):
 
 def test_a_town_without_buildings_says_so(tmp_path):
     park = '<poly id="p" type="unknown" shape="0,20 9,20 9,29"/>'
-    assert "none of its 1 polygons" in warnings(
+    assert "has 1 polygons and no buildings" in warnings(
         write_scenario(tmp_path / "a", additional=park), tmp_path
     )
     config = write_scenario(tmp_path / "b", route_files="", end=9)

@@ -12,6 +12,7 @@ from pqv2x.engines.options import EngineOptions
 from pqv2x.errors import InputError, RunError
 from pqv2x.experiment.plan import Job
 from pqv2x.garbage import seldom_collected
+from pqv2x.measure.notices import notice_columns, read_notices
 from pqv2x.plugins import load_plugin
 from pqv2x.results import ParquetSink
 from pqv2x.tables import Summary
@@ -85,8 +86,12 @@ def _simulate(task: Task, progress: Callable[[float], None]) -> Finished:
         summary = engine(settings.engine).run(
             settings, task.job.profile, scenario, sink, progress, options
         )
-    summary["warnings"] = " ".join(
-        [*task.job.warnings, *scenario.warnings, str(summary["warnings"] or "")]
-    ).strip()
+    summary = with_setup_notices(summary, task.job, scenario)
     obstacles = len(scenario.buildings) if settings.radio.buildings else 0
-    return Finished(summary, obstacles, list(scenario.notes))
+    return Finished(summary, obstacles, list(map(str, scenario.notes)))
+
+
+def with_setup_notices(summary: Summary, job: Job, scenario: traffic.Scenario) -> Summary:
+    """The engine's summary, with the notices on the run's settings and scenario too."""
+    own = read_notices(summary["notices"])
+    return summary | notice_columns([*job.warnings, *scenario.warnings, *own, *scenario.notes])

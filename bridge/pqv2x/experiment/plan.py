@@ -6,7 +6,7 @@ import json
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -20,12 +20,12 @@ from pqv2x.device import DeviceProfile, load_profile
 from pqv2x.engines import engine, engine_versions
 from pqv2x.errors import InputError, unknown_choice
 from pqv2x.experiment import schema
-from pqv2x.experiment.idle_warnings import chosen_by_user, idle_warnings
+from pqv2x.experiment.checks import idle_warnings
 from pqv2x.experiment.matrix import Axis, Matrix, at, check_size
 from pqv2x.experiment.provenance import InputFile, tracked_packages, versions
 from pqv2x.experiment.sources import Experiment
 from pqv2x.experiment.spelling import canonical_case
-from pqv2x.experiment.terminal import say
+from pqv2x.measure.notices import Notice
 from pqv2x.plugins import Plugin, file_module, load_plugin, loaded_plugins
 from pqv2x.protocols import PROTOCOLS
 from pqv2x.settings import RunSettings
@@ -49,7 +49,7 @@ class Job:
     """What `protocol.capture` holds, as JSON, so that no worker or service needs the file."""
     data_files: tuple[InputFile, ...] = ()
     """Those that plugins say they read."""
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Notice, ...] = ()
     """Of settings that the user gave, and that do nothing in it."""
 
     @property
@@ -118,10 +118,9 @@ def make_plan(experiment: Experiment, plugins: Sequence[Path] = ()) -> Plan:
             data_files,
         )
         jobs.setdefault(run, job)
-        chosen.setdefault(run, (settings, chosen_by_user(case)))
+        chosen.setdefault(run, (settings, {key for key in case if not case[key].inherited}))
     for run, warnings in idle_warnings(chosen, swept).items():
         jobs[run] = replace(jobs[run], warnings=warnings)
-    _warn_of_idle_plugins(cases, jobs.values())
     named = [(job.settings.device.profile, job.settings.protocol.capture) for job in jobs.values()]
     profiles = sorted({Path(name) for names in named for name in names if name})
     profile_files = {str(path): read_input(path).sha256 for path in profiles if path.is_absolute()}
@@ -174,13 +173,6 @@ def _check_plugin(
             # Few protocols charge for a signature's keys, and tables often omit that time.
             if (plugin.code.kind, operation) != ("signature", "keygen"):
                 profile.cost(plugin.name, operation)
-
-
-def _warn_of_idle_plugins(cases: Sequence[Matrix], jobs: Iterable[Job]) -> None:
-    used = {name for job in jobs for name in job.settings.plugin}
-    for key in sorted({key for case in cases for key in case}):
-        if (own := schema.plugin_key(key)) and own[0] not in used:
-            say(f"Warning: {key} does nothing, as no run uses {own[0]}.")
 
 
 def _swept_keys(cases: Sequence[Matrix]) -> list[str]:

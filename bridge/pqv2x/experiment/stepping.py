@@ -10,6 +10,7 @@ from pqv2x import traffic
 from pqv2x.engines import embedded
 from pqv2x.engines.embedded.simulation import Simulation
 from pqv2x.errors import InputError
+from pqv2x.experiment.perform import with_setup_notices
 from pqv2x.experiment.plan import Job
 from pqv2x.protocols import Host, Role
 from pqv2x.results import dotted
@@ -42,7 +43,15 @@ class Pairs(NamedTuple):
 class SteppedRun:
     """Times are seconds. Where it pauses does not change its result."""
 
-    def __init__(self, job: Job, fleet: Fleet, simulation: Simulation, sink: MemorySink) -> None:
+    def __init__(
+        self,
+        job: Job,
+        scenario: traffic.Scenario,
+        fleet: Fleet,
+        simulation: Simulation,
+        sink: MemorySink,
+    ) -> None:
+        self._scenario = scenario
         self._job, self._fleet, self._simulation, self._sink = job, fleet, simulation, sink
         self._tables: dict[str, DataFrame] | None = None
         self.duration = job.duration_s
@@ -108,7 +117,10 @@ class SteppedRun:
         if self._tables is None:
             self.run_until(self.duration)
             summary = self._fleet.finish(self._simulation.now_ns)
-            row = dotted(self._job.settings) | self._simulation.with_radio_results(summary)
+            summary = self._simulation.with_radio_results(summary)
+            row = dotted(self._job.settings) | with_setup_notices(
+                summary, self._job, self._scenario
+            )
             self._tables = {"runs": DataFrame([row])} | {
                 name: DataFrame(self._sink.rows[name], columns=[c.name for c in table.columns])
                 for name, table in TABLES.items()
@@ -125,4 +137,4 @@ def start(job: Job) -> Iterator[SteppedRun]:
     with tempfile.TemporaryDirectory(prefix="pqv2x-") as folder:
         scenario = traffic.prepare(settings, Path(folder))
         with embedded.start(settings, scenario, fleet, lambda _: None) as simulation:
-            yield SteppedRun(job, fleet, simulation, sink)
+            yield SteppedRun(job, scenario, fleet, simulation, sink)

@@ -9,9 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pqv2x import station, traffic
+from pqv2x import traffic
 from pqv2x.engines import engine_versions
 from pqv2x.errors import InputError, RunError
+from pqv2x.experiment.checks import settings_in_effect
 from pqv2x.experiment.perform import Failed, Finished, Listener, Outcome, Task, perform
 from pqv2x.experiment.plan import Job, Plan
 from pqv2x.experiment.provenance import versions
@@ -94,7 +95,7 @@ def open_sweep(
 ) -> Iterator[OpenSweep]:
     """Check the options against `plan`, claim the folder, and get ready to perform runs."""
     _check(plan, options)
-    for warning in dict.fromkeys(each for job in plan.jobs for each in job.warnings):
+    for warning in dict.fromkeys(str(each) for job in plan.jobs for each in job.warnings):
         say(f"Warning: {warning}")
     waiting = partial(say, f"Waiting for another pqv2x that is writing to {out}.")
     single = len(plan.jobs) == 1 and not more_to_come
@@ -275,7 +276,7 @@ class ResultWriter:
         if job.map_name not in self._maps:
             _ensure_map(self._folder, job)
             self._maps.add(job.map_name)
-        settings = dotted(job.settings) | station.settings_in_effect(job.settings)
+        settings = dotted(job.settings) | settings_in_effect(job.settings)
         self._folder.store(RunRecord(job.run, settings, *finished, job.map_name))
 
     def _fail(self, job: Job, failed: Failed) -> None:

@@ -58,7 +58,7 @@ def _losses(
     def share(outcome: str) -> float:
         return float(runs[f"failed_{outcome}_share"].mean())
 
-    waiting = runs["failed_waiting_share"].astype(float).fillna(0)  # older runs have none
+    waiting = runs["failed_waiting_share"]
     unconfirmed = float((runs["verified_pdr"] + waiting - runs["confirmed_pdr"]).mean())
     late = {stage: share(stage) for stage in ("access", "sender", "receiver")}
     if measure == CONFIRMED and unconfirmed < 0 < (all_late := sum(late.values())):

@@ -1,11 +1,11 @@
 """What a reader must know before quoting a number: failures, models, estimates and warnings."""
 
-import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
+from pqv2x.measure.notices import Notice, in_words, read_notices
 from pqv2x.report.measures import counted, listed
 from pqv2x.report.naming import MODELLED_MARK
 from pqv2x.report.study import Study
@@ -14,8 +14,6 @@ from pqv2x.report.wording import is_drifting
 MAX_OF_A_KIND = 20
 UNKNOWN_STEADINESS = "Drift unknown"
 
-_NUMBER = re.compile(r"(?<!\S)\d+(?:,\d{3})*(?:\.\d+)?(?= )")
-_SLOT = "\ufffc"
 _MODELLED = (
     f"Schemes marked {MODELLED_MARK} ran with security.backend=modelled, which keeps the sizes and "
     "the charged times, and skips the maths."
@@ -68,22 +66,15 @@ def caveats(study: Study) -> list[Caveat]:
     if not (real := runs[runs["security.encoding"].isin(["etsi", "wave"])]).empty:
         found.append(Caveat("Our extension", _EXTENSION, _extent(real, runs, "scheme")))
     found += _steadiness(runs)
-    for scheme, key in study.idle:
-        text = (
-            f"{key} made no difference under {scheme}, so runs that differ only in it count once."
-        )
-        found.append(Caveat("No effect", text))
     if not study.search and (study.configurations["seeds"] == 1).any():
         text = "A result from one seed has no interval. Add seeds with --set seed=1,2,3,4,5."
         alone = runs[runs["configuration"].map(study.configurations["seeds"]) == 1]
         found.append(Caveat("One seed", text, _extent(alone, runs, "scheme")))
-    warnings = _split(runs["warnings"], r"(?<=\.) (?=[A-Z\d])")
-    notes = _split(runs["notes"], r" \| ")
     return [
         *found,
         *_bounded(list(_estimates(runs)), "runs.csv"),
-        *_bounded(list(_remarks(runs, "Warning", warnings, "scheme")), "runs.csv"),
-        *_bounded(list(_remarks(runs, "Note", notes, "conditions")), "runs.csv"),
+        *_bounded(list(_remarks(runs, "Warning", "scheme")), "runs.csv"),
+        *_bounded(list(_remarks(runs, "Note", "conditions")), "runs.csv"),
     ]
 
 
@@ -110,7 +101,7 @@ def _steadiness(runs: pd.DataFrame) -> Iterator[Caveat]:
 def _estimates(runs: pd.DataFrame) -> Iterator[Caveat]:
     estimated = runs[runs["estimated_costs"].fillna("") != ""]
     for profile, rows in estimated.groupby("device.profile", sort=False):
-        costs = _split(rows["estimated_costs"].drop_duplicates(), "; ")
+        costs = rows["estimated_costs"].drop_duplicates().str.split("; ").explode()
         text = (
             f"The profile {profile} has no measurement of these costs, so they are assumed, or "
             f"scaled from the default profile: {', '.join(sorted(costs.unique()))}."
@@ -118,24 +109,16 @@ def _estimates(runs: pd.DataFrame) -> Iterator[Caveat]:
         yield Caveat("Estimated", text, _extent(rows, runs, "scheme"))
 
 
-def _remarks(runs: pd.DataFrame, kind: str, texts: "pd.Series[str]", name: str) -> Iterator[Caveat]:
-    """Remarks that differ only in their numbers become one, with the range of each number."""
-    remarks = runs[[name]].join(texts[texts != ""].rename("text"), how="inner")
-    for pattern, rows in remarks.groupby(remarks["text"].map(_without_numbers), sort=False):
-        slots = zip(*(_NUMBER.findall(text) for text in rows["text"].unique()), strict=True)
-        text = str(pattern)
-        for numbers in slots:
-            ends = sorted(set(numbers), key=lambda number: float(number.replace(",", "")))
-            text = text.replace(_SLOT, " to ".join(dict.fromkeys([ends[0], ends[-1]])), 1)
-        yield Caveat(kind, text, _extent(rows[~rows.index.duplicated()], runs, name))
-
-
-def _without_numbers(text: str) -> str:
-    return _NUMBER.sub(_SLOT, text)
-
-
-def _split(texts: "pd.Series[str]", separator: str) -> "pd.Series[str]":
-    return texts.fillna("").astype(str).str.split(separator, regex=True).explode()
+def _remarks(runs: pd.DataFrame, kind: str, name: str) -> Iterator[Caveat]:
+    """Notices that differ only in their numbers become one, with the range of each number."""
+    by_subject: dict[object, list[tuple[Any, Notice]]] = {}
+    for row, cell in runs["notices"].items():
+        for notice in read_notices(cell):
+            if notice.is_warning == (kind == "Warning"):
+                by_subject.setdefault(notice.subject, []).append((row, notice))
+    for alike in by_subject.values():
+        rows = runs.loc[list(dict.fromkeys(row for row, _ in alike))]
+        yield Caveat(kind, in_words(notice for _, notice in alike), _extent(rows, runs, name))
 
 
 def _extent(rows: pd.DataFrame, runs: pd.DataFrame, name: str) -> str:

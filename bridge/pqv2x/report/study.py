@@ -1,7 +1,7 @@
 """A result folder, with its runs grouped into configurations: runs that differ only in seed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,7 +11,6 @@ from pqv2x import results
 from pqv2x.report import naming
 from pqv2x.report.crossing import can_be_throttled, share_not_withheld
 from pqv2x.report.grouping import group_search, group_sweep
-from pqv2x.report.idle_settings import without_idle_settings
 from pqv2x.report.measures import CONFIRMED, VERIFIED, number
 from pqv2x.report.search_record import SearchRecord, read_search
 
@@ -29,8 +28,6 @@ class Study:
     finished: int = 0
     """The runs in the folder, before any were merged or left out."""
     search: SearchRecord | None = None
-    idle: list[tuple[str, str]] = field(default_factory=list)
-    """Each scheme and swept key that made no difference to it."""
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -38,11 +35,9 @@ class Study:
         stored = results.load(folder, tables=())["runs"]
         if stored.empty:
             return cls(folder, manifest, stored, pd.DataFrame())
-        stored["protocol_family"] = stored["protocol_family"].fillna(stored["protocol.name"])
-        runs, idle = without_idle_settings(stored)
         search = read_search(manifest)
-        grouped = group_search(folder, runs, search) if search else group_sweep(folder, runs)
-        return cls(folder, manifest, *grouped, len(stored), search, idle)
+        grouped = group_search(folder, stored, search) if search else group_sweep(folder, stored)
+        return cls(folder, manifest, *grouped, len(stored), search)
 
     @property
     def searched_key(self) -> str:

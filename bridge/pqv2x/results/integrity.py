@@ -10,6 +10,7 @@ from pqv2x.errors import InputError
 from pqv2x.results.layout import FORMAT_VERSION, RECORD, run_folder, table_file
 from pqv2x.results.manifest import read_manifest
 from pqv2x.results.record import RunRecord
+from pqv2x.results.upgrade import decoding_fault, upgraded
 from pqv2x.tables import TABLES
 
 _MAX_NAMED = 5
@@ -47,7 +48,7 @@ def read_record(folder: Path, run: str) -> RunRecord:
         raise DamageError(f"{path} is damaged: its content does not match its checksum.")
     if not record.table_bytes or _tables_in(path.parent).keys() - record.table_bytes.keys():
         raise DamageError(f"{path} is damaged: it does not list the run's tables.")
-    return record
+    return upgraded(record)
 
 
 def whole_record(folder: Path, run: str) -> RunRecord:
@@ -99,8 +100,6 @@ def _table_fault(path: Path, table: str, record: RunRecord) -> str | None:
         return f"it has {size:,} bytes, and {record.table_bytes[table]:,} were written"
     if stored := record.table_sha256.get(table):
         return None if _sha256(path) == stored else "its content does not match its checksum"
-    from pqv2x.results.table_files import decoding_fault
-
     return decoding_fault(path, record.run)
 
 

@@ -35,7 +35,8 @@ def load(
     runs = pd.DataFrame([record.row() for record in records], columns=column_names(records))
     # A measure that applies to no run is still a column of numbers.
     numeric = [column.name for column in SUMMARY_COLUMNS if column.type in (int, float)]
-    frames = {"runs": runs.astype({name: float for name in numeric if runs[name].dtype == object})}
+    runs = runs.astype({name: float for name in numeric if runs[name].dtype == object})
+    frames = {"runs": runs.copy()}  # `astype` leaves a block for each column, which is slow to use
     for table in [tables] if isinstance(tables, str) else tables:
         if table == "runs":
             continue

@@ -27,16 +27,3 @@ def read_batches(
 def read_whole(paths: Sequence[Path], schema: pa.Schema) -> pa.Table:
     batches = [batch for path in paths for batch in read_batches(path, schema)]
     return pa.Table.from_batches(batches, schema)
-
-
-def decoding_fault(path: Path, run: str) -> str | None:
-    """What can be found wrong with a table that was stored without a checksum."""
-    try:
-        with pq.ParquetFile(path) as file:
-            for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
-                batch.validate(full=True)
-                if batch["run"].unique().to_pylist() != [run]:
-                    return "it has rows of another run"
-    except (pa.ArrowException, OSError, ValueError, KeyError) as error:
-        return " ".join(str(error).split()).rstrip(".")
-    return None

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from pqv2x.measure.notices import Notice, notice
 from pqv2x.protocols import Role
 from pqv2x.seam import SENSING_PERIOD_NS, Command
 from pqv2x.settings import Accident
@@ -19,7 +20,7 @@ class Accidents:
         self._crashed = crashed
         self._standing: set[int] = set()
         self._lasting: dict[int, tuple[int, int]] = {}  # by station: from and until when
-        self.warnings: list[str] = []
+        self.notices: list[Notice] = []
         self.never_happened = list(host.settings.accident or ())
         for accident in self.never_happened:
             host.at(to_ns(accident.time or 0), None, partial(self._happen, accident))
@@ -27,12 +28,9 @@ class Accidents:
     def left(self, station: int, name: str, now_ns: int) -> None:
         from_ns, until_ns = self._lasting.pop(station, (0, 0))
         if now_ns < until_ns:
-            self.warnings.append(
-                f"The accident at {to_seconds(from_ns):g} s was cut short at "
-                f"{to_seconds(now_ns):g} s, not {to_seconds(until_ns):g} s, as SUMO took {name!r} "
-                "off the road: it was teleported as jammed (raise time-to-teleport in the "
-                "configuration), collided, or reached the end of its route."
-            )
+            times = {"time": from_ns, "ended": now_ns, "due": until_ns}
+            seconds = {key: to_seconds(time_ns) for key, time_ns in times.items()}
+            self.notices.append(notice("accident-cut-short", **seconds, vehicle=name))
 
     def _happen(self, accident: Accident) -> None:
         host = self._host

@@ -9,6 +9,9 @@ from pqv2x._native import Reassembled
 from pqv2x.attacks import ATTACKERS, Attacker
 from pqv2x.device import DeviceProfile
 from pqv2x.errors import RunError
+from pqv2x.measure.channel import ChannelStats
+from pqv2x.measure.limits import CoverageCheck
+from pqv2x.measure.summary import summarise
 from pqv2x.protocols import Protocol, Role
 from pqv2x.seam import (
     Action,
@@ -27,10 +30,7 @@ from pqv2x.security.message import Arrival, MessageType
 from pqv2x.security.verifier import Verification
 from pqv2x.settings import RunSettings
 from pqv2x.station.accidents import Accidents
-from pqv2x.station.audience import Audience
-from pqv2x.station.channel_stats import ChannelStats
 from pqv2x.station.host import FleetHost
-from pqv2x.station.summary import summarise
 from pqv2x.streams import stream_seed
 from pqv2x.tables import Summary, TableSink
 from pqv2x.units import to_ns
@@ -82,7 +82,7 @@ class Fleet:
         )
         self._stats = ChannelStats(host)
         self._accidents = Accidents(host, self._crashed)
-        self._audience = Audience(settings)
+        self._coverage = CoverageCheck(settings)
         self.attackers: dict[int, Attacker] = {}
         self._reactions: dict[type, Callable[[Any], None]] = {
             Released: self._released,
@@ -135,10 +135,10 @@ class Fleet:
             self._stats.close(station)
         # Apart from the rest of the fingerprint, as timers may run ahead of receptions.
         host.metrics.fingerprint.update(self._frames.receptions_digest())
-        summary = summarise(host, self._stats, self.protocols, self._accidents.never_happened)
-        if summary["vehicles"]:
-            said = [summary["warnings"], *self._accidents.warnings, *self._audience.warnings()]
-            summary["warnings"] = " ".join(map(str, said)).strip()
+        notices = [*self._accidents.notices, *self._coverage.notices()]
+        summary = summarise(
+            host, self._stats, self.protocols, self._accidents.never_happened, notices
+        )
         host.tables.flush()
         if self._tap:
             self._tap.flush()
@@ -169,8 +169,8 @@ class Fleet:
     def _arrive(self, whole: Reassembled, now_ns: int) -> None:
         host = self.host
         sent, data, positions = host.link.in_flight.pop(whole.id)
-        if self._audience.fixed:
-            self._audience.arrived(sent.sender, whole.receivers)
+        if self._coverage.fixed:
+            self._coverage.arrived(sent.sender, whole.receivers)
         if self._ignores_receptions or not len(receivers := whole.receivers):
             self._counters.settle(whole, now_ns, None, False)
             return

@@ -28,10 +28,9 @@ from pqv2x.station.gate import Maker, gate_type
 from pqv2x.station.link import Link
 from pqv2x.station.metrics import Metrics
 from pqv2x.station.roster import Roster, Station
-from pqv2x.station.table_writer import TableWriter
 from pqv2x.station.timers import Timers
 from pqv2x.station.trace import Trace
-from pqv2x.tables import Cell, TableSink
+from pqv2x.tables import Cell, TableSink, TableWriter
 from pqv2x.units import LIGHT_M_PER_S, NS_PER_S, to_ns, to_seconds
 
 # The Okabe-Ito palette, which colour-blind viewers can tell apart.

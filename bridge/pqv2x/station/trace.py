@@ -6,7 +6,7 @@ from pqv2x.seam import Integers, Stations
 from pqv2x.security.message import Arrival
 from pqv2x.security.verifier import Verification
 from pqv2x.station.roster import Roster
-from pqv2x.station.table_writer import TableWriter
+from pqv2x.tables import TableWriter
 from pqv2x.units import to_seconds
 
 _REASONS = {

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pqv2x.measure.notices import Notice
 from pqv2x.seam import Floats
 from pqv2x.settings import RunSettings
 from pqv2x.settings.run import resolved
@@ -68,9 +69,9 @@ class Scenario:
     """SUMO's vehicle classes that carry no radio."""
     equipment: Equipment = field(default_factory=Equipment)
     """Which vehicles of the other classes have a radio."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[Notice] = field(default_factory=list)
     """What a reader of the results should know."""
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
     """What may make the results meaningless."""
     start_s: float = 0
     """SUMO's time as it starts."""

@@ -1,12 +1,16 @@
-"""The sidelink's settings in slots and tables, as its native half takes them."""
+"""The sidelink's settings in slots and tables, as its native half takes them, and its results."""
 
 import math
+from collections.abc import Iterator, Mapping
+from typing import cast
 
 from pqv2x._native import SidelinkScheduling
+from pqv2x.measure.notices import Notice, notice, notice_columns, read_notices
 from pqv2x.protocols import PROTOCOLS
 from pqv2x.seam import Category
 from pqv2x.settings import RunSettings
 from pqv2x.station.framing import sidelink_pool
+from pqv2x.tables import Summary
 from pqv2x.units import NS_PER_MS, to_ns
 
 _LONG_PERIODS_MS = range(100, 1001, 100)
@@ -19,6 +23,12 @@ _OCCUPANCY_LIMITS = {
     "etsi": [(0.3, 0.03), (0.65, 0.006), (0.8, 0.003)],  # TS 103 574
     "j3161": [(0.0, 0.08), (0.3, 0.03), (0.65, 0.015)],
 }
+_LARGEST_FITTED_BYTES = 550  # of the blocks to which the error curves were fitted
+# The schedulers' counts that are columns of runs.csv under the same name.
+_TOTALS = (
+    "reselections", "size_reselections", "one_shots", "segments", "padding_bytes",
+    "repeats_dropped",
+)  # fmt: skip
 
 
 def period_ns(settings: RunSettings) -> int | None:
@@ -56,3 +66,37 @@ def scheduling(settings: RunSettings) -> SidelinkScheduling:
         segmentation=sidelink.segmentation,
         occupancy_limits=_OCCUPANCY_LIMITS[sidelink.occupancy_limit],
     )
+
+
+def with_totals(summary: Summary, totals: Mapping[str, int], settings: RunSettings) -> Summary:
+    """The fleet's summary, with what the sidelink's schedulers counted."""
+    # The fleet counted each refused message in `actions_dropped`, as if its station had left.
+    refused = totals["too_large"] + totals["over_limit"] + totals["no_slot"]
+    block_bytes = totals["block_bytes"]
+    notices = [*read_notices(summary["notices"]), *_notices(summary, totals, settings)]
+    return summary | {
+        **{name: totals[name] for name in _TOTALS},
+        "padding_share": totals["padding_bytes"] / block_bytes if block_bytes else None,
+        "messages_over_limit": totals["over_limit"],
+        "messages_too_large": totals["too_large"],
+        "messages_unsent": cast(int, summary["messages_unsent"]) + refused,
+        "actions_dropped": cast(int, summary["actions_dropped"]) - refused,
+        **notice_columns(notices),
+    }
+
+
+def _notices(
+    summary: Summary, totals: Mapping[str, int], settings: RunSettings
+) -> Iterator[Notice]:
+    if totals["too_large"]:
+        block_bytes = sidelink_pool(settings).largest_block_bytes
+        yield notice("messages-over-block", count=totals["too_large"], bytes=block_bytes)
+    for reason in ("over_limit", "no_slot"):
+        if totals[reason]:
+            yield notice("messages-unsent", count=totals[reason], reason=reason)
+    largest_bytes = cast(int, summary["max_message_bytes"] or 0) + settings.radio.header_bytes
+    fitted = set(settings.sidelink.allowed_mcs) - settings.sidelink.block_error_points.keys()
+    if fitted and totals["block_bytes"] and largest_bytes > _LARGEST_FITTED_BYTES:
+        yield notice("block-errors-extrapolated", bytes=_LARGEST_FITTED_BYTES)
+    if fitted and settings.radio.fading != "none":
+        yield notice("fading-twice")

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from pqv2x import station, traffic
+from pqv2x import traffic
 from pqv2x.errors import InputError
+from pqv2x.experiment.checks import idle_settings
 from pqv2x.experiment.matrix import Axis, Matrix
 from pqv2x.experiment.plan import Job, Plan, make_plan
 from pqv2x.experiment.search.ladder import check_key
@@ -117,8 +118,8 @@ def expand(experiment: Experiment, over: str, plugins: Sequence[Path]) -> tuple[
             }
             first = _plan(experiment, one, plugins).jobs[0]
             _check_protocol(first.settings)
-            if cause := station.idle_settings(first.settings).get(spelt):
-                raise InputError(f"There is nothing to search: {spelt} does nothing {cause}.")
+            if why := idle_settings(first.settings).get(spelt):
+                raise InputError(f"There is nothing to search: {why}")
             rest = {key: axis for key, axis in one.items() if key not in ("seed", over)}
             series = Series(experiment, plugins, spelt, rest, seeds, first, remarks)
             series = (

@@ -1,14 +1,18 @@
 """Who took part and for how long, and what their radios sensed."""
 
-from collections import Counter
+from __future__ import annotations
 
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from pqv2x.measure.steadiness import Backlogs, Steadiness
 from pqv2x.protocols import Role
 from pqv2x.seam import SENSING_PERIOD_NS, LaneChanged, Sensed, SidelinkSensed
-from pqv2x.station.backlogs import Backlogs
-from pqv2x.station.host import FleetHost
-from pqv2x.station.roster import Station
-from pqv2x.station.steadiness import Steadiness
 from pqv2x.units import NS_PER_S, to_seconds
+
+if TYPE_CHECKING:
+    from pqv2x.station.host import FleetHost
+    from pqv2x.station.roster import Station
 
 COUNTERS = ("busy_ns", "decoded", "lost_to_collision", "lost_to_errors", "lost_while_sending")
 _SECONDS_A_BATCH = 5  # each batch of rows has a fixed cost to write
@@ -90,7 +94,7 @@ class ChannelStats:
         roster.unsampled_busy_ns[:], self._sampled_ns = 0, host.now_ns
 
     def _take_pairs(self, station: int) -> tuple[int, int]:
-        """Offered to the station and verified by it since its last sample."""
+        """The messages offered to the station, and those it verified, since its last sample."""
         offered, verified, _ = self._host.metrics.counters.station_pairs(station)
         offered_before, verified_before = self._sampled_pairs.get(station, (0, 0))
         self._sampled_pairs[station] = (offered, verified)

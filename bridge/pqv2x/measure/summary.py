@@ -1,16 +1,19 @@
 """Turns a finished run's metrics into its row of runs.csv, and its tables of delivery."""
 
+from __future__ import annotations
+
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pqv2x.errors import RunError
+from pqv2x.measure.channel import ChannelStats
+from pqv2x.measure.limits import limits
+from pqv2x.measure.notices import Notice, notice, notice_columns
 from pqv2x.protocols import Protocol, Role
 from pqv2x.settings import Accident
-from pqv2x.station.channel_stats import ChannelStats
-from pqv2x.station.host import FleetHost
-from pqv2x.station.warnings import unsteadiness, warnings
 from pqv2x.tables import (
     LATENCY_PARTS,
     OUTCOMES,
@@ -21,6 +24,9 @@ from pqv2x.tables import (
     Summary,
 )
 from pqv2x.units import to_seconds
+
+if TYPE_CHECKING:
+    from pqv2x.station.host import FleetHost
 
 _CLASSES = {"legacy": False, "pqc": True}
 _MOMENTS = ("accepted", "confirmed", "first-verified")
@@ -34,8 +40,13 @@ Histogram = Counter[float]
 
 
 def summarise(
-    host: FleetHost, stats: ChannelStats, protocols: Sequence[Protocol], missed: Sequence[Accident]
+    host: FleetHost,
+    stats: ChannelStats,
+    protocols: Sequence[Protocol],
+    missed: Sequence[Accident],
+    others: Iterable[Notice],
 ) -> Summary:
+    """`missed` are the accidents that never happened, and `others` the fleet's own notices."""
     settings, metrics, sensed = host.settings, host.metrics, stats.sensed_totals
     can_tell = stats.steadiness.can_tell
     falling_behind = stats.backlogs.write_off() if can_tell else 0
@@ -94,10 +105,12 @@ def summarise(
     )
     metrics.fingerprint.update(repr(results).encode())
     summary["fingerprint"] = metrics.fingerprint.digest()[:16].hex()
-    summary["warnings"] = " ".join(
-        [*warnings(host, summary, missed), *unsteadiness(drifts, falling_behind)]
-    )
-    return summary
+    notices = [*limits(host, summary, missed), *drifts]
+    if falling_behind:
+        notices.append(notice("backlogs-growing", stations=falling_behind))
+    if summary["vehicles"]:
+        notices += others
+    return summary | notice_columns(notices)
 
 
 def _own_results(protocol: Protocol, main: Protocol) -> Summary:

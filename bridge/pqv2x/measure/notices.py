@@ -1,0 +1,203 @@
+"""What a reader of a run's results must know, as a code and values, and its English.
+
+A warning says what limited the run, or may make its figures mean nothing. A note says what was
+assumed or changed to run the scenario. Codes and the names of values are stored, so they stay.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from pqv2x import its
+from pqv2x.tables import Cell, Summary
+
+# fmt: off
+WARNINGS = {
+    # Settings that the user gave
+    "idle-under": "{key} does nothing under {cause}={value}.",
+    "idle-with": "{key} does nothing with {cause}.",
+    "idle-without": "{key} does nothing without {cause}.",
+    "idle-plugin": "{key} does nothing, as no run uses {plugin}.",
+    # The scenario
+    "station-off-map": "The station {name} at ({x:.0f}, {y:.0f}) is {distance:,.0f} m outside the "
+        "road network, which runs from ({left}, {bottom}) to ({right}, {top}) in SUMO's "
+        "coordinates.",
+    "hills-ignored": "The roads lie at heights from {lowest:.0f} to {highest:.0f} m, and the radio "
+        "takes them as flat: hills, bridges and tunnels block nothing.",
+    "no-buildings": "The scenario has {polygons} polygons and no buildings, so signals cross every "
+        "block freely and a town's delivery is too high. Add polyconvert's file to "
+        "additional-files, or set radio.buildings=false.",
+    "mesoscopic-accident": "In a mesoscopic simulation a crashed vehicle drives on.",
+    # What never happened
+    "no-vehicles": "No vehicle with a radio entered during the run.",
+    "no-receivers": "No message had a receiver within range in the counted time, so delivery is "
+        "empty.",
+    "rsu-unheard": "No vehicle ever heard the RSU at ({x}, {y}), so the results say nothing of it.",
+    "more-rsus-unheard": "No vehicle ever heard {count:,} more of the RSUs.",
+    "attacker-unheard": "No vehicle or RSU ever heard the attacker at ({x}, {y}), so this run does "
+        "not test {untested}.",
+    "attacker-silent": "No vehicle or RSU ever heard the attacker at ({x}, {y}), which found "
+        "nothing to send, so this run does not test {untested}.",
+    "attacking-vehicles-unheard": "Nobody heard an attacking vehicle, so this run does not test "
+        "the attack.",
+    "accident-missed": "The accident at {time:g} s never happened: the run ended before that time, "
+        "or before a vehicle was on the road.",
+    "accident-vehicle-missed": "The accident at {time:g} s never happened: the run ended before "
+        "that time, or before the vehicle {vehicle!r} was on the road.",
+    "accident-cut-short": "The accident at {time:g} s was cut short at {ended:g} s, not {due:g} s, "
+        "as SUMO took {vehicle!r} off the road: it was teleported as jammed (raise "
+        "time-to-teleport in the configuration), collided, or reached the end of its route.",
+    # Overload
+    "message-too-long": "A message of {bytes:,} B needs {airtime:.1f} s on air, so it would be "
+        "stale on arrival; such messages were not sent.",
+    "messages-split": "{count:,} messages were over {limit}, and were split as no standard does.",
+    "messages-unsent": "{count:,} messages were not sent: {reason}.",
+    "messages-over-block": "{count:,} messages were not sent: a block holds {bytes:,} B at most, "
+        "and sidelink.segmentation is off.",
+    "checks-dropped": "Overloaded processors dropped {count:,} checks.",
+    "drift": "Not steady: within the measured window, {measure} went from {earlier:.3g} to "
+        "{later:.3g}, so lengthen verdict.warmup and duration.",
+    "backlogs-growing": "At {stations:,} of the stations a backlog grew throughout the measured "
+        "window, so an estimate of what they would come to miss is counted as missed.",
+    # The limits of the models
+    "algorithm-doubted": "Do not rely on {algorithm}: {caution}.",
+    "algorithm-modelled": "The algorithm {algorithm} is modelled, not run, from: {source}.",
+    "step-uncharged": "The scheme {scheme} charged no time for {step}, so its latency and "
+        "processor load are too low; do its cryptography through self.meter.",
+    "operation-uncharged": "A plugin ran {algorithm} {operation} outside meter.measure, so no "
+        "station was charged for it.",
+    "block-errors-extrapolated": "Block error rates are extrapolated above {bytes} B.",
+    "fading-twice": "The sidelink's error curves include fast fading, so radio.fading counts it "
+        "twice.",
+}
+NOTES = {
+    "window-as-file": "The run covers SUMO's time from {begin:.10g} s to {end:.10g} s, as the file "
+        "does.",
+    "window": "The run covers SUMO's time from {begin:.10g} s to {end:.10g} s; the file begins at "
+        "{file_begin:.10g} s and ends at {file_end:.10g} s. Set traffic.begin and duration for "
+        "another part.",
+    "window-of-endless-file": "The run covers SUMO's time from {begin:.10g} s to {end:.10g} s; the "
+        "file begins at {file_begin:.10g} s and has no end. Set traffic.begin and duration for "
+        "another part.",
+    "radios": "{radios} (traffic.radios).",
+    "buildings": "{buildings} of {polygons} polygons are buildings.",
+    "buildings-merged": "{count} more are copies, courtyards or pieces of these, or enclose "
+        "nothing.",
+    "building-heights-ignored": "The buildings' heights are ignored: no signal passes over one.",
+    "rsu": "RSU at ({x:.0f}, {y:.0f}) (rsu).",
+    "more-rsus": "There are {count:,} more RSUs.",
+    "vehicles-scaled": "traffic.scale turns {vehicles} vehicles into {scaled}.",
+    "demand-scaled": "The demand is {scale:g} times the file's (traffic.scale). Vehicles wait "
+        "where a road is full, so density need not follow it.",
+    "partly-equipped": "Each vehicle has a radio with probability {share:g} (traffic.equipped); "
+        "the rest drive, and count in no result.",
+    "positions-extrapolated": "Positions are read every {interval:g} s and extrapolated in "
+        "between; SUMO's step of {step:g} s is unchanged.",
+    "no-projection": "The network has no projection, so messages put its middle at 48° N, 11° E.",
+    "random-overridden": "The file's random=true is overridden, so that seed fixes the traffic.",
+    "seed-overridden": "The file's own seed is overridden by seed.",
+    "mesoscopic": "The simulation is mesoscopic: positions are coarse, and drivers cannot react.",
+    "cars-still-entering": "Cars enter every {headway:g} s, so the run ends before all have.",
+    "accident-after-end": "The run ends before the accident at {time:g} s.",
+    "accident-outlasts-run": "The run ends while the accident at {time:g} s still lasts.",
+}
+# fmt: on
+# Releases before 0.2.0 stored only sentences. Such a notice's values are the sentence's pieces.
+OLD_WARNING, OLD_NOTE = "old-warning", "old-note"
+
+# The English for a value that is itself a code, by the value's name and then its code.
+_WORDS: dict[str, dict[Cell, str]] = {
+    "limit": {
+        "geonetworking": f"GeoNetworking's limit of {its.GEONETWORKING_BYTES:,} B",
+        "wsmp": f"WSMP's limit of {its.WSMP_BYTES:,} B",
+        "frame": "what a frame holds",
+    },
+    "reason": {
+        "failed_sender": "signing is too slow for the message rate",
+        "failed_receiver": "the sender's processor was overloaded with checks",
+        "failed_access": "the channel could not carry them",
+        "over_limit": "they would have broken sidelink.occupancy_limit",
+        "no_slot": "their sender had taken every slot within sidelink.delay_budget",
+    },
+    "measure": {
+        "verified_pdr": "verified delivery",
+        "confirmed_pdr": "confirmed delivery",
+        "cbr": "channel load",
+        "backlog": "backlog in seconds",
+        "falling_behind": "stations falling behind",
+    },
+    "untested": {"attack": "the attack", "attacker": "that one"},
+    "radios": {
+        "vehicles": "Every vehicle carries a radio, buses and bicycles too; pedestrians carry none",
+        "motorised": "Motor vehicles carry a radio; cyclists and pedestrians carry none",
+        "everyone": "Every vehicle carries a radio, and so does everyone on foot",
+    },
+}
+
+
+class Notice(msgspec.Struct, frozen=True):
+    code: str
+    values: dict[str, Cell] = {}
+
+    @property
+    def is_warning(self) -> bool:
+        return self.code not in NOTES and self.code != OLD_NOTE
+
+    @property
+    def subject(self) -> tuple[Cell, ...]:
+        """Equal for notices that differ only in their numbers, which `in_words` can merge."""
+        return self.code, *(None if _is_number(value) else value for value in self.values.values())
+
+    def __str__(self) -> str:
+        return in_words([self])
+
+
+def notice(code: str, /, **values: Cell) -> Notice:
+    """Raises KeyError unless the code has a sentence, and `values` has all that it names."""
+    (WARNINGS.get(code) or NOTES[code]).format_map(values)
+    return Notice(code, values)
+
+
+def notice_columns(notices: Sequence[Notice]) -> Summary:
+    """The `notices` and `warnings` cells of a run's summary."""
+    warnings = " ".join(str(each) for each in notices if each.is_warning)
+    as_json = msgspec.json.encode(notices, enc_hook=lambda numpy_scalar: numpy_scalar.item())
+    return {"notices": as_json.decode(), "warnings": warnings}
+
+
+def read_notices(cell: Cell) -> list[Notice]:
+    """From a run's `notices` cell."""
+    return msgspec.json.decode(cell, type=list[Notice]) if isinstance(cell, str) else []
+
+
+def in_words(alike: Iterable[Notice]) -> str:
+    """One sentence for notices of one `subject`, with the range of each number that differs."""
+    first, *others = alike
+    shown: dict[str, Any] = {}
+    for name, value in first.values.items():
+        if _is_number(value):
+            numbers: list[Any] = [value, *(other.values[name] for other in others)]
+            shown[name] = _Range(min(numbers), max(numbers))
+        else:
+            shown[name] = _WORDS.get(name, {}).get(value, value)
+    if first.code in (OLD_WARNING, OLD_NOTE):
+        return "".join(
+            f"{piece:,}" if isinstance(piece, _Range) else piece for piece in shown.values()
+        )
+    if sentence := WARNINGS.get(first.code) or NOTES.get(first.code):
+        return sentence.format_map(shown)
+    return f"{first.code}: {first.values}"  # stored by a later release
+
+
+class _Range(NamedTuple):
+    low: float
+    high: float
+
+    def __format__(self, spec: str) -> str:
+        low, high = format(self.low, spec), format(self.high, spec)
+        return low if low == high else f"{low} to {high}"
+
+
+def _is_number(value: Cell) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)

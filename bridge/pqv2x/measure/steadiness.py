@@ -1,0 +1,146 @@
+"""Whether delivery, load and backlog drifted in the measured window."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pqv2x.measure.notices import Notice, notice
+from pqv2x.seam import Floats, Integers, Stations
+from pqv2x.units import NS_PER_S, to_ns
+
+if TYPE_CHECKING:
+    from pqv2x.station.host import FleetHost
+
+_SHORTEST_WINDOW_NS = NS_PER_S
+_LEAST_SLICES = 6
+_PARTS = 3
+_STANDARD_ERRORS = 4
+_MOST_FALLING_BEHIND = 0.05
+_MEDIAN_STEP_SDS = 0.954  # the median distance between two independent normal draws
+
+
+def drift(measure: str, values: Floats, tolerance: float) -> Notice | None:
+    """A notice if two thirds of the window differ by more than `tolerance` and than chance.
+
+    `values` has one number for each slice of the window. It compares thirds, and not halves,
+    as a transient can rise and fall within the window. Chance is judged from the median step
+    between slices, which neither a trend nor a short transient inflates much.
+    """
+    values = values[~np.isnan(values)]
+    if len(values) < _LEAST_SLICES:
+        return None
+    means = [float(part.mean()) for part in np.array_split(values, _PARTS)]
+    earlier, later = max(combinations(means, 2), key=lambda pair: abs(pair[1] - pair[0]))
+    sd = np.median(np.abs(np.diff(values))) / _MEDIAN_STEP_SDS
+    by_chance = _STANDARD_ERRORS * sd * np.sqrt(2 * _PARTS / len(values))
+    if abs(later - earlier) > max(tolerance, by_chance):
+        return notice("drift", measure=measure, earlier=earlier, later=later)
+    return None
+
+
+class Steadiness:
+    def __init__(self, host: FleetHost) -> None:
+        self._host = host
+        self._from_ns, self._to_ns = host.metrics.measured_ns
+        # By slice: the stations seen, and their summed CBR and backlog in seconds.
+        self._sums = np.zeros((len(host.metrics.counters.slices()), 3))
+
+    def observe(self, cbr: Floats, backlog_s: Floats) -> None:
+        """Take each honest station's load and backlog at a moment in the measured window."""
+        along = (self._host.now_ns - self._from_ns) / (self._to_ns - self._from_ns + 1)
+        self._sums[int(along * len(self._sums))] += (len(cbr), cbr.sum(), backlog_s.sum())
+
+    @property
+    def can_tell(self) -> bool:
+        long_enough = self._to_ns - self._from_ns >= _SHORTEST_WINDOW_NS
+        return long_enough and int(np.count_nonzero(self._sums[:, 0])) >= _LEAST_SLICES
+
+    def drifts(self, falling_behind: int) -> Iterator[Notice]:
+        """`falling_behind` is the number of stations whose own backlog grew throughout."""
+        host = self._host
+        offered, verified, confirmed = np.array(host.metrics.counters.slices(), float).T
+        stations, cbr, backlog_s = self._sums.T
+        offered[offered == 0] = np.nan
+        stations = np.where(stations == 0, np.nan, stations)
+        # One sender that meets a hidden terminal moves delivery by its share of all messages.
+        delivery = 0.03 + 1 / np.nanmean(stations)
+        deadline_s = host.settings.verdict.deadline
+        found = (
+            drift("verified_pdr", verified / offered, delivery),
+            drift("confirmed_pdr", confirmed / offered, delivery),
+            drift("cbr", cbr / stations, 0.05),
+            drift("backlog", backlog_s / stations, deadline_s / 10),
+        )
+        yield from filter(None, found)
+        if falling_behind > _MOST_FALLING_BEHIND * np.nanmean(stations):
+            yield notice("drift", measure="falling_behind", earlier=0, later=falling_behind)
+
+
+class _LeastBacklogs:
+    """Each station's least backlog in each third of the measured window."""
+
+    def __init__(self) -> None:
+        self._least = np.zeros((_PARTS, 0))
+
+    def observe(self, part: int, stations: Stations, backlogs: Integers) -> None:
+        if (missing := int(stations[-1]) + 1 - self._least.shape[1]) > 0:
+            self._least = np.pad(self._least, ((0, 0), (0, missing)), constant_values=np.nan)
+        self._least[part, stations] = np.fmin(self._least[part, stations], backlogs)
+
+    def rising(self) -> list[int]:
+        rose = [later > earlier for earlier, later in pairwise(self._least)]
+        return [int(station) for station in np.flatnonzero(np.all(rose, axis=0))]
+
+
+class Backlogs:
+    """Finds queues that grow for ever. A short run ends before they make anything late."""
+
+    def __init__(self, host: FleetHost) -> None:
+        self._host = host
+        self._from_ns, self._to_ns = host.metrics.measured_ns
+        self._processors, self._radios = _LeastBacklogs(), _LeastBacklogs()
+
+    def observe(self, stations: Stations, backlogs_ns: Integers) -> None:
+        """Take these stations' backlogs at a moment in the measured window."""
+        part = (self._host.now_ns - self._from_ns) * _PARTS // (self._to_ns - self._from_ns + 1)
+        self._processors.observe(part, stations, backlogs_ns)
+        self._radios.observe(part, stations, self._host.link.queue_lengths(stations))
+
+    def write_off(self) -> int:
+        """Count as missed what the stations with a growing queue sent and checked in time.
+
+        Returns the number of those stations.
+        """
+        host, counters = self._host, self._host.metrics.counters
+        processors = set(filter(self._will_be_late, self._processors.rising()))
+        radios = set(self._radios.rising()) - processors
+        if not processors and not radios:
+            return 0
+        numbers = np.arange(len(host.roster.pqc))
+        _, received, sent = np.array([counters.station_pairs(n) for n in numbers.tolist()]).T
+        slow, blocked = np.isin(numbers, list(processors)), np.isin(numbers, list(radios))
+        for pqc in (False, True):
+            alike = host.roster.pqc == pqc
+            # An estimate: a pair's sender and receiver are taken to fall behind independently.
+            counters.write_off(pqc, _share(received[alike], slow[alike]), "failed_receiver")
+            counters.write_off(pqc, _share(sent, slow), "failed_receiver")
+            counters.write_off(pqc, _share(sent[~slow], blocked[~slow]), "failed_access")
+        return len(processors | radios)
+
+    def _will_be_late(self, station: int) -> bool:
+        """False for a queue so short that it drops checks before they can be late."""
+        host = self._host
+        since_ns = self._from_ns + (self._to_ns - self._from_ns) // _PARTS
+        full_ns = host.cpus.queues.full_backlog_ns(station, since_ns, host.now_ns)
+        return host.settings.device.verify == "all" and full_ns > to_ns(
+            host.settings.verdict.deadline
+        )
+
+
+def _share(pairs: Integers, chosen: NDArray[np.bool_]) -> float:
+    return float(pairs[chosen].sum() / max(pairs.sum(), 1))

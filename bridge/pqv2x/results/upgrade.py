@@ -1,0 +1,55 @@
+"""All that reading a folder from an earlier release needs. Stored files are never rewritten.
+
+9778ca7 stored no checksums, `protocol_family` or `failed_waiting_share`. Both it and a10b8b7
+stored warnings and notes only as sentences.
+"""
+
+import re
+from pathlib import Path
+
+import msgspec
+
+from pqv2x.measure.notices import OLD_NOTE, OLD_WARNING, Notice, notice_columns
+from pqv2x.results.record import RunRecord
+from pqv2x.tables import Cell
+
+_SENTENCE_BREAK = re.compile(r"(?<=\.) (?=[A-Z\d])")
+_NUMBER = re.compile(r"(?<!\S)((?:0|[1-9]\d{0,2}(?:,\d{3})*)(?:\.\d+)?)(?= )")
+
+
+def upgraded(record: RunRecord) -> RunRecord:
+    """The record as this release would have stored it. Its checksum is still the stored one."""
+    summary = dict(record.summary)
+    if summary.get("protocol_family") is None:  # there were only the built-in protocols
+        summary["protocol_family"] = record.settings.get("protocol.name")
+    if summary.get("failed_waiting_share") is None and summary.get("pdr") is not None:
+        summary["failed_waiting_share"] = 0.0  # no scheme held a message back
+    if summary.get("notices") is None:
+        warnings = filter(None, _SENTENCE_BREAK.split(str(summary.get("warnings") or "")))
+        notices = [_from_sentence(OLD_WARNING, sentence) for sentence in warnings]
+        notices += [_from_sentence(OLD_NOTE, sentence) for sentence in record.notes]
+        summary["notices"] = notice_columns(notices)["notices"]
+    return msgspec.structs.replace(record, summary=summary)
+
+
+def _from_sentence(code: str, sentence: str) -> Notice:
+    """Its values are text and numbers in turn, so that it merges with those of other runs."""
+    pieces: list[Cell] = list(_NUMBER.split(sentence))
+    pieces[1::2] = [msgspec.json.decode(str(number).replace(",", "")) for number in pieces[1::2]]
+    return Notice(code, {str(place): piece for place, piece in enumerate(pieces)})
+
+
+def decoding_fault(path: Path, run: str) -> str | None:
+    """What can be found wrong with a table that was stored without a checksum."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        with pq.ParquetFile(path) as file:
+            for batch in file.iter_batches(use_threads=False):
+                batch.validate(full=True)
+                if batch["run"].unique().to_pylist() != [run]:
+                    return "it has rows of another run"
+    except (pa.ArrowException, OSError, ValueError, KeyError) as error:
+        return " ".join(str(error).split()).rstrip(".")
+    return None
