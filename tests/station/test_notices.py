@@ -8,6 +8,8 @@ import pqv2x
 import pytest
 from pqv2x.measure import notices
 from pqv2x.measure.notices import Notice, in_words, notice, notice_columns, read_notices
+from pqv2x.results import RunRecord
+from pqv2x.results.upgrade import upgraded
 
 RELEASED = Path(__file__).parents[1] / "released"
 SENTENCES = notices.WARNINGS | notices.NOTES
@@ -62,9 +64,9 @@ def test_the_first_release_s_runs_get_the_columns_that_it_implied():
 
 
 def test_an_earlier_release_s_sentences_become_notices_that_say_the_same():
-    runs = pqv2x.load(RELEASED / "a10b8b7/results", [])["runs"]
-    assert runs["warnings"].any() and runs["notes"].any()
-    for run in runs.itertuples():
-        found = read_notices(run.notices)
-        assert notice_columns(found)["warnings"] == run.warnings
-        assert " | ".join(str(each) for each in found if not each.is_warning) == run.notes
+    said = ["1,200 messages were not sent: ML-DSA-44 is slow.", "It took 0.25 s at (100, 9000)."]
+    record = RunRecord("r", {}, {"warnings": " ".join(said)}, 0, ["RSU at 0 m."], "m")
+    found = read_notices(upgraded(record).summary["notices"])
+    assert list(map(str, found)) == [*said, "RSU at 0 m."]
+    assert [each.is_warning for each in found] == [True, True, False]
+    assert 1200 in found[0].values.values()
