@@ -10,8 +10,9 @@ from pathlib import Path
 
 import psutil
 import pytest
+from pqv2x.bundled import OMNETPP_PROJECT
 from pqv2x.engines.veins.installation import find_installation, require_installation
-from pqv2x.engines.veins.model import PROJECT, compiled_model
+from pqv2x.engines.veins.model import compiled_model
 from pqv2x.traffic import sumo_binary
 
 PQV2X = str(Path(sys.executable).with_name("pqv2x"))
@@ -86,7 +87,7 @@ def project_command(config, folder, *options):
     ned_path = f"{model}/src;{model}/example;{found.veins_root}/src/veins"
     words = ["opp_run_release", "-u", "Cmdenv", "-c", config, "-l", f"{model}/out/pqv2x"]
     words += ["-n", ned_path, f"--result-dir={folder}", f'--*.manager.command="{sumo_binary()}"']
-    return found.command(PROJECT / "simulations", [*words, *options])
+    return found.command(OMNETPP_PROJECT / "simulations", [*words, *options])
 
 
 def run_project(config, folder, *options):

@@ -10,9 +10,9 @@ import psutil
 import pytest
 import zmq
 from pqv2x import crypto
+from pqv2x.bundled import OMNETPP_PROJECT as PROJECT
 from pqv2x.bundled import SUMO_SCENARIOS
 from pqv2x.device.profile import BUILT_IN_FOLDER
-from pqv2x.engines.veins.model import PROJECT
 from pqv2x.engines.veins.result_file import records
 from pqv2x.errors import InputError, RunError
 from pqv2x.service import server, wire

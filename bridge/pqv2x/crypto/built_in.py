@@ -1,6 +1,6 @@
 """Registers the algorithms of algorithms.csv and modelled.csv, with their statuses.
 
-The tests hold each row of algorithms.csv against real keys.
+The tests compare each row of algorithms.csv with real keys.
 """
 
 import csv
@@ -9,11 +9,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Literal, cast
 
-from pqv2x.crypto import ECDH, ECDSA, Algorithm, Kem, Signature, kem, register_algorithm
+from pqv2x.crypto import ECDSA, Algorithm, Kem, Signature, kem, register_algorithm
 from pqv2x.crypto.catalogue import OPERATIONS_OF_KIND
-from pqv2x.crypto.crates import CrateSignature
-from pqv2x.crypto.ecdsa import Ecdsa
 from pqv2x.crypto.liboqs import LiboqsKem, LiboqsSignature
+from pqv2x.crypto.native import CrateSignature, Ecdsa
 
 _STATUSES = tomllib.loads(Path(__file__).with_name("statuses.toml").read_text("ascii"))
 _TIME_COLUMNS = ("keygen_us", "sign_or_encapsulate_us", "verify_or_decapsulate_us")
@@ -23,34 +22,25 @@ _PUBLISHED = {
 }
 
 
-def _brainpool(algorithm: Algorithm) -> Signature:
-    from pqv2x.crypto.brainpool import Brainpool  # it loads OpenSSL
-
-    return Brainpool(algorithm)
-
-
-def _with_a_curve(algorithm: Algorithm) -> Kem:
-    # These load OpenSSL, which most runs can do without.
-    from pqv2x.crypto.curves import X25519, EcdhP256
-    from pqv2x.crypto.hybrid import HybridKem
+def _from_openssl(algorithm: Algorithm) -> Signature | Kem:
+    from pqv2x.crypto import openssl  # slow to load, and most runs do without it
 
     if algorithm.parts:
         classical, post_quantum = algorithm.parts
-        return HybridKem(algorithm, kem(classical), kem(post_quantum))
-    return EcdhP256(algorithm) if algorithm.name == ECDH else X25519(algorithm)
+        return openssl.HybridKem(algorithm, kem(classical), kem(post_quantum))
+    classes = {"Brainpool": openssl.Brainpool, "P-256": openssl.EcdhP256, "X25519": openssl.X25519}
+    return cast(Signature | Kem, classes[algorithm.family](algorithm))
 
 
 def _library(row: dict[str, str]) -> tuple[str, Callable[[Algorithm], Signature | Kem]]:
     if row["name"] == ECDSA:
         return "aws-lc", Ecdsa
-    if row["family"] == "Brainpool":
-        return "cryptography", _brainpool
     if row["family"] in ("FAEST", "SLH-DSA"):
         return row["family"].lower(), CrateSignature
     if row["family"] == "hybrid":
-        return "cryptography+liboqs", _with_a_curve
+        return "cryptography+liboqs", _from_openssl
     if not row["level"]:
-        return "cryptography", _with_a_curve
+        return "cryptography", _from_openssl
     return "liboqs", LiboqsSignature if row["kind"] == "signature" else LiboqsKem
 
 

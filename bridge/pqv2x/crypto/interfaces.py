@@ -17,7 +17,7 @@ class KeyPair(NamedTuple):
 
 
 def draw_seed(rng: Random) -> bytes:
-    """An operation's one draw. Real and modelled backends therefore keep a stream in step."""
+    """Each operation draws once, so the real and modelled backends use a stream alike."""
     return rng.randbytes(32)
 
 

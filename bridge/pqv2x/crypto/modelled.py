@@ -9,16 +9,8 @@ from random import Random
 from statistics import NormalDist
 
 from pqv2x._native import sha256
-from pqv2x.crypto.ecdsa import KEYS_KEPT
-from pqv2x.crypto.interfaces import (
-    Kem,
-    KeyPair,
-    ProofSystem,
-    Signature,
-    draw_seed,
-    require_length,
-)
-from pqv2x.crypto.range_proofs import require_32_bits
+from pqv2x.crypto.interfaces import Kem, KeyPair, ProofSystem, Signature, draw_seed, require_length
+from pqv2x.crypto.native import KEYS_KEPT, require_32_bits
 
 _BLOCK = 32
 # Fitted to liboqs' signatures; a test compares the two.
@@ -45,7 +37,7 @@ class ModelledSignature(Signature):
 
     def sign(self, keys: KeyPair, message: bytes, rng: Random) -> bytes:
         if self.quantum_safe:
-            draw_seed(rng)  # keeps step with the real backend, where only ECDSA draws nothing
+            draw_seed(rng)  # as the real backend does, so that both leave `rng` in one state
         return self._signature(_key_id(self.name, keys.secret)[: self.public_key_bytes], message)
 
     def verify(self, public: bytes, message: bytes, signature: bytes) -> bool:
@@ -79,7 +71,7 @@ class ModelledKem(Kem):
 
 
 class ModelledProofs(ProofSystem):
-    """As with the real proofs, anyone can make one."""
+    """Anyone can make a proof that verifies, as with the real range proofs."""
 
     def __init__(self, real: ProofSystem) -> None:
         self.name, self.proof_bytes = real.name, real.proof_bytes

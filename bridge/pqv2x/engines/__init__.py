@@ -3,16 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
 
 if TYPE_CHECKING:
     from pqv2x.device import DeviceProfile
-    from pqv2x.engines.options import EngineOptions
     from pqv2x.settings import RunSettings
     from pqv2x.tables import Summary, TableSink
     from pqv2x.traffic import Scenario
+
+
+@dataclass(frozen=True)
+class EngineOptions:
+    """How an engine is to run, as opposed to what it simulates."""
+
+    work_folder: Path
+    """This run's own folder. What is left in it is stored with the run's results."""
+    gui: bool = False
+    service_address: str | None = None
+    """A running `pqv2x serve` to use in place of one started for this run."""
+    plugins: tuple[Path, ...] = ()
+    """Users' files of schemes, already loaded in this process."""
 
 
 class Engine(Protocol):

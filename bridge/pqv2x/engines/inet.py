@@ -3,15 +3,13 @@
 from functools import partial
 
 from pqv2x.engines import veins
-from pqv2x.engines.veins import configuration, launch
+from pqv2x.engines.veins import configuration
+from pqv2x.engines.veins.configuration import IniValues, Stack
 from pqv2x.engines.veins.installation import Installation, require_installation
-from pqv2x.engines.veins.stack import IniValues, Stack
 from pqv2x.errors import InputError
 from pqv2x.settings import RunSettings
 from pqv2x.settings.stations import SecuritySettings
 from pqv2x.traffic import Scenario
-
-__all__ = ["check", "run", "versions"]
 
 
 def _radio_values(settings: RunSettings, scenario: Scenario) -> IniValues:
@@ -45,7 +43,7 @@ INET = Stack(
     image_folders=lambda found: [f"{found.inet_root}/images"],
 )
 
-run = partial(launch.run, INET)
+run = partial(veins.launch, INET)
 
 
 def check(settings: RunSettings) -> None:

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from pqv2x import traffic
-from pqv2x.engines import engine
-from pqv2x.engines.options import EngineOptions
+from pqv2x.engines import EngineOptions, engine
 from pqv2x.errors import InputError, RunError
 from pqv2x.experiment.plan import Job
 from pqv2x.garbage import seldom_collected

@@ -15,7 +15,7 @@ from typing import Any
 from pqv2x import crypto, station, traffic
 from pqv2x.capture.pattern import Pattern
 from pqv2x.crypto.catalogue import OPERATIONS_OF_KIND
-from pqv2x.crypto.self_test import self_test
+from pqv2x.crypto.lookup import self_test
 from pqv2x.device import DeviceProfile, load_profile
 from pqv2x.engines import engine, engine_versions
 from pqv2x.errors import InputError, unknown_choice

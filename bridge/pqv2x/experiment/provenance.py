@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pqv2x.bundled import OMNETPP_PROJECT, SUMO_SCENARIOS
-from pqv2x.crypto.provenance import versions as crypto_versions
+from pqv2x.crypto import versions as crypto_versions
 from pqv2x.errors import InputError
 from pqv2x.plugins import installed_plugins
 

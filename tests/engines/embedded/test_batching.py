@@ -4,8 +4,8 @@ import pytest
 from fleet_support import MemorySink, run
 from pqv2x import traffic
 from pqv2x.device import load_profile
-from pqv2x.engines.embedded.read_ahead import ReadAhead
 from pqv2x.engines.embedded.simulation import Simulation
+from pqv2x.engines.embedded.world import ReadAhead
 from pqv2x.settings import RunSettings
 from pqv2x.station import Fleet
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from pqv2x.device import DeviceProfile
-from pqv2x.engines.embedded.read_ahead import ReadAhead
+from pqv2x.engines import EngineOptions
 from pqv2x.engines.embedded.simulation import Simulation
-from pqv2x.engines.options import EngineOptions
+from pqv2x.engines.embedded.world import ReadAhead
 from pqv2x.settings import RunSettings
 from pqv2x.station import Fleet
 from pqv2x.station.framing import sidelink_pool

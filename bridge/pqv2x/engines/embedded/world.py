@@ -1,11 +1,13 @@
 """What changes on a schedule: traffic updates, positions between them, and channel reports."""
 
+from collections import deque
 from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
 
 from pqv2x._native import Radio
+from pqv2x.errors import RunError
 from pqv2x.seam import (
     SENSING_PERIOD_NS,
     Drive,
@@ -23,12 +25,36 @@ from pqv2x.streams import stream_seed
 from pqv2x.units import to_seconds
 
 _STREAM_PURPOSES = ("mac", "decoding", "fading")
+_UPDATES_IN_A_ROW = 50
 
 
 class TrafficPort(Protocol):
     def step(self) -> Sequence[Event]: ...
 
     def drive(self, action: Drive, /) -> None: ...
+
+
+class ReadAhead:
+    """Traffic that gets no commands, stepped many times in a row.
+
+    SUMO and the fleet push each other out of the processor's caches, so fewer turns are faster.
+    """
+
+    def __init__(self, traffic: TrafficPort, settings: RunSettings) -> None:
+        self._traffic = traffic
+        # The run's last instant has no update. Stepping further would lengthen SUMO's outputs.
+        self._updates_left = (settings.duration_ns - 1) // settings.update_interval_ns
+        self._updates: deque[Sequence[Event]] = deque()
+
+    def step(self) -> Sequence[Event]:
+        if not self._updates:
+            count = min(_UPDATES_IN_A_ROW, self._updates_left)
+            self._updates.extend([self._traffic.step() for _ in range(count)])
+            self._updates_left -= count
+        return self._updates.popleft()
+
+    def drive(self, action: Drive) -> None:
+        raise RunError(f"{action} came after its traffic had been simulated.")
 
 
 class World:

@@ -7,7 +7,7 @@ import socket
 from collections.abc import Callable
 from pathlib import Path
 
-from pqv2x.engines.options import EngineOptions
+from pqv2x.engines import EngineOptions
 from pqv2x.engines.veins.configuration import RESULT_FILE, Peers
 from pqv2x.errors import RunError
 from pqv2x.processes import Child, describe_exit

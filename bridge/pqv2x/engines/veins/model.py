@@ -4,16 +4,15 @@ import fcntl
 import hashlib
 import os
 import shutil
+from itertools import chain
 from pathlib import Path
 
 from pqv2x.bundled import OMNETPP_PROJECT
 from pqv2x.engines.prefix import cache_folder
+from pqv2x.engines.veins.configuration import VEINS, Stack
 from pqv2x.engines.veins.installation import Installation
-from pqv2x.engines.veins.stack import VEINS, Stack
 from pqv2x.errors import RunError
 from pqv2x.processes import Child
-
-PROJECT = OMNETPP_PROJECT
 
 _SOURCES = (
     "Makefile",
@@ -32,8 +31,8 @@ def compiled_model(installation: Installation, stack: Stack = VEINS) -> Path:
     """A built copy of the project. Parallel runs wait for one build."""
     if built := os.environ.get(_BUILT_VARIABLE):
         return Path(built)
-    files = sorted(file for pattern in _SOURCES for file in PROJECT.glob(pattern) if file.is_file())
-    sources = {file.relative_to(PROJECT).as_posix(): file.read_bytes() for file in files}
+    files = sorted(filter(Path.is_file, chain.from_iterable(map(OMNETPP_PROJECT.glob, _SOURCES))))
+    sources = {str(file.relative_to(OMNETPP_PROJECT)): file.read_bytes() for file in files}
     digest = hashlib.sha256(repr((installation, sources)).encode()).hexdigest()
     folder = cache_folder() / f"model-{stack.library}-{digest[:16]}"
     stamp = folder / "built"
