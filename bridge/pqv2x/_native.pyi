@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, Self, final
+from typing import Literal, Self, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,14 +12,6 @@ _Integers = NDArray[np.int64]
 _Floats = NDArray[np.float64]
 
 def exit_after_signal(signals: bytes, delay_ms: int, status: int, last_words: str) -> int: ...
-
-@final
-class TableFile:
-    def __new__(
-        cls, path: Path, columns: list[tuple[str, str]], metadata: list[tuple[str, str]]
-    ) -> Self: ...
-    def write_group(self, columns: Sequence[tuple[Any, NDArray[np.int16]]]) -> None: ...
-    def close(self) -> None: ...
 
 # its: a ValueError says why bytes were not read
 

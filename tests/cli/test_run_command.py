@@ -82,7 +82,7 @@ def test_a_broken_route_gives_sumos_complaint_and_no_result(command, tmp_path, c
 def test_a_single_run_without_a_report_loads_no_analysis_library(tmp_path):
     probe = (
         "import atexit, sys; from pqv2x.cli import main;"
-        "heavy = {'pandas', 'pyarrow', 'scipy', 'matplotlib'};"
+        "heavy = {'pandas', 'scipy', 'matplotlib'};"
         "atexit.register(lambda: print(heavy & set(sys.modules))); main()"
     )
     arguments = ["run", *TINY, "--set", "security.backend=modelled"]

@@ -8,13 +8,12 @@ import numpy as np
 import pqv2x
 import pyarrow.parquet as pq
 import pytest
-from fleet_support import MemorySink
 from hypothesis import given
 from hypothesis import strategies as st
 from pqv2x import results
-from pqv2x.results.sink import ROW_GROUP_ROWS
+from pqv2x.results.parquet import ROW_GROUP_ROWS
 from pqv2x.settings import Rsu, RunSettings
-from pqv2x.tables import OPTIONAL_TABLES, TABLES, Coded
+from pqv2x.tables import OPTIONAL_TABLES, TABLES, Coded, MemorySink
 
 ROAD = np.array([[644465.09, 5491786.25], [644500.5, 5491790.75]])
 MAP = results.StoredMap([ROAD, ROAD[::-1]], [], (0.0, 1.0, 2.0, 3.0))
@@ -55,6 +54,19 @@ def test_any_rows_come_back_as_written(tmp_path_factory, rows):
         sink.write("stations", rows[1:])
     stored = pq.read_table(folder / "stations.parquet").to_pylist()
     assert [tuple(row.values()) for row in stored] == [("r", *row) for row in rows]
+
+
+def test_a_batch_comes_back_as_its_rows_would(tmp_path):
+    kinds = Coded(["cam", "né", ""], np.array([1, 0, 2, 1], np.uint8))
+    host_times = np.array([[0.5, 0], [np.nan, 0], [0, 0], [2, 0]])[:, 0]  # not contiguous
+    counts, flags = np.arange(4, dtype=np.uint32), np.array([True, False, False, True])
+    batch = [np.arange(4.0), kinds, kinds, host_times, host_times, counts, flags]
+    in_memory = MemorySink()
+    with results.ParquetSink(tmp_path, "r") as sink:
+        for each in (sink, in_memory):
+            each.write_batch("operations", batch)
+    stored = pq.read_table(tmp_path / "operations.parquet").drop_columns("run").to_pylist()
+    assert [tuple(row.values()) for row in stored] == in_memory.rows["operations"]
 
 
 def test_rows_reach_the_disk_before_the_run_ends(tmp_path):

@@ -5,9 +5,9 @@ from pqv2x.results.integrity import DamageError, finished_records
 from pqv2x.results.layout import FORMAT_VERSION
 from pqv2x.results.manifest import read_manifest
 from pqv2x.results.maps import StoredMap
+from pqv2x.results.parquet import ParquetSink
 from pqv2x.results.reading import load, load_map, run_batches, run_table, table_path
 from pqv2x.results.record import RunRecord, dotted, spreadsheet_text
-from pqv2x.results.sink import ParquetSink
 
 __all__ = [
     "FORMAT_VERSION",

@@ -6,12 +6,11 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow.csv import CSVWriter
 
-from pqv2x.results.arrow import schema
 from pqv2x.results.integrity import finished_records
 from pqv2x.results.layout import RUNS_CSV
+from pqv2x.results.parquet import read_batches, schema
 from pqv2x.results.reading import table_path
 from pqv2x.results.record import spreadsheet_text, write_runs_csv
-from pqv2x.results.table_files import read_batches
 from pqv2x.tables import TABLES
 
 

@@ -12,7 +12,7 @@ from typing import Any, Self
 import msgspec
 
 from pqv2x.errors import InputError
-from pqv2x.results import layout
+from pqv2x.results import layout, parquet
 from pqv2x.results.integrity import DamageError, finished_records, sealed, whole_record
 from pqv2x.results.manifest import LostManifestError, stored_manifest
 from pqv2x.results.maps import StoredMap, read_map, write_map
@@ -144,9 +144,7 @@ class ResultFolder:
             if len(parts) == 1:
                 shutil.copyfile(parts[0], draft)
             else:
-                from pqv2x.results import arrow
-
-                arrow.join(draft, table, parts)
+                parquet.join(draft, table, parts)
 
     def _failure_folder(self, run: str) -> Path:
         return self.path / "failed" / run

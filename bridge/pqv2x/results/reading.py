@@ -11,12 +11,12 @@ from pqv2x.results.integrity import DamageError, finished_records, read_record
 from pqv2x.results.layout import map_file, run_folder, table_file
 from pqv2x.results.manifest import read_manifest
 from pqv2x.results.maps import StoredMap, read_map
+from pqv2x.results.parquet import read_batches, read_whole, schema
 from pqv2x.results.record import column_names
 from pqv2x.tables import SUMMARY_COLUMNS, TABLES
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-    from pyarrow import Schema
 
 
 def load(
@@ -27,9 +27,6 @@ def load(
     A damaged run raises InputError, or with `skip_damaged` is left out with a warning.
     """
     import pandas as pd
-
-    from pqv2x.results.arrow import schema
-    from pqv2x.results.table_files import read_whole
 
     records = finished_records(folder, skip_damaged)
     runs = pd.DataFrame([record.row() for record in records], columns=column_names(records))
@@ -54,27 +51,15 @@ def table_path(folder: Path | str, run: str, table: str) -> Path:
 
 def run_table(folder: Path, run: str, table: str, columns: Sequence[str]) -> DataFrame:
     """Some columns of one table of a run that `load` has found intact."""
-    from pqv2x.results.table_files import read_whole
-
-    whole = read_whole([table_path(folder, run, table)], _schema(table, columns))
+    whole = read_whole([table_path(folder, run, table)], schema(table, columns))
     frame: DataFrame = whole.to_pandas(use_threads=False)
     return frame
 
 
 def run_batches(folder: Path, run: str, table: str, columns: Sequence[str]) -> Iterator[DataFrame]:
     """As `run_table`, a piece at a time."""
-    from pqv2x.results.table_files import read_batches
-
-    for batch in read_batches(table_path(folder, run, table), _schema(table, columns)):
+    for batch in read_batches(table_path(folder, run, table), schema(table, columns)):
         yield batch.to_pandas(use_threads=False)
-
-
-def _schema(table: str, columns: Sequence[str]) -> Schema:
-    import pyarrow as pa
-
-    from pqv2x.results.arrow import schema
-
-    return pa.schema(map(schema(table).field, columns))
 
 
 def load_map(folder: Path | str, run: str) -> StoredMap:

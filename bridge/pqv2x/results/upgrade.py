@@ -8,6 +8,8 @@ import re
 from pathlib import Path
 
 import msgspec
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from pqv2x.measure.notices import OLD_NOTE, OLD_WARNING, Notice, notice_columns
 from pqv2x.results.record import RunRecord
@@ -41,9 +43,6 @@ def _from_sentence(code: str, sentence: str) -> Notice:
 
 def decoding_fault(path: Path, run: str) -> str | None:
     """What can be found wrong with a table that was stored without a checksum."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     try:
         with pq.ParquetFile(path) as file:
             for batch in file.iter_batches(use_threads=False):

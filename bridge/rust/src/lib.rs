@@ -10,11 +10,9 @@ mod its;
 mod radio;
 mod sha256;
 mod station;
-mod table_file;
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<table_file::TableFile>()?;
     module.add_function(wrap_pyfunction!(deadline::exit_after_signal, module)?)?;
     crypto::register(module)?;
     its::register(module)?;
