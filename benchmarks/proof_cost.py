@@ -14,8 +14,7 @@ from pathlib import Path
 from random import Random
 
 from pqv2x import crypto
-from pqv2x.device.bench import pinned_core
-from pqv2x.device.workloads import MESSAGE_BYTES
+from pqv2x.device.bench import MESSAGE_BYTES, pinned_core
 
 ROUNDS = 300
 ALLOWED_RATIO = 1.10

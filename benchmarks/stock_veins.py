@@ -19,6 +19,7 @@ from pqv2x import traffic
 from pqv2x.engines.veins.installation import require_installation
 from pqv2x.processes import Child
 from pqv2x.settings import RunSettings
+from pqv2x.traffic.session import reserved_port, start_sumo
 
 NETWORK = """
 import org.car2x.veins.base.connectionManager.ConnectionManager;
@@ -112,7 +113,7 @@ def run_stock(scenario_file: str, payload: int, seconds: float, seed: int) -> St
     words = ["opp_run_release", "-u", "Cmdenv", "-l", f"{veins}/src/veins"]
     words += ["-n", f".;{veins}/src/veins"]
     settings = RunSettings(scenario=scenario_file, duration=seconds, seed=seed, rsu=(), accident=())
-    with tempfile.TemporaryDirectory() as name, traffic.reserved_port() as port:
+    with tempfile.TemporaryDirectory() as name, reserved_port() as port:
         folder = Path(name)
         scenario = traffic.prepare(traffic.resolve(settings), folder)
         x_min, y_min, x_max, y_max = scenario.bounds
@@ -124,7 +125,7 @@ def run_stock(scenario_file: str, payload: int, seconds: float, seed: int) -> St
         (folder / "radio.xml").write_text(RADIO.format(shadowing=shadowing))
 
         log, wall_s, cpu_s = folder / "omnetpp.log", time.perf_counter(), children_cpu_s()
-        with traffic.start_sumo(scenario, port) as sumo:
+        with start_sumo(scenario, port) as sumo:
             # Veins sleeps for a second if SUMO is not listening yet, which would flatter us.
             while sumo.poll() is None and not psutil.Process(sumo.pid).net_connections():
                 time.sleep(0.01)

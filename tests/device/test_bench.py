@@ -6,14 +6,14 @@ from pqv2x.cli.cryptography import algorithms
 from pqv2x.cli.cryptography import bench as command
 from pqv2x.crypto import hashes
 from pqv2x.device import bench, load_profile
-from pqv2x.device.operations import OPERATIONS
+from pqv2x.device.operations import algorithm_names, operations
 from pqv2x.errors import InputError
 
 
-@pytest.mark.parametrize("name", ["ECDSA-P256", "X25519+ML-KEM-768", *list(OPERATIONS)[-7:]])
+@pytest.mark.parametrize("name", ["ECDSA-P256", "X25519+ML-KEM-768", *algorithm_names()[-7:]])
 def test_every_operation_of_an_algorithm_is_timed(name):
     measurements = list(bench.measure(name, iterations=5, budget_s=60))
-    assert tuple(entry.operation for entry in measurements) == OPERATIONS[name]
+    assert tuple(entry.operation for entry in measurements) == operations(name)
     assert all(entry.iterations == 5 and entry.mean_us > 0 for entry in measurements)
 
 

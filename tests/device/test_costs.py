@@ -3,10 +3,10 @@ import csv
 import pytest
 from pqv2x import crypto
 from pqv2x.device import DeviceProfile, built_in_profiles, load_profile
-from pqv2x.device.operations import OPERATIONS
+from pqv2x.device.operations import algorithm_names, operations
 from pqv2x.errors import InputError
 
-EVERYTHING = [(name, operation) for name in OPERATIONS for operation in OPERATIONS[name]]
+EVERYTHING = [(name, operation) for name in algorithm_names() for operation in operations(name)]
 DEFAULT = load_profile("default")
 
 

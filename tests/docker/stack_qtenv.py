@@ -9,7 +9,7 @@ from docker_stack import runs
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 from pqv2x.engines.veins.configuration import RESULT_FILE
-from pqv2x.traffic import reserved_port
+from pqv2x.traffic.session import reserved_port
 from veins_support import eventually
 
 

@@ -44,10 +44,9 @@ def loop(name, file):
         ("UTF-16", "utf-8", "Köln"),
         ("UTF-16BE", "utf-16-be", "Köln"),
         ("UTF-32", "utf-32", "Köln"),
-        ("IBM037", "cp037", "Köln"),
     ],
 )
-def test_any_encoding_that_sumo_reads(declared, encoding, word, tmp_path):
+def test_a_file_may_be_in_a_code_page_or_any_form_of_unicode(declared, encoding, word, tmp_path):
     car = f'<vehicle id="{word}" route="r" depart="500"/>'
     additional = HOUSE + loop("d", f"gone/{word}.xml")
     config = write_scenario(tmp_path / "in", car, additional)
@@ -61,6 +60,15 @@ def test_any_encoding_that_sumo_reads(declared, encoding, word, tmp_path):
     assert len(prepare(settings, tmp_path).buildings) == 1
     assert [event.name for event in of_kind(Joined, play(settings, tmp_path))] == [word]
     assert (tmp_path / f"{word}.xml").exists()
+
+
+@pytest.mark.parametrize("declared", ["ISO-2022-CN", "hex", "undefined"])
+def test_an_encoding_that_python_lacks_is_refused_and_not_misread(declared, tmp_path):
+    config = write_scenario(tmp_path)
+    declaration = f'<?xml version="1.0" encoding="{declared}"?>'
+    (tmp_path / "town.add.xml").write_text(f"{declaration}<additional>{HOUSE}</additional>")
+    with pytest.raises(InputError, match=r"town.add.xml .* encoding"):
+        prepare(settings_for(config), tmp_path / "run")
 
 
 @both_ways

@@ -10,8 +10,8 @@ import pytest
 import traci
 from pqv2x.errors import RunError
 from pqv2x.seam import Joined
-from pqv2x.traffic import SUMO_VERSION, loopback, open_traffic, prepare, reserved_port, start_sumo
-from pqv2x.traffic.session import open_session
+from pqv2x.traffic import SUMO_VERSION, loopback, open_traffic, prepare
+from pqv2x.traffic.session import open_session, reserved_port, start_sumo
 from sumo_samples import comparable, of_kind, play, settings_for
 from veins_support import eventually, listeners
 
@@ -23,6 +23,7 @@ def our_sumos():
 def run_python(script, folder, **keys):
     prelude = (
         "import sys, pathlib; from pqv2x.traffic import *; from pqv2x.settings import RunSettings\n"
+        "from pqv2x.traffic.session import reserved_port, start_sumo\n"
         "settings = resolve(RunSettings(scenario='urban'))\n"
         "scenario = prepare(settings, pathlib.Path(sys.argv[1]))\n"
     )

@@ -101,7 +101,7 @@ def bench(
     from pqv2x import crypto
     from pqv2x.device import bench
     from pqv2x.device.files import profile_text
-    from pqv2x.device.operations import OPERATIONS, algorithm_name
+    from pqv2x.device.operations import algorithm_name, algorithm_names, operations
 
     _load_plugins(plugins)
     modelled = {entry.name for entry in crypto.algorithms() if not entry.implementation}
@@ -110,13 +110,13 @@ def bench(
         raise InputError(
             f"{asked[0]} is modelled from published figures: there is no code to time."
         )
-    names = names or [name for name in OPERATIONS if name not in modelled]
-    if any("sign" in OPERATIONS[name] for name in names):
+    names = names or [name for name in algorithm_names() if name not in modelled]
+    if any("sign" in operations(name) for name in names):
         names.append(_PROOFS)
     path = out or _unused_path()
     _check_destination(path)
     console = Console(stderr=True)
-    with bench.pinned_core() as core:
+    with bench.pinned_core():
         turns = list(dict.fromkeys(names)) * rounds
         measurements = bench.quickest(
             measurement
@@ -124,8 +124,7 @@ def bench(
             for measurement in bench.measure(name, iterations, budget)
         )
     _print_tables(measurements)
-    pinning = "not pinned" if core is None else "pinned to one core"
-    method = f"{iterations} calls or {budget:g} s an operation, {pinning}"
+    method = f"{iterations} calls or {budget:g} s an operation, pinned to one core"
     method += f", the quickest of {rounds} rounds" if rounds > 1 else ""
     profile = bench.measured_profile(path.stem, measurements, method)
     path.write_text(profile_text(profile), encoding="utf-8")

@@ -1,7 +1,5 @@
 """The algorithms and operations that a profile can price, and their spellings."""
 
-from collections.abc import Iterator, Mapping
-
 from pqv2x.crypto.catalogue import OPERATIONS_OF_KIND, algorithms, fold, named, unknown_name
 from pqv2x.errors import unknown_choice
 
@@ -22,7 +20,7 @@ _SAME_ARITHMETIC = {
     "HKDF-SHA-256": "SHA-256",
     "HMAC-SHA-256": "SHA-256",
 }
-_SHORT_FORMS = {
+_OTHER_SPELLINGS = {
     "keypair": "keygen",
     "encap": "encapsulate",
     "encaps": "encapsulate",
@@ -33,21 +31,14 @@ _SHORT_FORMS = {
 _BLOCKS_BY_FOLDED_NAME = {fold(name): name for name in _BUILDING_BLOCKS}
 
 
-class _Operations(Mapping[str, tuple[str, ...]]):
-    """Each algorithm's operations, read from the registry so that plugins' appear too."""
-
-    def __getitem__(self, name: str) -> tuple[str, ...]:
-        entry = named(name) if name not in _BUILDING_BLOCKS else None
-        return OPERATIONS_OF_KIND[entry.kind] if entry else _BUILDING_BLOCKS[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter([*(entry.name for entry in algorithms()), *_BUILDING_BLOCKS])
-
-    def __len__(self) -> int:
-        return len(algorithms()) + len(_BUILDING_BLOCKS)
+def algorithm_names() -> list[str]:
+    """Everything that a profile can price, plugins' algorithms included."""
+    return [*(entry.name for entry in algorithms()), *_BUILDING_BLOCKS]
 
 
-OPERATIONS = _Operations()
+def operations(algorithm: str) -> tuple[str, ...]:
+    entry = named(algorithm) if algorithm not in _BUILDING_BLOCKS else None
+    return OPERATIONS_OF_KIND[entry.kind] if entry else _BUILDING_BLOCKS[algorithm]
 
 
 def family(algorithm: str) -> str:
@@ -61,12 +52,12 @@ def algorithm_name(spelling: str) -> str:
         return name
     if entry := named(spelling):
         return entry.name
-    raise unknown_name("algorithm", spelling, OPERATIONS)
+    raise unknown_name("algorithm", spelling, algorithm_names())
 
 
 def operation_name(algorithm: str, spelling: str) -> str:
     name = spelling.strip().casefold()
-    name = _SHORT_FORMS.get(name, name)
-    if name not in OPERATIONS[algorithm]:
-        raise unknown_choice(f"{algorithm} operation", spelling, OPERATIONS[algorithm])
+    name = _OTHER_SPELLINGS.get(name, name)
+    if name not in operations(algorithm):
+        raise unknown_choice(f"{algorithm} operation", spelling, operations(algorithm))
     return name

@@ -33,7 +33,7 @@ class Cost(NamedTuple):
 
 
 def _rekeyed(table: Any, canonical: Callable[[str], str]) -> Any:
-    """`table` under canonical keys. Two spellings of one key are an error, never a choice."""
+    """`table` under canonical keys. Two spellings of one key are an error."""
     if not isinstance(table, dict):
         return table
     spellings: dict[str, str] = {}
@@ -121,7 +121,7 @@ class DeviceProfile(_Table):
         return self
 
     def cost(self, algorithm: str, operation: str) -> Cost:
-        """An estimate takes a pass over the profile, so keep the answer on a hot path."""
+        """An estimate reads the whole profile, so callers on a hot path should cache the result."""
         algorithm = algorithm_name(algorithm)
         operation = operation_name(algorithm, operation)
         timing = self.costs.get(algorithm, {}).get(operation)

@@ -148,7 +148,7 @@ def _references(file: Path) -> list[Path]:
 
 
 def is_sumo_config(path: Path) -> bool:
-    """By content, as it may have any name. SUMO's other programs name their own root."""
+    """Judged by content, as it may have any name. SUMO's other programs use other root tags."""
     root = root_tag(path)
     if root in (None, "configuration", "sumoConfiguration"):
         return root is not None

@@ -1,4 +1,4 @@
-"""Fill in every setting that stands for "the scenario's own"."""
+"""Give each setting that was left open the value that suits the scenario."""
 
 import math
 import os
@@ -33,7 +33,7 @@ _VEINS_MARGIN_M = 25
 
 
 @dataclass(frozen=True)
-class _Usual:
+class _Times:
     """A built-in scenario's times. Rural and urban follow Gonçalves and Leithardt's Table 7."""
 
     duration_s: float
@@ -42,11 +42,11 @@ class _Usual:
     accident_duration_s: float
 
 
-_USUAL = {
-    "rural": _Usual(60, 0.1, 20, 3),
-    "urban": _Usual(200, 1, 73, 20),
-    "erlangen": _Usual(200, 1, 73, 20),
-    "highway": _Usual(10, 0.1, 3, 5),
+_BUILT_IN_TIMES = {
+    "rural": _Times(60, 0.1, 20, 3),
+    "urban": _Times(200, 1, 73, 20),
+    "erlangen": _Times(200, 1, 73, 20),
+    "highway": _Times(10, 0.1, 3, 5),
 }
 
 
@@ -54,7 +54,7 @@ def resolve(settings: RunSettings) -> RunSettings:
     """The settings with no gaps left. Resolving them again changes nothing."""
     name = _scenario_name(settings.scenario)
     config = read_config(config_path(name))
-    usual = _USUAL.get(name)
+    usual = _BUILT_IN_TIMES.get(name)
     own_interval_s = usual.update_interval_s if usual else _own_update_interval_s(config)
     has_real_positions = settings.security.encoding != "compact"
     if has_real_positions:  # a real station learns its position ten times a second
@@ -65,7 +65,7 @@ def resolve(settings: RunSettings) -> RunSettings:
         duration_s = settings.duration or float(usual.duration_s)
     else:
         begin_s, duration_s = own_window(settings, config, interval_s)
-        usual = _Usual(duration_s, own_interval_s, duration_s / 2, ACCIDENT_DURATION_S)
+        usual = _Times(duration_s, own_interval_s, duration_s / 2, ACCIDENT_DURATION_S)
     _check_times(config, begin_s, interval_s, duration_s)
 
     protocol = PROTOCOLS.find(settings.protocol.name).code
@@ -219,11 +219,11 @@ def _usual_rsus(
     return (Rsu(x=x_m, y=y_m),)
 
 
-def _timed(accident: Accident, usual: _Usual, duration_s: float) -> Accident:
+def _timed(accident: Accident, usual: _Times, duration_s: float) -> Accident:
     time_s = accident.time
     if time_s is None:
         time_s = usual.accident_time_s
-        if time_s + usual.update_interval_s >= duration_s:  # keep its place in a shortened run
+        if time_s + usual.update_interval_s >= duration_s:  # scale it to a shortened run
             time_s = round(time_s * duration_s / usual.duration_s, 3)
     return accident.model_copy(
         update={

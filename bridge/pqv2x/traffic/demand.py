@@ -1,6 +1,5 @@
 """When and where a user's traffic is, estimated from its route files without running SUMO."""
 
-import functools
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ import numpy as np
 from pqv2x.seam import Floats
 from pqv2x.traffic.config import SumoConfig, with_referenced
 from pqv2x.traffic.network import read_lanes
-from pqv2x.traffic.sumo_xml import elements, file_version, parse_time
+from pqv2x.traffic.sumo_xml import cached_until_changed, elements, parse_time
 
 _SINGLE = {"vehicle", "trip", "person"}
 _FLOWS = {"flow", "personFlow"}
@@ -42,7 +41,7 @@ class _Trip(NamedTuple):
 
 
 def stated_departure_s(config: SumoConfig) -> float | None:
-    """The earliest of the times that each file gives first. SUMO may know an earlier one."""
+    """The earliest among each file's first departure. An unsorted file may hide an earlier one."""
     return min((journey.depart_s for journey in _sample(config, config.begin_s, 1)), default=None)
 
 
@@ -54,11 +53,11 @@ def busiest_place(config: SumoConfig, begin_s: float, end_s: float) -> tuple[flo
         _Trip(tuple(j.edges), j.start_m, max(end_s - j.depart_s, 0) * _TOWN_SPEED_M_PER_S)
         for j in journeys
     )
-    return _busiest_place(config.net, file_version(config.net), trips)
+    return _busiest_place(config.net, trips)
 
 
-@functools.lru_cache(maxsize=16)
-def _busiest_place(net: Path, _version: object, trips: tuple[_Trip, ...]) -> tuple[float, float]:
+@cached_until_changed
+def _busiest_place(net: Path, trips: tuple[_Trip, ...]) -> tuple[float, float]:
     wanted = {edge for trip in trips for edge in trip.edges}
     shapes: dict[str, Floats] = {}
     any_road = [np.zeros((0, 2))]
@@ -78,10 +77,10 @@ def _busiest_place(net: Path, _version: object, trips: tuple[_Trip, ...]) -> tup
     if not len(places):
         return 0, 0  # SUMO will refuse this network, and say why
     places = places[np.linspace(0, len(places) - 1, min(len(places), _SAMPLED_PLACES), dtype=int)]
-    company = [
+    traffic_nearby = [
         np.maximum(_NEIGHBOURHOOD_M - np.hypot(*(places - place).T), 0).sum() for place in places
     ]
-    x_m, y_m = places[np.argmax(company)]
+    x_m, y_m = places[np.argmax(traffic_nearby)]
     return round(float(x_m), 1), round(float(y_m), 1)
 
 
@@ -99,13 +98,11 @@ def _places_along(path: list[Floats], start_m: float, reach_m: float) -> Floats:
 def _sample(config: SumoConfig, from_s: float, per_file: int) -> list[_Journey]:
     """Each file's first journeys from this time on. SUMO wants them sorted by departure."""
     files = with_referenced([*config.additionals, *config.routes])
-    return _sample_files(tuple(files), tuple(map(file_version, files)), from_s, per_file)
+    return _sample_files(tuple(files), from_s, per_file)
 
 
-@functools.lru_cache(maxsize=16)
-def _sample_files(
-    files: tuple[Path, ...], _versions: object, from_s: float, per_file: int
-) -> list[_Journey]:
+@cached_until_changed
+def _sample_files(files: tuple[Path, ...], from_s: float, per_file: int) -> list[_Journey]:
     routes: dict[str, list[str]] = {}
     return [
         journey
@@ -138,7 +135,7 @@ def _journeys(file: Path, from_s: float, routes: dict[str, list[str]]) -> Iterat
             elif current and not current.edges:
                 current.edges = edges
             if not distribution:
-                distribution.extend(edges)  # its first route stands for them all
+                distribution.extend(edges)  # a distribution is represented by its first route
     if current:
         yield current
 

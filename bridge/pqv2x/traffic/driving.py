@@ -86,6 +86,6 @@ class Driver:
             return  # the fastest way to the end of a circular route is to skip its laps
         mode = self._vehicle.getRoutingMode(sumo_id)
         self._vehicle.setRoutingMode(sumo_id, _ROUTE_BY_CURRENT_SPEEDS)
-        with contextlib.suppress(self._session.refusal):  # no other way: carry on as before
+        with contextlib.suppress(self._session.refusal):  # without another route, keep this one
             self._vehicle.rerouteTraveltime(sumo_id, False)
         self._vehicle.setRoutingMode(sumo_id, mode)

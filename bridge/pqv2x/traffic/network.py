@@ -33,7 +33,7 @@ class Bounds(NamedTuple):
 
 class Survey(NamedTuple):
     extent: Bounds | None
-    """Of the lanes themselves. None if there are none."""
+    """The bounds of the lanes. None if there are no lanes."""
     heights_m: tuple[float, float]
     blocks: int
     """How many areas the roads enclose, at least."""
@@ -96,7 +96,7 @@ def survey(net: Path) -> Survey:
             roads.add(frozenset((attributes["from"], attributes.get("to", ""))))
         elif tag == "lane" and not attributes.get("id", "").startswith(":"):
             points = (f"{point},0".split(",")[:3] for point in attributes.get("shape", "").split())
-            with contextlib.suppress(ValueError):  # SUMO will name it
+            with contextlib.suppress(ValueError):  # SUMO reports a malformed shape
                 for axis, texts in enumerate(zip(*points, strict=True)):
                     values = list(map(float, texts))
                     lowest[axis] = min(lowest[axis], *values)

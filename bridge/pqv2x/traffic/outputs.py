@@ -142,7 +142,7 @@ class _Copies:
 
 
 def _outputs(config: SumoConfig) -> Iterator[tuple[str, Path]]:
-    """Each output as its file gives it, and where that is."""
+    """Each output's name as it is written, and the path that the name means."""
     named = [
         (name, config.path)
         for option, value, _ in option_elements(read_tree(config.path))
@@ -159,7 +159,7 @@ def _outputs(config: SumoConfig) -> Iterator[tuple[str, Path]]:
 
 @cached_until_changed
 def _named_outputs(file: Path) -> list[tuple[str, str | None]]:
-    """Each name once, with its key if a parameter gives it."""
+    """Each output that the file names, with the `key` of the `param` that names it, if any."""
     if not may_hold(
         file, [*(f"<{tag}" for tag in (*_OUTPUT_ATTRIBUTES, "tlLogic")), *_DEVICE_OUTPUTS]
     ):
@@ -188,7 +188,7 @@ def _located(given: str, base: Path) -> Path:
 
 
 def _unique_names(outputs: list[Path]) -> dict[Path, str]:
-    """An output keeps its name, unless an earlier one has it: then its folder's goes in front."""
+    """A name for each output. One that is already taken gets its folder's name in front."""
     names: dict[Path, str] = {}
     taken: set[str] = set()
     for path in dict.fromkeys(outputs):

@@ -46,7 +46,7 @@ def prepare(settings: RunSettings, folder: Path, cache: Path | None = None) -> S
     files = with_referenced(list(config.additionals))
     polygons = [polygon for file in files for polygon in read_polygons(file)]
     buildings = [polygon for polygon in polygons if polygon.is_building]
-    if settings.scenario in BUILT_IN:  # known to be tidy
+    if settings.scenario in BUILT_IN:  # these repeat no outline, and are in metres
         outlines = [corners for each in buildings if (corners := outline(each.points)) is not None]
         extent = scenario.bounds
     else:
@@ -73,7 +73,7 @@ def road_map(settings: RunSettings) -> RoadMap:
 
 
 def _extent(config: SumoConfig, additionals: list[Path], scenario: Scenario) -> Bounds:
-    """Around every lane and parking space."""
+    """The bounds of every lane and parking space."""
     extent = survey(config.net).extent
     if extent is None:
         with open_session(scenario):  # raises SUMO's own complaint, if it has one

@@ -1,9 +1,8 @@
 """SUMO's XML files, streamed: a city's network can be far larger than a run's memory."""
 
-import codecs
 import functools
 import gzip
-import itertools
+import io
 import json
 import math
 import re
@@ -23,9 +22,9 @@ MAX_FILE_BYTES = 4 * 2**30
 
 _CHUNK_BYTES = 2**16
 _GZIP_MAGIC = b"\x1f\x8b"
-_EBCDIC_MAGIC = "<?xm".encode("cp037")
-_DECLARATION = re.compile(rb"""<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)""")
-_ALIASES = {b"windows-31j": "cp932", b"windows-874": "cp874", b"windows-949": "cp949"}
+# .NET declares UTF-16 in files that it saves as UTF-8, so a declared form of Unicode is ignored.
+_CODE_PAGE = re.compile(rb"""<\?xml\s[^>]*?encoding\s*=\s*["'](?!UTF|UCS)([\w.:-]+)""", re.I)
+_CODECS = {"windows-31j": "cp932", "windows-874": "cp874", "windows-949": "cp949"}
 _SECONDS_PER_FIELD = (1, 60, 3600, 86_400)
 
 Element = tuple[str, dict[str, str]]
@@ -37,41 +36,27 @@ def check_size(path: Path, size_bytes: int, limit_bytes: int = MAX_FILE_BYTES) -
         raise InputError(f"{path} holds more than {limit_bytes >> 20:,} MiB, which is the limit.")
 
 
-def chunks(path: Path, limit_bytes: int = MAX_FILE_BYTES) -> Iterator[bytes]:
-    """The file's content, unpacked if it is compressed. SUMO ignores the name, and so do we."""
+def _texts(path: Path, limit_bytes: int = MAX_FILE_BYTES) -> Iterator[str]:
+    """The file's text in pieces, unpacked if it is compressed. Like SUMO, this ignores its name.
+
+    Python's codecs decode it, as expat reads no multi-byte code page, and libxml2 only some.
+    """
     try:
         check_size(path, path.stat().st_size, limit_bytes)
         with path.open("rb") as raw:
-            compressed = raw.peek(2).startswith(_GZIP_MAGIC)
-            file = gzip.GzipFile(fileobj=raw) if compressed else raw
-            while chunk := file.read(_CHUNK_BYTES):
+            file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP_MAGIC) else raw
+            head = file.peek(_CHUNK_BYTES)
+            declared = _CODE_PAGE.match(head)
+            encoding = declared[1].decode().lower() if declared else json.detect_encoding(head)
+            # Bytes that the encoding lacks are for SUMO to refuse.
+            text = io.TextIOWrapper(file, _CODECS.get(encoding, encoding), "replace")
+            while piece := text.read(_CHUNK_BYTES):
                 check_size(path, file.tell(), limit_bytes)
-                yield chunk
+                yield piece
+    except (LookupError, UnicodeError):
+        raise InputError(f"{path} declares an unknown encoding. Save it as UTF-8.") from None
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {error}") from None
-
-
-def texts(path: Path, limit_bytes: int = MAX_FILE_BYTES) -> Iterator[str]:
-    """The file's content as text. Bytes that its encoding lacks are for SUMO to refuse."""
-    content = chunks(path, limit_bytes)
-    head = next(content, b"")
-    return codecs.iterdecode(itertools.chain([head], content), _encoding(head), "replace")
-
-
-def _encoding(head: bytes) -> str:
-    """By XML 1.0, appendix F. SUMO knows ICU's encodings, and expat and libxml2 far fewer."""
-    if head.startswith(_EBCDIC_MAGIC):
-        return "cp037"
-    unicode_form = json.detect_encoding(head)
-    declared = _DECLARATION.match(head)
-    if not declared or declared[1].upper().startswith((b"UTF", b"UCS")):
-        return unicode_form  # .NET declares UTF-16 in files that it saves as UTF-8
-    name = _ALIASES.get(declared[1].lower(), declared[1].decode())
-    try:
-        b"<".decode(name, "replace")
-    except (LookupError, ValueError):
-        return "latin-1"  # the markup is ASCII still
-    return name
 
 
 def elements(path: Path, tags: Collection[str] | None = None) -> Iterator[Element]:
@@ -88,7 +73,7 @@ def elements(path: Path, tags: Collection[str] | None = None) -> Iterator[Elemen
 
     parser = expat.ParserCreate()
     parser.StartElementHandler = start
-    for text in texts(path):
+    for text in _texts(path):
         try:
             parser.Parse(text)
         except (expat.ExpatError, UnicodeError):
@@ -105,15 +90,15 @@ def root_tag(path: Path) -> str | None:
 
 def read_tree(path: Path, limit_bytes: int = MAX_FILE_BYTES) -> ElementTree.Element:
     try:
-        return ElementTree.fromstringlist(list(texts(path, limit_bytes)))
+        return ElementTree.fromstringlist(list(_texts(path, limit_bytes)))
     except (ElementTree.ParseError, UnicodeError) as error:
         raise InputError(f"{path} is not valid XML: {error}.") from None
 
 
 def may_hold(path: Path, signs: Collection[str]) -> bool:
-    """False if the file certainly has none of these texts. Much faster than parsing it."""
+    """Whether any of these strings occurs in the file. Much faster than parsing it."""
     overlap, tail = max(map(len, signs)), ""
-    for chunk in texts(path):
+    for chunk in _texts(path):
         text = tail + chunk
         if any(sign in text for sign in signs):
             return True
@@ -122,22 +107,19 @@ def may_hold(path: Path, signs: Collection[str]) -> bool:
 
 
 def cached_until_changed(read: _Reader) -> _Reader:
-    """Cache a reader whose first argument is a path, for as long as that file stays the same."""
+    """Cache a reader whose first argument is a path or a tuple of paths, until a file changes."""
 
     @functools.lru_cache(maxsize=64)
-    def read_version(_version: object, path: Path, *arguments: object) -> object:
-        return read(path, *arguments)
+    def read_version(_versions: object, *arguments: object) -> object:
+        return read(*arguments)
 
     @functools.wraps(read)
-    def read_current(path: Path, *arguments: object) -> object:
-        return read_version(file_version(path), path, *arguments)
+    def read_current(files: Path | tuple[Path, ...], *arguments: object) -> object:
+        statuses = map(Path.stat, files if isinstance(files, tuple) else [files])
+        versions = tuple((each.st_size, each.st_mtime_ns, each.st_ctime_ns) for each in statuses)
+        return read_version(versions, files, *arguments)
 
     return cast(_Reader, read_current)
-
-
-def file_version(path: Path) -> tuple[int, int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def parse_time(text: str) -> float | None:

@@ -69,7 +69,7 @@ class Traffic:
         self._driver = Driver(session)
         self._now_ns = 0
         self._numbers: dict[str, int] = {}  # everyone who ever joined
-        self._listed: tuple[str, ...] = ()  # SUMO's last answer, with or without a radio
+        self._listed: tuple[str, ...] = ()  # everyone on the road, with or without a radio
         self._on_air: set[str] = set()
         self._vehicles: dict[int, str] = {}  # on the air, by rising station number
         self._persons: dict[int, str] = {}

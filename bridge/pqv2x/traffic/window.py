@@ -1,7 +1,6 @@
 """Which part of a user's scenario a run covers, where the settings leave that open."""
 
 import dataclasses
-import functools
 import math
 import tempfile
 from pathlib import Path
@@ -14,7 +13,7 @@ from pqv2x.traffic.config import SumoConfig, read_config
 from pqv2x.traffic.demand import stated_departure_s
 from pqv2x.traffic.scenario import Scenario, launchable
 from pqv2x.traffic.session import LONGEST_SLICE_STEPS, Session, in_slices, open_session
-from pqv2x.traffic.sumo_xml import file_version
+from pqv2x.traffic.sumo_xml import cached_until_changed
 
 LONGEST_OWN_DURATION_S = 300
 EXCERPT_S = 120.0
@@ -24,7 +23,7 @@ _QUICK_TO_LOAD_BYTES = 2**23  # larger inputs load in another process, as libsum
 
 
 def own_window(settings: RunSettings, config: SumoConfig, interval_s: float) -> tuple[float, float]:
-    """`traffic.begin` and `duration`."""
+    """The values of `traffic.begin` and `duration`."""
     begin_s = settings.traffic.begin
     duration_s = settings.duration or _duration_s(settings, config)
     if begin_s is None:
@@ -52,12 +51,11 @@ def _duration_s(settings: RunSettings, config: SumoConfig) -> float:
 def _begin_s(
     settings: RunSettings, config: SumoConfig, duration_s: float, interval_s: float
 ) -> float:
-    """Morning traffic in a file that begins at midnight: skip the empty roads."""
+    """The file's begin, or the first departure if the roads are long empty before it."""
     end_s = math.inf if config.end_s is None else config.end_s
     if config.begin_s + duration_s >= end_s or "load-state" in config.options:
         return config.begin_s
-    versions = tuple(map(file_version, config.files()))
-    first_s = _first_departure_s(config.path, versions, settings.traffic.radios)
+    first_s = _first_departure_s(tuple(config.files()), settings.traffic.radios)
     if first_s is None or first_s - config.begin_s < min(
         max(duration_s, EXCERPT_S) / 2, duration_s
     ):
@@ -70,10 +68,10 @@ def _begin_s(
     return round(config.begin_s + math.floor(round(empty_s / config.step_s, 6)) * config.step_s, 3)
 
 
-@functools.lru_cache(maxsize=64)
-def _first_departure_s(path: Path, _versions: object, radios: str) -> float | None:
+@cached_until_changed
+def _first_departure_s(files: tuple[Path, ...], radios: str) -> float | None:
     """When SUMO first puts a radio on the road. One seed and scale serve every run of a sweep."""
-    config = read_config(path)
+    config = read_config(files[0])
     traffic = TrafficSettings.model_validate({"begin": config.begin_s, "radios": radios})
     loaded_bytes = sum(file.stat().st_size for file in (config.net, *config.additionals))
     # The run itself checks the files against their schemas, which are slow to load.
@@ -81,7 +79,7 @@ def _first_departure_s(path: Path, _versions: object, radios: str) -> float | No
     config = dataclasses.replace(config, options={**config.options, **unchecked})
     with tempfile.TemporaryDirectory(prefix="pqv2x-departure-") as folder:
         scenario = launchable(
-            RunSettings(scenario=str(path), traffic=traffic), config, Path(folder)
+            RunSettings(scenario=str(config.path), traffic=traffic), config, Path(folder)
         )
         keep = ["--keep-after-arrival", str(math.ceil(LONGEST_SLICE_STEPS * config.step_s))]
         scenario = dataclasses.replace(scenario, sumo_command=scenario.sumo_command + keep)

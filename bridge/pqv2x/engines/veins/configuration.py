@@ -25,7 +25,7 @@ _LONGEST_TIME_S = 9_000_000  # OMNeT++ counts picoseconds in 63 bits
 _BUILDING = "pqv2x-building"  # not "building", or Veins would add SUMO's polygons a second time
 _STREAMS = ("omnetpp", "mac", "decoding")  # in the order of omnetpp.ini's generators
 
-# By setting: why its value cannot be modelled, or nothing if it can.
+# For each setting, why its value cannot be modelled. The reason is falsy if it can.
 Reasons = dict[str, str | bool | None]
 IniValues = dict[str, str | int]
 

@@ -14,7 +14,8 @@ from pqv2x.processes import Child, describe_exit
 from pqv2x.service import private
 from pqv2x.service.keys import KEYS_VARIABLE
 from pqv2x.service.server import split_address
-from pqv2x.traffic import Scenario, reserved_port, start_sumo, sumo_complaint
+from pqv2x.traffic import Scenario
+from pqv2x.traffic.session import reserved_port, start_sumo, sumo_complaint
 from pqv2x.traffic.sumo_xml import parse_time
 
 _POLL_S = 0.1

@@ -10,7 +10,7 @@ from pqv2x.engines.prefix import PREFIX_VARIABLE, behind_prefix, cache_folder, o
 from pqv2x.engines.veins import container
 from pqv2x.errors import InputError
 from pqv2x.service.keys import KEYS_VARIABLE
-from pqv2x.traffic import veins_root
+from pqv2x.traffic.installation import veins_root
 
 HOME_VARIABLE = "PQV2X_OMNETPP"
 INET_VARIABLE = "PQV2X_INET"
@@ -119,7 +119,7 @@ class Installation:
 
     @property
     def grace_s(self) -> float:
-        """What a `command` needs to clean up, once it is told to end."""
+        """How long a `command` may take to clean up, once it is told to end."""
         return container.REMOVAL_S if self.image else 0
 
     def command(self, folder: Path, words: list[str], **variables: str) -> list[str]:
