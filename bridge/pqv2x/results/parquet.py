@@ -129,10 +129,15 @@ def _writing(path: Path, table: str) -> Iterator[pq.ParquetWriter]:
 
 
 def _from_cells(kind: type, cells: Sequence[Cell]) -> pa.Array:
-    present = np.array([cell is not None for cell in cells])
-    if kind is str:
-        return _array(kind, present, _texts(Coded(list(map(str, cells)), np.arange(len(cells)))))
-    return _array(kind, present, [_numbers(kind, [0 if cell is None else cell for cell in cells])])
+    present = np.ones(len(cells), bool)
+    if None in cells:
+        present[:] = [cell is not None for cell in cells]
+        cells = [kind() if cell is None else cell for cell in cells]
+    if kind is not str:
+        return _array(kind, present, [_numbers(kind, cells)])
+    code_of = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
+    codes = np.fromiter(map(code_of.get, cells), int, len(cells))
+    return _array(kind, present, _texts(Coded(list(map(str, code_of)), codes)))
 
 
 def _from_array(kind: type, column: NDArray[Any] | Coded) -> pa.Array:
