@@ -7,22 +7,9 @@ from pqv2x.errors import InputError
 from pqv2x.seam import SENSING_PERIOD_NS, Event, Received, Released
 from pqv2x.service.event_checks import EventChecks
 from pqv2x.service.inline import read_profile, read_settings
-from pqv2x.service.table_rows import table_fields
 from pqv2x.service.wire import VERSION, Fault, Reply, RequestError
 from pqv2x.tables import MemorySink
 from pqv2x.units import to_ns
-
-
-class _PendingRows(MemorySink):
-    def move_into(self, reply: Reply) -> Reply:
-        if self.files:
-            reply["tables"] = {}  # a client keeps the replies that have this
-            reply["files"] = dict(self.files)
-            self.files.clear()
-        if self.rows:
-            reply |= table_fields(self.rows)
-            self.rows.clear()
-        return reply
 
 
 class Simulation:
@@ -35,8 +22,8 @@ class Simulation:
             )
         station.check(self._settings)
         costs = read_profile(profile or self._settings.device.profile)
-        self._rows = _PendingRows()
-        self._fleet: station.Fleet | None = station.Fleet(self._settings, costs, self._rows)
+        self._sink = MemorySink()
+        self._fleet: station.Fleet | None = station.Fleet(self._settings, costs, self._sink)
         self._reacts_to_receptions = self._fleet.reacts_to_receptions
         self._duration_ns = self._settings.duration_ns
         self._now_ns = self._quiet_until_ns = 0
@@ -64,11 +51,21 @@ class Simulation:
         actions, next_timer_ns = fleet.advance(now_ns, events, quiet_until_ns)
         self._checks.expect(actions)
         self._fleet, self._now_ns, self._quiet_until_ns = fleet, now_ns, quiet_until_ns
-        return self._rows.move_into({"actions": actions, "next_timer_ns": next_timer_ns})
+        return self._with_new_rows({"actions": actions, "next_timer_ns": next_timer_ns})
 
     def finish(self, now_ns: int) -> Reply:
         self._check_time(now_ns)
-        return self._rows.move_into({"summary": self._take_fleet().finish(now_ns)})
+        return self._with_new_rows({"summary": self._take_fleet().finish(now_ns)})
+
+    def _with_new_rows(self, reply: Reply) -> Reply:
+        sink = self._sink
+        if sink.rows or sink.files:  # a client stores only the replies that have `tables`
+            reply["tables"] = dict(sink.rows)
+        if sink.files:
+            reply["files"] = dict(sink.files)
+        sink.rows.clear()
+        sink.files.clear()
+        return reply
 
     def _take_fleet(self) -> station.Fleet:
         """Take the fleet for one call. One that raises is not put back: its state is unsound."""

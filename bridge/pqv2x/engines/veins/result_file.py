@@ -7,7 +7,6 @@ from pathlib import Path
 import msgspec
 
 from pqv2x.errors import RunError
-from pqv2x.service.table_rows import whole_rows
 from pqv2x.service.wire import VERSION, Reply
 from pqv2x.tables import RUN_FILES, TABLES, Summary, TableSink
 
@@ -30,7 +29,7 @@ def read_results(path: Path, sink: TableSink) -> Summary:
     if next(replies, {}).get("version") != VERSION:
         raise RunError(f"{path} is not a result file of protocol version {VERSION}.")
     for reply in replies:
-        for table, rows in whole_rows(reply):
+        for table, rows in reply.get("tables", {}).items():
             if table not in TABLES or any(len(row) != len(TABLES[table].columns) for row in rows):
                 raise RunError(f"The service's {table!r} table is from another version of pqv2x.")
             sink.write(table, rows)
