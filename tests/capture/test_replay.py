@@ -9,7 +9,7 @@ from pqv2x.capture.weights import weights
 from pqv2x.errors import InputError
 from pqv2x.report.caveats import caveats
 from pqv2x.report.study import Study
-from pqv2x.service.inline import read_settings
+from pqv2x.service.simulation import read_settings
 from pqv2x.settings import RunSettings
 
 

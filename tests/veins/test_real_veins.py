@@ -153,7 +153,7 @@ def test_seeds_repeat_in_parallel_behind_a_prefix_like_opp_env(tmp_path, service
 @pytest.mark.parametrize(
     ("victim", "named"),
     [
-        ("-m pqv2x.service", "The pqv2x service died"),
+        ("pqv2x.service.private", "The pqv2x service died"),
         ("multiprocessing.forkserver", "): The pqv2x service at"),  # the last is the session
         ("opp_run_release", "OMNeT++ died"),
         ("--remote-port", "SUMO died"),

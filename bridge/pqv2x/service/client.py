@@ -1,6 +1,5 @@
 """A blocking Python client, for health checks and scripts."""
 
-from types import TracebackType
 from typing import Any, Self
 
 import msgspec
@@ -57,10 +56,5 @@ class Client:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self._requests.close()

@@ -16,7 +16,7 @@ _KEY_CHARACTERS = 40
 
 
 class Keys(NamedTuple):
-    """One side's view, in Z85."""
+    """One side's key pair and the other side's public key, each in Z85."""
 
     public: str
     secret: str

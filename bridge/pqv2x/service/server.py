@@ -1,4 +1,4 @@
-"""The service's front door. It gives each client a process and a port of its own.
+"""The service's main port. It gives each client a process and a port of its own.
 
 Clients talk to their process directly. That halves the cost of a round trip, and nothing that one
 session does, slow or fatal, passes through a process that another depends on.
@@ -7,17 +7,19 @@ session does, slow or fatal, passes through a process that another depends on.
 import ipaddress
 import multiprocessing
 import secrets
+import signal
 import socket
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
+from multiprocessing import forkserver
+from multiprocessing.context import ForkServerContext
 from pathlib import Path
 from typing import NoReturn
 from urllib.parse import urlsplit
 
 from pqv2x.errors import InputError
 from pqv2x.service import replier, wire
-from pqv2x.service.forking import session_processes
 from pqv2x.service.keys import Keys
 from pqv2x.service.wire import Fault, Hello, Open, Reply, Request, RequestError
 
@@ -59,7 +61,7 @@ class Server:
     def __post_init__(self) -> None:
         self._host, port = self.listener.getsockname()
         self.address = f"tcp://{self._host}:{port}"
-        self._processes = session_processes()
+        self._processes = _start_fork_server()
 
     def serve_forever(self) -> NoReturn:
         replies = replier.reply_socket(self.keys)
@@ -83,9 +85,22 @@ class Server:
             return {"port": listener.getsockname()[1], "token": token}
 
 
+def _start_fork_server() -> ForkServerContext:
+    """Sessions fork from a process that has done the slow imports, and has no threads."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["pqv2x.service.preload"])
+    # The fork server inherits this, so Ctrl-C during its imports prints no traceback.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        forkserver.ensure_running()
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    return context
+
+
 def _run_session(
     listener: socket.socket, token: bytes, keys: Keys | None, plugins: Sequence[Path]
 ) -> None:
-    from pqv2x.service.session import serve_session  # the front door needs none of its imports
+    from pqv2x.service.session import serve_session  # slow imports, which only sessions need
 
     serve_session(listener, token, keys, plugins)

@@ -1,15 +1,44 @@
-"""A fleet, driven from across the wire."""
+"""A fleet that a peer drives across the wire, and the checks of all that the peer sends.
+
+No text from a peer is used as a path.
+"""
 
 from collections.abc import Sequence
+from math import isfinite
+from typing import TypeVar
 
-from pqv2x import station
-from pqv2x.errors import InputError
-from pqv2x.seam import SENSING_PERIOD_NS, Event, Received, Released
-from pqv2x.service.event_checks import EventChecks
-from pqv2x.service.inline import read_profile, read_settings
+import numpy as np
+from msgspec.structs import astuple
+from pydantic import BaseModel, ValidationError
+
+from pqv2x import device, station, traffic
+from pqv2x.capture.pattern import Pattern, is_inline
+from pqv2x.errors import InputError, unknown_choice
+from pqv2x.seam import (
+    SENSING_PERIOD_NS,
+    Action,
+    Event,
+    Joined,
+    LaneChanged,
+    Left,
+    Moved,
+    Received,
+    Released,
+    Send,
+    Sensed,
+    Stations,
+)
 from pqv2x.service.wire import VERSION, Fault, Reply, RequestError
+from pqv2x.settings import RunSettings
 from pqv2x.tables import MemorySink
-from pqv2x.units import to_ns
+from pqv2x.units import NS_PER_S, to_ns
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_MAX_AIRTIME_NS = 60 * NS_PER_S
+_MAX_COUNT = 2**32 - 1
+# The order in which the fleet takes the events of one instant.
+_ORDER: tuple[type, ...] = (LaneChanged, Left, Joined, Moved, Sensed)
 
 
 class Simulation:
@@ -68,7 +97,7 @@ class Simulation:
         return reply
 
     def _take_fleet(self) -> station.Fleet:
-        """Take the fleet for one call. One that raises is not put back: its state is unsound."""
+        """Take the fleet for one call. If the call raises, the fleet is not put back."""
         fleet, self._fleet = self._fleet, None
         if fleet is None:
             raise RequestError(Fault.REFUSED, "This simulation has finished or failed.")
@@ -90,3 +119,162 @@ class Simulation:
                     f"A {type(event).__name__} at {event.time_ns} ns breaks the promise of "
                     f"quiet until {self._quiet_until_ns} ns."
                 )
+
+
+def read_settings(text: str) -> RunSettings:
+    settings = _parse(RunSettings, text)
+    if capture := settings.protocol.capture:
+        if not is_inline(capture):
+            raise InputError("The service opens no capture. Give `protocol.capture` as JSON.")
+        Pattern.of(capture)
+    if settings.scenario in traffic.BUILT_IN:
+        return traffic.resolve(settings)
+    if settings.duration is None:
+        raise InputError(
+            "The service opens no scenario file, so `duration` must be given, with any `rsu` and "
+            f"`accident`, unless `scenario` is one of: {', '.join(traffic.BUILT_IN)}."
+        )
+    return settings
+
+
+def read_profile(text: str) -> device.DeviceProfile:
+    """A device profile from its JSON, or from a built-in name."""
+    if text.lstrip().startswith("{"):
+        return _parse(device.DeviceProfile, text)
+    if text not in device.built_in_profiles():
+        raise unknown_choice("built-in device profile", text, device.built_in_profiles())
+    return device.load_profile(text)
+
+
+def _parse(model: type[Model], text: str) -> Model:
+    try:
+        return model.model_validate_json(text)
+    except ValidationError as error:
+        problems = (
+            f"{'.'.join(map(str, problem['loc'])) or model.__name__}: {problem['msg']}"
+            for problem in error.errors()
+        )
+        raise InputError("; ".join(problems)) from error
+
+
+class EventChecks:
+    """Refuses events that break what the fleet assumes of them.
+
+    To do so it follows who is in the run, and which frames are queued or on air.
+    """
+
+    def __init__(self) -> None:
+        self._numbered = 0
+        self._present: set[int] = set()
+        self._queued_since_ns: dict[int, int] = {}
+        self._on_air_since_ns: dict[int, int] = {}
+
+    def expect(self, actions: Sequence[Action]) -> None:
+        for action in actions:
+            if isinstance(action, Send):
+                self._queued_since_ns[action.frame] = action.time_ns
+
+    def admit(self, events: Sequence[Event]) -> None:
+        """Check and record the events. On a bad one, raise InputError and record none."""
+        releases = [event for event in events if isinstance(event, Released)]
+        receptions = [event for event in events if isinstance(event, Received)]
+        others = [event for event in events if not isinstance(event, Released | Received)]
+        numbered, present = self._stations_after(others)
+        left_queue = self._check_releases(releases)
+        landed = self._check_receptions(receptions, left_queue, numbered)
+
+        self._numbered, self._present = numbered, present
+        for frame, release in left_queue.items():
+            del self._queued_since_ns[frame]
+            if release.airtime_ns:
+                self._on_air_since_ns[frame] = release.time_ns
+        for frame in landed:
+            del self._on_air_since_ns[frame]
+
+    def _stations_after(self, events: Sequence[Event]) -> tuple[int, set[int]]:
+        if not events:
+            return self._numbered, self._present
+        numbered, present = self._numbered, set(self._present)
+        # The fleet sizes its arrays by station number.
+        for number in sorted(event.station for event in events if isinstance(event, Joined)):
+            if not 0 <= number <= numbered:
+                raise InputError(f"Station {number} joined, but the next number is {numbered}.")
+            numbered = max(numbered, number + 1)
+        for event in sorted(events, key=lambda event: (event.time_ns, _ORDER.index(type(event)))):
+            if isinstance(event, Moved | Sensed):
+                _check_arrays(event)
+                _check_stations(event, event.stations, numbered)
+            elif isinstance(event, Joined):
+                if not (isfinite(event.x_m) and isfinite(event.y_m)):
+                    raise InputError("A Joined has a position that is not a finite number.")
+                if event.station in present:
+                    raise InputError(f"Station {event.station} joined, and is already in the run.")
+                present.add(event.station)
+            elif isinstance(event, Left):
+                if event.station not in present:
+                    state = "has left" if 0 <= event.station < numbered else "has not joined"
+                    raise InputError(f"A Left names station {event.station}, which {state}.")
+                present.remove(event.station)
+            elif isinstance(event, LaneChanged) and not 0 <= event.station < numbered:
+                raise InputError("A LaneChanged names a station that has not joined.")
+        return numbered, present
+
+    def _check_releases(self, releases: list[Released]) -> dict[int, Released]:
+        """Returns the final release of each frame that these events finish."""
+        last: dict[int, Released] = {}
+        for event in sorted(releases, key=lambda event: event.time_ns):
+            if not 0 <= event.airtime_ns <= _MAX_AIRTIME_NS:
+                raise InputError(
+                    f"airtime_ns is {event.airtime_ns}, outside 0 to {_MAX_AIRTIME_NS}."
+                )
+            sent_ns = self._queued_since_ns.get(event.frame)
+            if sent_ns is None or event.frame in last:
+                raise InputError(f"A Released names frame {event.frame}, which is not queued.")
+            if event.time_ns < sent_ns and event.airtime_ns:
+                raise InputError(f"Frame {event.frame} went on air before its Send.")
+            if event.last or not event.airtime_ns:
+                last[event.frame] = event
+        return last
+
+    def _check_receptions(
+        self, receptions: list[Received], released: dict[int, Released], numbered: int
+    ) -> set[int]:
+        landed: set[int] = set()
+        for event in receptions:
+            if not 0 <= event.fragments_decoded <= _MAX_COUNT:
+                raise InputError(
+                    f"fragments_decoded is {event.fragments_decoded}, which is no count."
+                )
+            _check_stations(event, event.receivers, numbered)
+            since_ns = self._on_air_since_ns.get(event.frame)
+            if (release := released.get(event.frame)) and release.airtime_ns:
+                since_ns = release.time_ns
+            if since_ns is None or event.time_ns < since_ns or event.frame in landed:
+                raise InputError(f"A Received names frame {event.frame}, which is not on air.")
+            landed.add(event.frame)
+        return landed
+
+
+def _check_stations(event: Event, stations: Stations, numbered: int) -> None:
+    # For so few numbers, a list is quicker than numpy.
+    numbers = stations.tolist()
+    if numbers != sorted(set(numbers)):
+        raise InputError(f"The stations of a {type(event).__name__} are not in rising order.")
+    if numbers and numbers[-1] >= numbered:
+        raise InputError(f"A {type(event).__name__} names a station that has not joined.")
+
+
+def _check_arrays(event: Moved | Sensed) -> None:
+    _, stations, *columns = astuple(event)
+    if any(len(column) != len(stations) for column in columns):
+        raise InputError(f"The arrays of a {type(event).__name__} differ in length.")
+    if isinstance(event, Moved):
+        if not np.isfinite(columns).all():
+            raise InputError(
+                "A Moved has a position, speed or heading that is not a finite number."
+            )
+    elif len(stations):
+        if np.min(columns) < 0 or np.max(columns[1:]) > _MAX_COUNT:
+            raise InputError(f"A Sensed has a count below 0 or above {_MAX_COUNT}.")
+        if event.busy_ns.max() > event.time_ns:
+            raise InputError("A Sensed has a busy time that is longer than the run so far.")

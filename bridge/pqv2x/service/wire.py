@@ -125,7 +125,7 @@ Request = Hello | Open | Start | Advance | Finish | Configure | Operation
 
 @cache
 def _element(array_type: Any) -> np.dtype[Any]:
-    """Of an NDArray, whose last argument is a scalar type or its dtype, by numpy's version."""
+    """An NDArray type's element. Numpy's versions give it as a scalar type, or as its dtype."""
     last = get_args(array_type)[-1]
     scalar: type[np.generic] = get_args(last)[0] if get_args(last) else last
     return np.dtype(scalar).newbyteorder("<")

@@ -11,14 +11,14 @@ from pqv2x.units import LIGHT_M_PER_S, NS_PER_S
 
 CategoryName = Literal["BK", "BE", "VI", "VO"]
 
-# 3GPP's receiver has two antennas. The sensitivity is below all that a sidelink decodes.
+# 3GPP's receiver has two antennas. The sensitivity is so low that it never limits decoding.
 _SIDELINK = {
     "tx_power_dbm": 23.0,
     "sensitivity_dbm": -115.0,
     "receive_antennas": 2,
     "category": "BE",
 }
-# Layer 2 about 15, single-hop GeoNetworking 40 or geobroadcast 56, BTP 4
+# Header bytes: layer 2 about 15, single-hop GeoNetworking 40 or geobroadcast 56, BTP 4
 _EUROPEAN_SIDELINK = _SIDELINK | {"header_bytes": 59, "alert_header_bytes": 75}
 # The fields' defaults are the `veins` preset.
 _PRESETS: dict[str, dict[str, Any]] = {

@@ -1,11 +1,9 @@
-"""One run, whole."""
+"""All the settings of one run, and what differs between the engines that can perform it."""
 
 from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from pqv2x.settings.engines import ABILITIES, Abilities
-from pqv2x.settings.output import OutputSettings
 from pqv2x.settings.radio import RadioSettings
 from pqv2x.settings.section import MAX_DURATION_S, Section
 from pqv2x.settings.sidelink import SidelinkSettings, with_preset
@@ -20,12 +18,13 @@ from pqv2x.settings.traffic import Accident, Rsu, TrafficSettings
 from pqv2x.units import to_ns
 
 ATTACKER_NAME = "attacker"
+_UDP_PAYLOAD_BYTES = 65_507  # the most that IPv4 carries
 
 _Value = TypeVar("_Value")
 
 
 def resolved(value: _Value | None) -> _Value:
-    """A setting that `pqv2x.traffic.resolve` fills in."""
+    """The value of a setting that is None until `pqv2x.traffic.resolve` fills it in."""
     if value is None:
         raise ValueError("these settings have not been resolved against their scenario")
     return value
@@ -35,6 +34,43 @@ class FixedStation(NamedTuple):
     name: str
     x_m: float
     y_m: float
+
+
+class Abilities(NamedTuple):
+    """What the fleet and the traffic must know of an engine."""
+
+    in_omnetpp: bool = False
+    """It steps SUMO itself, reaches the fleet through the service, and can show a window."""
+    datagram_bytes: int | None = None
+    """Its own stack splits a message of up to this size, so `fragment_bytes` does not apply."""
+    extrapolates: bool = True
+    """It can move stations between traffic updates."""
+    unsplit_bytes: int | None = None
+    """The longest datagram that its stack sends as one frame."""
+    stack_header_bytes: int = 0
+    """What its stack adds to each frame."""
+
+
+ABILITIES = {
+    "embedded": Abilities(),
+    "veins": Abilities(in_omnetpp=True),
+    "inet": Abilities(
+        in_omnetpp=True,
+        datagram_bytes=_UDP_PAYLOAD_BYTES,
+        extrapolates=False,
+        unsplit_bytes=1442,
+        stack_header_bytes=58,  # UDP, IP, LLC and MAC
+    ),
+}
+
+
+class OutputSettings(Section):
+    """What a run writes besides its usual tables. None of it changes a result."""
+
+    pcap: bool = False
+    """Write what went on air as `air.pcapng`, and the CAs' certificates as `pki/*.oer`."""
+    trace: bool = False
+    """Write the `receptions` table, with a row for each message at each receiver."""
 
 
 class RunSettings(Section):

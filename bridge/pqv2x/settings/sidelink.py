@@ -156,7 +156,7 @@ class SidelinkSettings(Section):
 
 
 def with_preset(run: dict[str, Any]) -> dict[str, Any]:
-    """A run's given sections, with the radio preset's values under the `sidelink` keys given."""
+    """Fill in the `sidelink` keys that a run does not give, from its radio preset."""
     preset = _PRESETS.get(str(_given(run.get("radio")).get("preset")))
     return run if preset is None else run | {"sidelink": preset | _given(run.get("sidelink"))}
 
