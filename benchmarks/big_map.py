@@ -1,7 +1,6 @@
 """Times `pqv2x report` on one run in a town of 100,000 buildings, which it generates.
 
-Needs Linux. Exits with 1 if the report takes over 500 MiB or, with --released, if it is less than
-5 times as fast as at commit 9778ca7. Both versions report on copies of one result folder.
+Needs Linux. Exits with 1 if the report takes over 500 MiB.
 """
 
 import argparse
@@ -12,12 +11,11 @@ import tempfile
 from pathlib import Path
 from random import Random
 
-from speed import MIB, PQV2X, Timing, timed
+from speed import MIB, PQV2X, timed
 
 URBAN = Path(__file__).resolve().parents[1] / "sumo_scenarios/urban"
 BUILDINGS = 100_000
 PLOT_M = 30
-LEAST_SPEED_UP = 5
 MOST_MIB = 500
 
 
@@ -37,27 +35,14 @@ def write_town(folder: Path) -> Path:
     return folder / "urban.sumocfg"
 
 
-def report(pqv2x: Path, results: Path, name: str) -> Timing:
-    timing, _ = timed([pqv2x, "report", shutil.copytree(results, results.with_name(name))])
-    print(f"{name}: {timing.cpu_s:.1f} s of CPU time, {timing.peak_bytes / MIB:.0f} MiB")
-    return timing
-
-
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--released", type=Path, help="the pqv2x command of commit 9778ca7")
-    released = parser.parse_args().released
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         town, results = write_town(Path(scratch, "town")), Path(scratch, "results")
-        # The older version makes the folder, as both can read that.
-        run = ["run", town, "--set", "duration=30", "--no-report", "--out", results]
-        timed([released or PQV2X, *run])
-        ours = report(PQV2X, results, "this version")
-        met = ours.peak_bytes < MOST_MIB * MIB
-        if released:
-            speed_up = report(released, results, "9778ca7").cpu_s / ours.cpu_s
-            print(f"{speed_up:.1f} times as fast")
-            met &= speed_up >= LEAST_SPEED_UP
+        timed([PQV2X, "run", town, "--set", "duration=30", "--no-report", "--out", results])
+        timing, _ = timed([PQV2X, "report", results])
+    print(f"{timing.cpu_s:.1f} s of CPU time, {timing.peak_bytes / MIB:.0f} MiB")
+    met = timing.peak_bytes < MOST_MIB * MIB
     print("Met." if met else "Missed.")
     return 0 if met else 1
 

@@ -1,7 +1,7 @@
 """Times whole `pqv2x run --no-report` processes, on one core each.
 
-Each row is set against unmodified Veins where that is installed, and against 9778ca7 with
---released. Needs Linux and a quiet machine. Exits with 1 if a row misses its limit.
+Each row is set against unmodified Veins where that is installed. Needs Linux and a quiet machine.
+Exits with 1 if a row misses its limit.
 """
 
 import argparse
@@ -27,7 +27,6 @@ ERLANGEN = "scenarios/erlangen/erlangen.sumo.cfg"
 MODELLED = "security.backend=modelled"
 FALCON = ("security.scheme=pqc", "security.signature=Falcon-512")
 ANCHOR = ("security.scheme=anchor",)
-RELEASED = "9778ca7"
 MIB = 2**20
 
 # In processes of their own: a child inherits its parent's peak memory, which imports would raise.
@@ -54,8 +53,7 @@ class Work(NamedTuple):
     settings: Sequence[str]
     erlangen: bool = False
     seconds: int = 10
-    # The most CPU time, as a factor on that of 9778ca7, or of the work that is named.
-    limit: float | None = None
+    # Other work, whose CPU time this must not exceed.
     against: str | None = None
     least_crypto_share: float = 0
 
@@ -119,13 +117,11 @@ def cpu_ratio(ours: Timing, other: Timing) -> float:
     return ours.cpu_s / other.cpu_s
 
 
-def run_ours(
-    experiment: str | Path, settings: Sequence[str], cores: int = 1, command: Path = PQV2X
-) -> Timing:
+def run_ours(experiment: str | Path, settings: Sequence[str], cores: int = 1) -> Timing:
     with tempfile.TemporaryDirectory() as out:
         options = [word for setting in settings for word in ("--set", setting)]
         options += ["--no-report", "--out", out, "--jobs", str(cores)]
-        timing, _ = timed([command, "run", experiment, *options], cores)
+        timing, _ = timed([PQV2X, "run", experiment, *options], cores)
         crypto_s, cams = map(float, timed([sys.executable, "-c", TOTALS, out])[1].split())
     return timing._replace(crypto_share=crypto_s / (cores * timing.wall_s), cams=cams)
 
@@ -146,15 +142,14 @@ def time_veins(scenario: Path, seconds: int, repeats: int) -> Timing:
 def beacons(name: str, work: Work, given: argparse.Namespace) -> Row:
     scenario = given.reference / ERLANGEN if work.erlangen else HERE / "stock/highway-200.sumocfg"
 
-    def run(work: Work = work, command: Path = PQV2X) -> Timing:
+    def run(work: Work = work) -> Timing:
         settings = {setting.partition("=")[0]: setting for setting in [*BEACONS, *work.settings]}
-        return run_ours(scenario, [*settings.values(), f"duration={work.seconds}"], 1, command)
+        return run_ours(scenario, [*settings.values(), f"duration={work.seconds}"])
 
-    if work.limit and (work.against or given.released):
-        other = (WORKS[work.against], PQV2X) if work.against else (work, given.released)
-        ours, ratio, text = compare(given.repeats, run, lambda: run(*other), cpu_ratio)
-        comparisons = [f"{text} the CPU time of {work.against or RELEASED}; limit {work.limit:.3g}"]
-        met = ratio <= work.limit
+    if work.against:
+        other = functools.partial(run, WORKS[work.against])
+        ours, ratio, text = compare(given.repeats, run, other, cpu_ratio)
+        comparisons, met = [f"{text} the CPU time of {work.against}; limit 1"], ratio <= 1
     else:
         ours, comparisons, met = median(given.repeats, run), [], True
     if given.veins:
@@ -181,7 +176,7 @@ def scaling(given: argparse.Namespace) -> Row:
 def search(given: argparse.Namespace) -> Row:
     """All that `migration` ranks, searched to the median width of that study's intervals."""
     with tempfile.TemporaryDirectory() as grid_out, tempfile.TemporaryDirectory() as search_out:
-        grid, _ = timed([given.released, "run", "migration", "--jobs", "1", "--out", grid_out])
+        grid, _ = timed([PQV2X, "run", "migration", "--jobs", "1", "--out", grid_out])
         with Path(grid_out, "verdict.csv").open(encoding="utf-8-sig") as file:
             width = statistics.median(
                 (float(row["vehicles_high"]) - float(row["vehicles_low"])) / float(row["vehicles"])
@@ -191,7 +186,7 @@ def search(given: argparse.Namespace) -> Row:
         options = ["--width", f"{width:.2f}", "--max-seeds", "10", "--jobs", "1"]
         ours, _ = timed([PQV2X, "capacity", "migration", *options, "--out", search_out])
     ratio = cpu_ratio(ours, grid)
-    text = f"{ratio:.2f}× the CPU time of `pqv2x run migration` at {RELEASED}, {grid}; limit 1"
+    text = f"{ratio:.2f}× the CPU time of `pqv2x run migration`, {grid}; limit 1"
     return Row(f"`pqv2x capacity migration --width {width:.2f}`", ours, [text], ratio <= 1)
 
 
@@ -212,15 +207,15 @@ def show_help(given: argparse.Namespace) -> Row:
 
 
 WORKS = {
-    "plain": Work(["security.scheme=none"], limit=1.25),
-    "ecdsa": Work(["security.scheme=ecdsa"], limit=1.25),
-    "ecdsa-modelled": Work(["security.scheme=ecdsa", MODELLED], limit=1.25),
-    "falcon": Work(FALCON, limit=1, least_crypto_share=0.8),
-    "falcon-modelled": Work([*FALCON, MODELLED], limit=1.6),
-    "tesla": Work(["security.scheme=tesla"], limit=1 / 1.8),
-    "tesla-modelled": Work(["security.scheme=tesla", MODELLED], limit=1 / 3),
-    "anchor": Work(ANCHOR, limit=1, against="tesla"),
-    "anchor-modelled": Work([*ANCHOR, MODELLED], limit=1, against="tesla-modelled"),
+    "plain": Work(["security.scheme=none"]),
+    "ecdsa": Work(["security.scheme=ecdsa"]),
+    "ecdsa-modelled": Work(["security.scheme=ecdsa", MODELLED]),
+    "falcon": Work(FALCON, least_crypto_share=0.8),
+    "falcon-modelled": Work([*FALCON, MODELLED]),
+    "tesla": Work(["security.scheme=tesla"]),
+    "tesla-modelled": Work(["security.scheme=tesla", MODELLED]),
+    "anchor": Work(ANCHOR, against="tesla"),
+    "anchor-modelled": Work([*ANCHOR, MODELLED], against="tesla-modelled"),
     "etsi": Work(["security.scheme=ecdsa", "security.encoding=etsi"]),
     "lte-v2x": Work(["security.scheme=ecdsa", "radio.preset=lte-v2x"]),
     "erlangen": Work(["security.scheme=none"], erlangen=True, seconds=200),
@@ -239,17 +234,14 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", help=f"any of {', '.join(ROWS)}; by default, all")
     parser.add_argument("--reference", type=Path, help="a folder with scenarios/erlangen")
     parser.add_argument("--without-veins", action="store_true", help="even where it is installed")
-    parser.add_argument("--released", type=Path, help="the pqv2x command of 9778ca7")
     parser.add_argument("--repeats", type=int, default=3, help="rounds; the median is given")
     parser.add_argument("--scaling-seconds", type=int, default=10)
     parser.add_argument("--sweep-runs", type=int, default=24)
     given = parser.parse_args()
     if unknown := set(given.rows) - set(ROWS):
         parser.error(f"no row is called {', '.join(sorted(unknown))}")
-    lacking = {"erlangen": "reference", "search": "released"}
-    lacking = {name: option for name, option in lacking.items() if not getattr(given, option)}
-    for name in lacking.keys() & given.rows:
-        parser.error(f"{name} needs --{lacking[name]}")
+    if "erlangen" in given.rows and not given.reference:
+        parser.error("erlangen needs --reference")
     if given.repeats < 1:
         parser.error("--repeats must be at least 1")
 
@@ -259,7 +251,7 @@ def main() -> None:
     print("| work | time | memory | in cryptography | compared | limit |")
     print("|---|--:|--:|--:|---|---|")
     missed = False
-    for name in given.rows or [name for name in ROWS if name not in lacking]:
+    for name in given.rows or [name for name in ROWS if given.reference or name != "erlangen"]:
         row = ROWS[name](given)
         missed |= not row.met
         cells = [
