@@ -15,9 +15,10 @@ from pqv2x.bundled import SUMO_SCENARIOS
 from pqv2x.device.profile import BUILT_IN_FOLDER
 from pqv2x.engines.veins.result_file import records
 from pqv2x.errors import InputError, RunError
-from pqv2x.service import server, wire
+from pqv2x.service import private, server, wire
 from pqv2x.service.client import Client
 from pqv2x.service.keys import read_keys, service_keys
+from pqv2x.tables import TABLES
 from veins_support import PQV2X, eventually, is_running, serving
 
 HERE = Path(__file__).parent
@@ -70,6 +71,9 @@ def test_a_recorded_veins_exchange_gets_the_same_answers(session):
         reply = session.call(**request)
         assert reply.get("actions") == recorded.get("actions")
         assert reply.get("next_timer_ns") == recorded.get("next_timer_ns")
+        for table, rows in reply.get("tables", {}).items():
+            assert {len(row) for row in rows} == {len(TABLES[table].columns)}
+    assert {"messages", "delivery"} <= reply["tables"].keys()
     for column in ("frames_received", "alerts_accepted", "alerts_rejected", "lane_changes"):
         assert reply["summary"][column] == recorded["summary"][column] > 0
 
@@ -204,6 +208,16 @@ def test_sessions_end_with_their_client_and_with_the_service():
             family = psutil.Process(service.pid).children(recursive=True)
             service.kill()
             eventually(lambda: not any(map(is_running, family)))
+
+
+def test_a_private_service_answers_and_ends():
+    service = private.take([])
+    try:
+        with Client(service.wait_for_address()).open() as session:
+            assert len(session.call("keygen", algorithm="ML-KEM-512")["public_key"]) == 800
+    finally:
+        service.end()
+    assert service.process.poll() is not None
 
 
 def test_a_wider_address_needs_keys_or_consent():

@@ -153,7 +153,7 @@ def _array(kind: type, present: NDArray[np.bool_], buffers: Sequence[object]) ->
 
 
 def _numbers(kind: type, values: Any) -> NDArray[Any]:
-    numbers = np.ascontiguousarray(values, kind)
+    numbers: NDArray[Any] = np.ascontiguousarray(values, kind)
     return np.packbits(numbers, bitorder="little") if kind is bool else numbers
 
 
