@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -30,3 +31,12 @@ def test_every_benchmark_finds_what_it_imports():
         command, cwd=CHECKOUT / "benchmarks", capture_output=True, text=True, check=False
     )
     assert names and done.returncode == 0, done.stderr
+
+
+def test_the_release_has_one_version_everywhere():
+    root = Path(__file__).parents[1]
+    version = tomllib.loads((root / "pyproject.toml").read_text())["project"]["version"]
+    crates = tomllib.loads((root / "bridge/rust/Cargo.lock").read_text())["package"]
+    assert {each["version"] for each in crates if each["name"].startswith("pqv2x")} == {version}
+    assert f"version: {version}" in (root / "CITATION.cff").read_text().splitlines()
+    assert f"## {version}" in (root / "CHANGELOG.md").read_text().splitlines()
