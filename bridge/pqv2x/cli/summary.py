@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pqv2x.cli.listing import aligned
 from pqv2x.experiment.terminal import printable
+from pqv2x.measure.notices import Notice, in_words, read_notices
 from pqv2x.results import RunRecord, layout
 from pqv2x.tables import Cell
 
@@ -47,17 +48,21 @@ def print_plain_summary(folder: Path, records: Sequence[RunRecord], swept: Seque
         print(f"... and {len(records) - len(rows):,} more")
     for remark in dict.fromkeys(remark for record in records for remark in _remarks(record)):
         print(printable(remark))
+    by_subject: dict[object, list[Notice]] = {}
+    for record in records:
+        for notice in read_notices(record.summary.get("notices")):
+            by_subject.setdefault(notice.subject, []).append(notice)
+    for alike in sorted(by_subject.values(), key=lambda alike: alike[0].is_warning):
+        print(printable(f"{'Warning' if alike[0].is_warning else 'Note'}: {in_words(alike)}"))
     print(printable(f"Results: {folder / layout.RUNS_CSV}"))
 
 
 def _remarks(record: RunRecord) -> list[str]:
-    remarks = [f"Note: {note}" for note in record.notes]
+    remarks = []
     if record.settings["security.backend"] == "modelled":
         remarks.append("Note: cryptography was modelled, not run (security.backend=modelled).")
     if estimated := record.summary.get("estimated_costs"):
         remarks.append(f"Note: these costs are estimated, as the profile lacks them: {estimated}")
-    if warnings := record.summary.get("warnings"):
-        remarks.append(f"Warning: {warnings}")
     return remarks
 
 
