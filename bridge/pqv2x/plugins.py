@@ -165,6 +165,8 @@ def load_plugin(path: Path) -> None:
     name = file_module(hashlib.sha256(source).hexdigest())
     sys.modules[name] = module = types.ModuleType(name)
     module.__file__ = str(path)
+    if (folder := str(Path(path).absolute().parent)) not in sys.path:
+        sys.path.append(folder)  # for the modules beside it; last, so that they hide no library
     try:
         # Compiled here, not imported, so that no __pycache__ appears in the user's folder.
         exec(compile(source, path, "exec"), module.__dict__)

@@ -7,6 +7,7 @@ import pytest
 from pqv2x.errors import InputError
 from pqv2x.experiment.attack import plan_attacks
 from pqv2x.experiment.matrix import from_assignments
+from sweep_support import pqv2x_command
 
 SMALL = ["security.backend=modelled", "traffic.vehicles=6", "traffic.length=600", "duration=2"]
 SMALL += ["accident.time=1.5", "verdict.warmup=0.5", "attack.rate=20"]
@@ -63,3 +64,11 @@ def test_the_command_chooses_the_attacks():
         plan_attacks("ecdsa", from_assignments(["attack.kind=flood"]), ())
     with pytest.raises(InputError, match="anchor"):
         plan_attacks("ancor", {}, ())
+
+
+def test_a_failure_names_no_file_that_is_gone(tmp_path):
+    (tmp_path / "broken.py").write_text(BOASTER.replace("act(self): pass", "act(self): 1 / 0"))
+    sets = [part for each in SMALL for part in ("--set", each)]
+    done = pqv2x_command("attack", "ecdsa", "--plugin", tmp_path / "broken.py", *sets, "--jobs", 1)
+    assert done.returncode == 1 and "ZeroDivisionError" in done.stderr
+    assert "manifest.json" not in done.stderr and "--out" in done.stderr

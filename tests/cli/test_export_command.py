@@ -13,7 +13,7 @@ def test_every_table_reads_back_as_it_loads(tmp_path):
     printed = pqv2x_command("export", RELEASED, "--out", tmp_path, check=True).stdout
     assert "messages.csv: 2,112 rows\n" in printed
     tables = pqv2x.load(RELEASED)
-    assert {path.stem for path in tmp_path.iterdir()} == set(tables)
+    assert {path.stem for path in tmp_path.glob("*.csv")} == set(tables)
     assert len(pd.read_csv(tmp_path / "runs.csv")) == len(tables.pop("runs"))
     for name, table in tables.items():
         read = pd.read_csv(tmp_path / f"{name}.csv", engine="pyarrow")

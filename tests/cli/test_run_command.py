@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -64,7 +65,7 @@ def test_a_bare_configuration_gives_a_report_that_needs_only_its_folder(command,
     assert {path: path.read_bytes() for path in city.parent.iterdir()} == before
 
     moved = (tmp_path / "results" / "=Köln [b]").rename(tmp_path / "moved")
-    assert str(city) in read_manifest(moved)["inputs"]
+    assert city.name in read_manifest(moved)["inputs"]
     shutil.rmtree(city.parent)
     (moved / "report.html").unlink()
     assert command("report", moved)[0] == 0
@@ -96,3 +97,13 @@ def test_a_single_run_without_a_report_loads_no_analysis_library(tmp_path):
 def test_help_lists_every_subcommand():
     listed = pqv2x_command("--help", check=True).stdout.partition("Commands:")[2].split()
     assert {"run", "report", "algorithms", "sizes", "bench", "serve", "doctor"} <= set(listed)
+
+
+def test_an_ascii_terminal_gets_every_character_spelt_out(tmp_path, city):
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    options = {"env": os.environ | plain, "cwd": tmp_path, "check": True}
+    settings = ("--set", "duration=3", "--set", "security.encoding=wave", "--no-report")
+    city = city.rename(city.with_name("city.sumocfg"))
+    assert "48 deg N" in pqv2x_command("run", city, *settings, "--out", "ö", **options).stdout
+    assert "runs.csv: 1 row" in pqv2x_command("export", "ö", **options).stdout
+    assert "report.html" in pqv2x_command("report", "ö", **options).stdout

@@ -133,7 +133,7 @@ def test_changed_code_profiles_and_plugins_are_never_reused(tmp_path, monkeypatc
     monkeypatch.setattr(plan, "versions", lambda: edited)
     assert runs_after_repeat() == 4
     assert len(rows(out)) == 1
-    assert set(read_manifest(out)["inputs"]) >= {str(profile), str(plugin)}
+    assert set(read_manifest(out)["inputs"]) >= {profile.name, plugin.name}
 
 
 def test_an_input_that_changes_during_a_run_fails_it(tmp_path):
@@ -149,3 +149,46 @@ def test_two_sweeps_into_one_folder_perform_each_run_once(undisturbed, tmp_path)
         said = first.stderr.read() + second.stderr.read()
     assert (first.returncode, second.returncode, said.count("3 already stored")) == (0, 0, 1)
     assert rows(tmp_path) == rows(undisturbed)[:3]
+
+
+SIZED = """
+from pqv2x.protocols import PROTOCOLS, register_protocol
+{at_top}
+
+@register_protocol
+class Sized(PROTOCOLS.find("awareness").code):
+    name = "sized"
+
+    def __init__(self, *given, **more):
+        {inside}
+        print("bytes:", sizes.BYTES)
+        super().__init__(*given, **more)
+"""
+
+
+@pytest.mark.parametrize(
+    ("at_top", "inside"),
+    [
+        ("import sizes", ""),
+        ("", "import sizes"),
+        ("import importlib; sizes = importlib.import_module('si' + 'zes')", ""),
+    ],
+)
+def test_an_edit_of_a_module_that_a_plugin_imports_gives_new_runs(tmp_path, capfd, at_top, inside):
+    plugin, values = tmp_path / "sized.py", tmp_path / "package/values.py"
+    plugin.write_text(SIZED.format(at_top=at_top, inside=inside))
+    (tmp_path / "sizes.py").write_text("from package.values import BYTES")
+    values.parent.mkdir()
+
+    def repeat(seed=1):
+        settings = SMALL | {"protocol.name": "sized", "seed": seed}
+        out = pqv2x.run("highway", settings, out=tmp_path / "out", plugins=[plugin], **QUIET)
+        return len(stored_runs(out)), set(capfd.readouterr().out.split()) - {"bytes:"}
+
+    for size, runs in ((100, 1), (200, 2)):
+        values.write_text(f"BYTES = {size}")
+        os.utime(values, (1e9, 1e9))  # Python takes the same size and second for the same source
+        assert repeat() == (runs, {str(size)})
+    (tmp_path / "unrelated.py").write_text("BYTES = 1")
+    assert repeat() == (2, set())
+    assert repeat(seed=[1, 2]) == (3, {"200"})

@@ -159,6 +159,7 @@ def test_what_an_older_run_lacks_is_empty(original, folder):
 
     edit(older / "run.json", age)
     with results.ResultFolder.claim(folder) as claimed:
+        claimed.reopen()
         claimed.publish({})
     tables, whole = pqv2x.load(folder), pqv2x.load(original)
     assert set(tables["samples"]["run"]) == {newer.name}

@@ -30,7 +30,7 @@ def store(folder, run, events=(), **settings):
 @pytest.fixture
 def stored(tmp_path):
     with results.ResultFolder.claim(tmp_path) as folder:
-        folder.begin(["ra", "rb"], {"experiment": "test"})
+        folder.begin(["ra", "rb"], {"experiment": "test", "experiment_id": "ab"})
         store(folder, "rb", [(2.0, 1, "second")], rsu=(Rsu(x=-1, y=2), Rsu(x=3, y=4)))
         store(folder, "ra", [(1.0, 0, "first")], scenario='=HYPERLINK("x"),\n@y')
         folder.publish({})
@@ -128,26 +128,6 @@ def test_a_damaged_run_does_not_count_as_stored(stored, damaged):
     path.write_bytes(path.read_bytes()[:-9])
     with results.ResultFolder.claim(stored) as folder:
         assert (folder.has_run("ra"), folder.has_run("rb")) == (False, True)
-
-
-def test_repeating_an_experiment_keeps_its_summary(stored):
-    with results.ResultFolder.claim(stored) as folder:
-        folder.begin(["ra", "rb"], {"experiment": "test"})
-    assert (stored / "runs.csv").exists()
-
-
-def test_a_new_experiment_removes_the_old_summary_and_keeps_its_runs(stored):
-    figures = stored / "figures"
-    figures.mkdir()
-    for name in ("index.csv", "load.pdf", "mine.pdf"):
-        (figures / name).write_text("file\nload.pdf\n")
-    with results.ResultFolder.claim(stored) as folder:
-        folder.begin(["rb", "rc"], {"experiment": "test"})
-        assert folder.has_run("ra")
-    assert not (stored / "runs.csv").exists()
-    assert [path.name for path in figures.iterdir()] == ["mine.pdf"]
-    assert not results.read_manifest(stored)["complete"]
-    assert pqv2x.load(stored)["runs"]["run"].tolist() == ["rb"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 
 from pqv2x.errors import InputError, RunError
-from pqv2x.experiment.terminal import printable, say
+from pqv2x.experiment.terminal import printable, say, tolerate_any_encoding
 from pqv2x.garbage import seldom_collected
 from pqv2x.interruption import interruptible
 
@@ -23,6 +23,7 @@ _SUBCOMMANDS = {
 
 @seldom_collected()
 def main() -> None:
+    tolerate_any_encoding()
     resumable = sys.argv[1:2] in (["run"], ["capacity"])
     advice = " Finished runs are kept; repeat the command to go on." if resumable else ""
     try:

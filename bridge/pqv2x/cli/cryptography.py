@@ -1,13 +1,15 @@
 """The commands that describe the cryptography without traffic: `algorithms`, `sizes`, `bench`."""
 
+import hashlib
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from pqv2x.cli.folders import Force
 from pqv2x.cli.sweeps import Plugins
-from pqv2x.errors import InputError
+from pqv2x.errors import InputError, RunError
 
 if TYPE_CHECKING:
     from pqv2x.device.bench import Measurement
@@ -93,6 +95,7 @@ def bench(
         int, Option(min=1, max=100, help="Times to do it all, keeping each quickest result.")
     ] = 1,
     plugins: Plugins = None,
+    force: Force = False,
 ) -> None:
     """Time the cryptography on this machine, and write the result as a device profile."""
     from rich.console import Console
@@ -102,6 +105,7 @@ def bench(
     from pqv2x.device import bench
     from pqv2x.device.files import profile_text
     from pqv2x.device.operations import algorithm_name, algorithm_names, operations
+    from pqv2x.results.files import replacing
 
     _load_plugins(plugins)
     modelled = {entry.name for entry in crypto.algorithms() if not entry.implementation}
@@ -113,8 +117,8 @@ def bench(
     names = names or [name for name in algorithm_names() if name not in modelled]
     if any("sign" in operations(name) for name in names):
         names.append(_PROOFS)
-    path = out or _unused_path()
-    _check_destination(path)
+    path = out.expanduser() if out else _unused_path()
+    _check_destination(path, force)
     console = Console(stderr=True)
     with bench.pinned_core():
         turns = list(dict.fromkeys(names)) * rounds
@@ -127,7 +131,12 @@ def bench(
     method = f"{iterations} calls or {budget:g} s an operation, pinned to one core"
     method += f", the quickest of {rounds} rounds" if rounds > 1 else ""
     profile = bench.measured_profile(path.stem, measurements, method)
-    path.write_text(profile_text(profile), encoding="utf-8")
+    _check_destination(path, force)  # again, as the measuring took minutes
+    try:
+        with replacing(path.resolve()) as draft:
+            draft.write_bytes(_with_checksum(profile_text(profile).encode(errors="replace")))
+    except OSError as error:
+        raise RunError(f"Cannot write {path}: {error.strerror}.") from None
     print(profile.description, profile.source, *profile.caveats, sep="\n")
     print(f"Wrote {path}. To use it: pqv2x run --set device.profile={path}")
 
@@ -147,21 +156,24 @@ def _unused_path() -> Path:
     return path
 
 
-def _check_destination(path: Path) -> None:
-    """Refuses before the measuring starts, and replaces nothing but an earlier profile."""
-    from pqv2x.device import load_profile
+def _with_checksum(text: bytes) -> bytes:
+    """The first line shows that `bench` wrote the file, and that nobody has edited it."""
+    return f"# pqv2x bench, SHA-256 {hashlib.sha256(text).hexdigest()}\n".encode() + text
 
-    if path.is_dir():
-        raise InputError(f"--out names a folder, {path}. Name a file, such as device.toml.")
+
+def _check_destination(path: Path, force: bool) -> None:
+    if path.exists() and not path.is_file():
+        raise InputError(f"--out names a folder or a device, {path}. Name a file, as device.toml.")
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
+    if not all(os.access(each, os.W_OK) for each in (path, path.parent) if each.exists()):
         raise InputError(f"Cannot write {path}: permission denied.")
-    if path.is_file() and path.stat().st_size:
-        try:
-            load_profile(path)
-        except InputError:
-            raise InputError(f"{path} is not a device profile, so it is left as it is.") from None
+    held = path.read_bytes() if path.exists() and not force else b""
+    if held and held != _with_checksum(held.partition(b"\n")[2]):
+        raise InputError(
+            f"{path} is not as `pqv2x bench` wrote it, so it is left as it is. Choose another "
+            "--out, or add --force to overwrite it."
+        )
 
 
 def _print_tables(measurements: "list[Measurement]") -> None:

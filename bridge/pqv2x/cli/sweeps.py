@@ -1,12 +1,15 @@
 """The commands that perform experiments: `run`, `capacity` and `attack`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pqv2x.experiment.search import DEFAULT_MAX_SEEDS, DEFAULT_WIDTH
 from pqv2x.garbage import uncollected_imports
+
+if TYPE_CHECKING:
+    from pqv2x.experiment.matrix import Matrix
 
 Assignments = Annotated[
     list[str] | None,
@@ -35,7 +38,9 @@ Service = Annotated[
     typer.Option(metavar="ADDRESS", help="A running `pqv2x serve` for the OMNeT++ engines."),
 ]
 NoReport = Annotated[bool, typer.Option("--no-report", help="Write no report.html.")]
-Force = Annotated[bool, typer.Option("--force", help="Perform stored runs again.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Perform stored runs again, and replace them.")
+]
 
 
 def run(
@@ -63,29 +68,28 @@ def run(
     if engine in ("veins", "inet") and not (service or plugins or scheduler):
         private.start_spare()
     with uncollected_imports():
-        from pqv2x.experiment.matrix import from_assignments
-        from pqv2x.experiment.sources import default_folder, open_experiment
+        from pqv2x.experiment.sources import open_experiment, result_folder
 
-    overrides = from_assignments([*(assignments or ()), *([f"engine={engine}"] if engine else ())])
-    chosen = open_experiment(experiment).with_settings(overrides)
-    folder = default_folder(chosen) if out is None else out.expanduser()
+    chosen = open_experiment(experiment).with_settings(_overrides(assignments, engine))
+    folder = result_folder(chosen, out)
 
     # After reading the input, so that a slip in it is reported at once.
     with uncollected_imports():
         from pqv2x.cli.summary import print_plain_summary, print_summary
         from pqv2x.experiment.plan import make_plan
         from pqv2x.experiment.sweep import SweepOptions, sweep
+        from pqv2x.results import layout
 
     options = SweepOptions(jobs, scheduler, gui, service, report=not no_report, force=force)
     plan = make_plan(chosen, plugins or ())
     if len(plan.jobs) > 1:  # workers start their own
         private.end_spares()
     result = sweep(plan, folder, options)
-    if result.records and result.report:
-        print_summary(folder, result.report)
+    if result.records and options.report:
+        print_summary(result.folder, result.folder / layout.REPORT)
     elif result.records:
-        print_plain_summary(folder, result.records, plan.swept)
-    result.raise_failures(folder)
+        print_plain_summary(result.folder, result.records, plan.swept)
+    result.raise_failures()
 
 
 def capacity(
@@ -129,12 +133,10 @@ def capacity(
     force: Force = False,
 ) -> None:
     """Search for each scheme's capacity, and write a report. Stored runs are not repeated."""
-    from pqv2x.experiment.matrix import from_assignments
-    from pqv2x.experiment.sources import default_folder, open_experiment
+    from pqv2x.experiment.sources import open_experiment, result_folder
 
-    overrides = from_assignments([*(assignments or ()), *([f"engine={engine}"] if engine else ())])
-    chosen = open_experiment(experiment).with_settings(overrides)
-    folder = default_folder(chosen) if out is None else out.expanduser()
+    chosen = open_experiment(experiment).with_settings(_overrides(assignments, engine))
+    folder = result_folder(chosen, out)
 
     from pqv2x.cli.summary import print_summary
     from pqv2x.experiment.search.rounds import SearchOptions, search
@@ -145,8 +147,9 @@ def capacity(
     sweep_options = SweepOptions(jobs, scheduler, False, service, report=not no_report, force=force)
     result = search(chosen, plugins or (), folder, options, sweep_options)
     if result.records:
-        print_summary(folder, result.report or folder / layout.VERDICT_CSV)
-    result.raise_failures(folder)
+        written = layout.VERDICT_CSV if no_report else layout.REPORT
+        print_summary(result.folder, result.folder / written)
+    result.raise_failures()
 
 
 def attack(
@@ -167,16 +170,21 @@ def attack(
 
     from pqv2x.cli.attack_table import print_trials
     from pqv2x.experiment.attack import plan_attacks, trials
-    from pqv2x.experiment.matrix import from_assignments
     from pqv2x.experiment.sweep import SweepOptions, sweep
 
-    overrides = from_assignments([*(assignments or ()), *([f"engine={engine}"] if engine else ())])
+    overrides = _overrides(assignments, engine)
     plan = plan_attacks(scheme, overrides, plugins or ())
     with TemporaryDirectory() as scratch:
         folder = out.expanduser() if out else Path(scratch)
         result = sweep(plan, folder, SweepOptions(jobs, report=out is not None))
-        result.raise_failures(folder)
+        result.raise_failures(is_kept=out is not None)
     found = trials(plan, result.records, overrides)
     print_trials(found)
     if any(trial.fault for trial in found):
         raise typer.Exit(1)
+
+
+def _overrides(assignments: list[str] | None, engine: str | None) -> "Matrix":
+    from pqv2x.experiment.matrix import from_assignments
+
+    return from_assignments([*(assignments or ()), *([f"engine={engine}"] if engine else ())])

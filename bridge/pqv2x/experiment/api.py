@@ -10,7 +10,7 @@ from pqv2x.experiment import stepping
 from pqv2x.experiment.matrix import from_table
 from pqv2x.experiment.plan import make_plan
 from pqv2x.experiment.search import DEFAULT_MAX_SEEDS, DEFAULT_WIDTH
-from pqv2x.experiment.sources import Experiment, default_folder, open_experiment
+from pqv2x.experiment.sources import Experiment, open_experiment, result_folder
 from pqv2x.experiment.sweep import SweepOptions, sweep
 from pqv2x.toml_file import Document
 
@@ -41,10 +41,10 @@ def run(
     """
     chosen = _chosen(experiment, settings, engine)
     plan = make_plan(chosen, _paths(plugins))
-    folder = default_folder(chosen) if out is None else Path(out)
     options = SweepOptions(jobs, scheduler, gui, service, report, progress, force)
-    sweep(plan, folder, options).raise_failures(folder)
-    return folder
+    result = sweep(plan, result_folder(chosen, out), options)
+    result.raise_failures()
+    return result.folder
 
 
 def capacity(
@@ -72,10 +72,10 @@ def capacity(
     from pqv2x.experiment.search.rounds import SearchOptions, search  # it imports pandas
 
     chosen = _chosen(experiment, settings, engine)
-    folder = default_folder(chosen) if out is None else Path(out)
+    folder = result_folder(chosen, out)
     options = SearchOptions(over, sensitivity, width, max_seeds)
     sweep_options = SweepOptions(jobs, scheduler, False, service, report, progress, force)
-    search(chosen, _paths(plugins), folder, options, sweep_options).raise_failures(folder)
+    search(chosen, _paths(plugins), folder, options, sweep_options).raise_failures()
     return folder
 
 

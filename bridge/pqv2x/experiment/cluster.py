@@ -23,8 +23,10 @@ from pqv2x.errors import InputError, RunError
 from pqv2x.experiment.perform import Failed, Listener, Outcome, Task
 from pqv2x.experiment.plan import Job
 from pqv2x.experiment.pool import Pool
-from pqv2x.experiment.provenance import InputFile, versions
+from pqv2x.experiment.provenance import InputFile, LoadedPlugins, versions
 from pqv2x.experiment.terminal import say
+from pqv2x.results import layout
+from pqv2x.results.paths import remove_paths, without_paths
 
 CONNECT_TIMEOUT_S = 10
 _PROGRESS_INTERVAL_S = 1
@@ -70,7 +72,10 @@ def unpacked(job: Job, files: Sequence[PackedFile], root: Path) -> Job:
     settings, scenario = job.settings, Path(job.settings.scenario)
     if scenario.is_absolute():
         settings = settings.model_copy(update={"scenario": str(_under(root, scenario))})
-    plugins = tuple(file._replace(path=_under(root, file.path)) for file in job.plugins)
+    plugins = LoadedPlugins(
+        tuple(file._replace(path=_under(root, file.path)) for file in job.plugins.files),
+        import_folders=tuple(_under(root, folder) for folder in job.plugins.import_folders),
+    )
     return replace(job, settings=settings, plugins=plugins)
 
 
@@ -226,7 +231,11 @@ def _perform_remotely(order: _Order, *files: PackedFile) -> _Parcel:
         # In a process of its own: a Dask worker has many threads, and libsumo allows one run.
         with Pool(1) as pool:
             pool.run([task], relay)
-        return _Parcel(relay.outcome, pack_folder(task.folder))
+        outcome = relay.outcome
+        if isinstance(outcome, Failed):  # the client cannot tell this machine's paths
+            remove_paths(task.folder / layout.SIMULATOR)
+            outcome = Failed(*without_paths(outcome))
+        return _Parcel(outcome, pack_folder(task.folder))
 
 
 def _recordings(worker: Any, topic: str) -> Path:

@@ -1,6 +1,7 @@
 """One run, in this process."""
 
 import errno
+import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +14,8 @@ from pqv2x.experiment.plan import Job
 from pqv2x.garbage import seldom_collected
 from pqv2x.measure.notices import notice_columns, read_notices
 from pqv2x.plugins import load_plugin
-from pqv2x.results import ParquetSink
+from pqv2x.results import ParquetSink, layout
+from pqv2x.results.paths import remove_paths
 from pqv2x.tables import Summary
 
 
@@ -75,16 +77,19 @@ def _simulate(task: Task, progress: Callable[[float], None]) -> Finished:
     if task.job.pattern:
         protocol = settings.protocol.model_copy(update={"capture": task.job.pattern})
         settings = settings.model_copy(update={"protocol": protocol})
-    plugins = tuple(plugin.path for plugin in task.job.plugins)
+    folders = map(str, task.job.plugins.import_folders)
+    sys.path[:0] = [folder for folder in folders if folder not in sys.path]
+    plugins = tuple(plugin.path for plugin in task.job.plugins.files)
     for plugin in plugins:
         load_plugin(plugin)
-    options = EngineOptions(task.folder / "simulator", task.gui, task.service_address, plugins)
+    options = EngineOptions(task.folder / layout.SIMULATOR, task.gui, task.service_address, plugins)
     options.work_folder.mkdir(parents=True, exist_ok=True)
     scenario = traffic.prepare(settings, options.work_folder, task.recording)
     with ParquetSink(task.folder, task.job.run) as sink:
         summary = engine(settings.engine).run(
             settings, task.job.profile, scenario, sink, progress, options
         )
+    remove_paths(options.work_folder)
     summary = with_setup_notices(summary, task.job, scenario)
     obstacles = len(scenario.buildings) if settings.radio.buildings else 0
     return Finished(summary, obstacles, list(map(str, scenario.notes)))

@@ -4,11 +4,10 @@ import hashlib
 import itertools
 import json
 import os
-import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,16 +17,18 @@ from pqv2x.crypto.catalogue import OPERATIONS_OF_KIND
 from pqv2x.crypto.lookup import self_test
 from pqv2x.device import DeviceProfile, load_profile
 from pqv2x.engines import engine, engine_versions
-from pqv2x.errors import InputError, unknown_choice
+from pqv2x.errors import InputError
 from pqv2x.experiment import schema
 from pqv2x.experiment.checks import idle_warnings
 from pqv2x.experiment.matrix import Axis, Matrix, at, check_size
-from pqv2x.experiment.provenance import InputFile, tracked_packages, versions
+from pqv2x.experiment.provenance import InputFile, LoadedPlugins, load_plugins, versions
 from pqv2x.experiment.sources import Experiment
 from pqv2x.experiment.spelling import canonical_case
 from pqv2x.measure.notices import Notice
-from pqv2x.plugins import Plugin, file_module, load_plugin, loaded_plugins
+from pqv2x.plugins import Plugin
 from pqv2x.protocols import PROTOCOLS
+from pqv2x.results import dotted
+from pqv2x.results.paths import portable_names
 from pqv2x.settings import RunSettings
 from pqv2x.tables import Cell
 
@@ -43,18 +44,22 @@ class Job:
     label: str
     settings: RunSettings
     profile: DeviceProfile
+    file_names: Mapping[str, str]
+    """What results call each setting that is a path, by its key."""
     scenario_files: tuple[InputFile, ...]
-    plugins: tuple[InputFile, ...]
-    pattern: str | None = None
+    plugins: LoadedPlugins
+    pattern: str | None
     """What `protocol.capture` holds, as JSON, so that no worker or service needs the file."""
-    data_files: tuple[InputFile, ...] = ()
-    """Those that plugins say they read."""
     warnings: tuple[Notice, ...] = ()
-    """Of settings that the user gave, and that do nothing in it."""
+    """One for each setting that the user gave and that does nothing in this run."""
 
     @property
     def input_files(self) -> tuple[InputFile, ...]:
-        return self.scenario_files + self.plugins + self.data_files
+        return self.scenario_files + self.plugins.all_files
+
+    @property
+    def stored_settings(self) -> dict[str, Cell]:
+        return {**dotted(self.settings), **self.file_names}
 
     @property
     def duration_s(self) -> float:
@@ -63,8 +68,8 @@ class Job:
     @property
     def map_name(self) -> str:
         hashes = [file.sha256 for file in self.scenario_files]
-        scenario = (self.settings.scenario, self.settings.traffic.length)
-        return _name("m", scenario, hashes, versions()["source"])
+        name = self.file_names.get("scenario", self.settings.scenario)
+        return hashed_id("m", name, self.settings.traffic.length, hashes, versions()["source"])
 
 
 @dataclass(frozen=True)
@@ -73,28 +78,28 @@ class Plan:
     jobs: list[Job]
     swept: list[str]
     """The keys that were given more than one value."""
-    profile_files: dict[str, str]
-    """The path and SHA-256 of each capture, and of each device profile that is a file."""
+    files: list[InputFile]
+    """The inputs that no worker needs: the experiment file, device profiles and captures."""
 
 
-def make_plan(experiment: Experiment, plugins: Sequence[Path] = ()) -> Plan:
+def make_plan(experiment: Experiment, plugin_paths: Sequence[Path] = ()) -> Plan:
     with at(experiment.source):
         check_size(experiment.cases)
-    plugin_files = tuple(_load_plugin(path) for path in plugins)
+    with at("--plugin"):
+        plugins = load_plugins(plugin_paths)
     profile_of, read_input = cache(load_profile), cache(InputFile.read)
-    is_tracked = cache(partial(_is_tracked, files=plugin_files))
-    declared = {
-        path for each in loaded_plugins() if is_tracked(each.module) for path in each.data_files
-    }
-    data_files = tuple(map(read_input, sorted(declared)))
-    profile_hash = cache(lambda name: _name("p", profile_of(name).model_dump_json()))
+    is_tracked = cache(plugins.covers)
+    profile_hash = cache(lambda name: hashed_id("p", profile_of(name).model_dump_json()))
     pattern_of = cache(lambda capture: capture and Pattern.of(capture).json())
     cases = [canonical_case(_default_engine() | case, profile_of) for case in experiment.cases]
     swept = _swept_keys(cases)
+    values = (value for case in cases for axis in case.values() for value in axis.values)
+    names: dict[Any, str] = portable_names(values) | dict(experiment.file_names)
     jobs: dict[str, Job] = {}
     chosen: dict[str, tuple[RunSettings, set[str]]] = {}
     for case, given in ((each, one) for each in cases for one in _combinations(each)):
-        label = ", ".join(f"{key}={given[key]}" for key in swept if key in given)
+        file_names = {key: names[value] for key, value in given.items() if value in names}
+        label = ", ".join(f"{key}={(given | file_names)[key]}" for key in swept if key in given)
         with at(f"{experiment.source}, with {label}" if label else experiment.source):
             settings = _checked(given)
             profile = profile_of(settings.device.profile)
@@ -102,32 +107,32 @@ def make_plan(experiment: Experiment, plugins: Sequence[Path] = ()) -> Plan:
                 _check_plugin(plugin, is_tracked(plugin.module), settings, profile)
             files = tuple(map(read_input, traffic.input_files(settings)))
             pattern = pattern_of(settings.protocol.capture)
-        hashes = [file.sha256 for file in files + plugin_files + data_files] + [pattern] * bool(
-            pattern
-        )
-        code = versions() | engine_versions(settings.engine)
-        run = _name("r", settings.model_dump(), profile_hash(settings.device.profile), hashes, code)
         job = Job(
-            run,
-            label or experiment.name,
-            settings,
-            profile,
-            files,
-            plugin_files,
-            pattern,
-            data_files,
+            "", label or experiment.name, settings, profile, file_names, files, plugins, pattern
         )
+        run = _run_id(job, profile_hash(settings.device.profile))
+        job = replace(job, run=run)
         jobs.setdefault(run, job)
         chosen.setdefault(run, (settings, {key for key in case if not case[key].inherited}))
     for run, warnings in idle_warnings(chosen, swept).items():
         jobs[run] = replace(jobs[run], warnings=warnings)
     named = [(job.settings.device.profile, job.settings.protocol.capture) for job in jobs.values()]
     profiles = sorted({Path(name) for names in named for name in names if name})
-    profile_files = {str(path): read_input(path).sha256 for path in profiles if path.is_absolute()}
-    return Plan(experiment, list(jobs.values()), swept, profile_files)
+    others = [read_input(path) for path in profiles if path.is_absolute()]
+    others += [experiment.file] if experiment.file else []
+    return Plan(replace(experiment, file_names=names), list(jobs.values()), swept, others)
 
 
-def _name(letter: str, *parts: object) -> str:
+def _run_id(job: Job, profile_hash: str) -> str:
+    """Files count by name and content, and not by place, so that a moved study resumes."""
+    hashed_files: Any = {"scenario": True, "device": {"profile"}, "protocol": {"capture"}}
+    rest = job.settings.model_dump(exclude=hashed_files)
+    hashes = [profile_hash, job.pattern, *(file.sha256 for file in job.input_files)]
+    code = versions() | engine_versions(job.settings.engine)
+    return hashed_id("r", job.stored_settings, rest, hashes, code)
+
+
+def hashed_id(letter: str, *parts: object) -> str:
     """The letter keeps spreadsheets from reading a hash such as 12e345 as a number."""
     return letter + hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:15]
 
@@ -137,25 +142,6 @@ def _default_engine() -> Matrix:
         return {}
     with at(ENGINE_VARIABLE):
         return {"engine": Axis((schema.checked_value("engine", name),), ENGINE_VARIABLE)}
-
-
-def _load_plugin(path: Path) -> InputFile:
-    with at("--plugin"):
-        if not os.path.isfile(path):  # noqa: PTH113 (never raises, whatever the name)
-            raise unknown_choice("file", str(path), map(str, path.parent.glob("*.py")))
-        file = InputFile.read(path.parent.resolve() / path.name)
-        load_plugin(file.path)
-    return file
-
-
-def _is_tracked(module: str, files: Sequence[InputFile]) -> bool:
-    """Code registered in any other way would be unknown to workers, and missing from run ids."""
-    if module.partition(".")[0] in tracked_packages():
-        return True
-    if not module.startswith(file_module("")):  # one plugin may have imported another
-        origin = getattr(sys.modules.get(module), "__file__", None)
-        module = file_module(InputFile.read(Path(origin)).sha256) if origin else module
-    return module in {file_module(file.sha256) for file in files}
 
 
 def _check_plugin(

@@ -12,6 +12,7 @@ from typing import Self
 
 from pqv2x.engines import prefix
 from pqv2x.experiment.perform import Failed, Finished, Listener, Outcome, Task, perform
+from pqv2x.experiment.terminal import tolerate_any_encoding
 from pqv2x.interruption import interruptible
 from pqv2x.processes import Child, describe_exit, end_all
 
@@ -117,6 +118,7 @@ def work() -> None:
     """A worker process: performs the runs that its parent sends, one after another."""
     parent = connection.Connection(int(sys.argv[1]))
     os.set_inheritable(parent.fileno(), False)
+    tolerate_any_encoding()  # for what plugins print
     gc.freeze()  # modules are never garbage, so the collector can skip them
     next_report = 0.0
 

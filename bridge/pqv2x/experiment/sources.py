@@ -1,6 +1,5 @@
 """An experiment, from a preset, a file or a SUMO configuration, with settings laid over it."""
 
-import hashlib
 import os
 import re
 from collections.abc import Mapping
@@ -13,6 +12,7 @@ from pqv2x import traffic
 from pqv2x.errors import InputError, unknown_choice
 from pqv2x.experiment import schema
 from pqv2x.experiment.matrix import MAX_RUNS, Axis, Matrix, at, check_size, from_table
+from pqv2x.experiment.provenance import InputFile
 from pqv2x.toml_file import Document, KeyPath, decode, parse, plain, read_bounded
 
 FORMAT_VERSION = 1
@@ -36,8 +36,10 @@ class Experiment:
     source: str
     """As the user gave it."""
     cases: list[Matrix]
-    files: dict[str, str] = field(default_factory=dict)
-    """The experiment file's path and SHA-256, unless it is a preset."""
+    file: InputFile | None = None
+    """Unless it is a preset or a SUMO configuration."""
+    file_names: Mapping[str, str] = field(default_factory=dict)
+    """What results call each path in the cases. `make_plan` fills it in, for parts to inherit."""
 
     def with_settings(self, settings: Matrix) -> "Experiment":
         return replace(self, cases=_overlay(self.cases, settings))
@@ -57,21 +59,18 @@ def open_experiment(source: str | os.PathLike[str]) -> Experiment:
         return Experiment(name, given, _overlay(_preset("highway"), scenario))
     if path.name.casefold().endswith((".xml", ".xml.gz")) or traffic.root_tag(path):
         raise InputError(f"{given} is not an experiment. Give the .sumocfg that names it.")
-    raw = read_bounded(path)
-    text = decode(raw)
+    text = decode(read_bounded(path))
     if _OMNETPP_FILE.search(text):
         raise InputError(
             f"{given} is not an experiment, but one of OMNeT++'s files. Give the .sumocfg that its "
             "simulation uses; a Veins project's .launchd.xml names it."
         )
     cases = _cases(parse(text, given), path.absolute().parent)
-    return Experiment(
-        _safe(path.stem), given, cases, {str(path.absolute()): hashlib.sha256(raw).hexdigest()}
-    )
+    return Experiment(_safe(path.stem), given, cases, InputFile.read(path.absolute()))
 
 
-def default_folder(experiment: Experiment) -> Path:
-    return Path("results", experiment.name)
+def result_folder(experiment: Experiment, out: str | os.PathLike[str] | None) -> Path:
+    return Path("results", experiment.name) if out is None else Path(out).expanduser()
 
 
 def _safe(name: str) -> str:

@@ -14,11 +14,12 @@ from pqv2x.engines import engine_versions
 from pqv2x.errors import InputError, RunError
 from pqv2x.experiment.checks import settings_in_effect
 from pqv2x.experiment.perform import Failed, Finished, Listener, Outcome, Task, perform
-from pqv2x.experiment.plan import Job, Plan
+from pqv2x.experiment.plan import Job, Plan, hashed_id
 from pqv2x.experiment.provenance import versions
 from pqv2x.experiment.terminal import ProgressDisplay, count, say
 from pqv2x.protocols import PROTOCOLS
-from pqv2x.results import ResultFolder, RunRecord, StoredMap, dotted, layout, signatures
+from pqv2x.results import ResultFolder, RunRecord, StoredMap, layout, signatures
+from pqv2x.results.paths import portable_names
 
 MAX_JOBS = 1024
 # With less than this free, a simulator's own error is taken to mean a full disk.
@@ -32,7 +33,7 @@ class SweepOptions:
     jobs: int | None = None
     scheduler: str | None = None
     gui: bool = False
-    service_address: str | None = None
+    service: str | None = None
     report: bool = True
     progress: bool = True
     force: bool = False
@@ -40,42 +41,72 @@ class SweepOptions:
 
 @dataclass(frozen=True)
 class SweepResult:
+    folder: Path
+    """Where the results are: the folder that was asked for, or after a failure its unfinished/."""
     records: list[RunRecord]
     failures: dict[str, dict[str, Any]]
-    report: Path | None
 
-    def raise_failures(self, folder: Path) -> None:
-        if self.failures:
-            first = next(iter(self.failures.values()))
-            total = len(self.records) + len(self.failures)
-            raise RunError(
-                f"{len(self.failures):,} of {count(total, 'run')} failed, and "
-                f"{folder / layout.MANIFEST} lists each. Repeating the command retries only "
-                f"those. The first ({first['label']}): {first['error']}"
-            )
+    def raise_failures(self, is_kept: bool = True) -> None:
+        if not self.failures:
+            return
+        first = next(iter(self.failures.values()))
+        total = count(len(self.records) + len(self.failures), "run")
+        advice = (
+            f"{self.folder / layout.MANIFEST} lists each. Repeating the command retries only those"
+            if is_kept
+            else "nothing was kept. Add --out DIR to keep each one's error and logs"
+        )
+        raise RunError(
+            f"{len(self.failures):,} of {total} failed, and {advice}. "
+            f"The first ({first['label']}): {first['error']}"
+        )
 
 
 @dataclass(frozen=True)
 class OpenSweep:
     """A claimed folder, and the means to perform runs into it."""
 
-    out: Path
     folder: ResultFolder
     execute: Executor
     options: SweepOptions
-    more_to_come: bool
+    experiment_id: str
+    is_search: bool
 
     def begin(self, plan: Plan, **more: object) -> None:
-        """Make the plan the folder's experiment. `more` goes into its manifest."""
-        self.folder.begin([job.run for job in plan.jobs], _description(plan) | more)
+        """Stage the plan as the folder's next experiment. `more` goes into its manifest."""
+        described = _description(plan) | {layout.EXPERIMENT_ID: self.experiment_id} | more
+        self.folder.begin([job.run for job in plan.jobs], described)
 
     def perform(self, plan: Plan) -> dict[str, dict[str, Any]]:
         """Perform the runs that are not stored, and return those that failed."""
-        return _run_missing(plan, self)
+        folder, options, missing = self.folder, self.options, []
+        for job in plan.jobs:
+            if options.gui or options.force or not folder.has_run(job.run):
+                missing.append(job)
+            else:
+                _ensure_map(folder, job)
+        if options.progress:
+            say(_announcement(plan, missing))
+        shared = _recordings(missing, folder, self.is_search)
+        tasks = [
+            Task(job, folder.draft(job.run), options.gui, options.service, shared.get(job.run))
+            for job in missing
+        ]
+        # Longest first, so that no core waits at the end for one large run.
+        tasks.sort(key=lambda it: -it.job.duration_s * (it.job.settings.traffic.vehicles or 1))
+        with ProgressDisplay(missing, options.progress) as display:
+            writer = ResultWriter(folder, display, options.progress and len(plan.jobs) > 1)
+            self.execute(tasks, writer)
+        return {job.run: writer.failures[job.run] for job in missing if job.run in writer.failures}
 
     def finish(self, failures: dict[str, dict[str, Any]]) -> SweepResult:
+        """Stage the tables and the report. They are installed when `open_sweep`'s block ends."""
         records = self.folder.publish(failures)
-        return SweepResult(records, failures, _report(self.out) if self.options.report else None)
+        if self.options.report:
+            from pqv2x.report import write_report
+
+            write_report(self.folder.path)
+        return SweepResult(self.folder.destination, records, failures)
 
 
 def sweep(plan: Plan, out: Path, options: SweepOptions) -> SweepResult:
@@ -91,19 +122,23 @@ def sweep(plan: Plan, out: Path, options: SweepOptions) -> SweepResult:
 
 @contextmanager
 def open_sweep(
-    plan: Plan, out: Path, options: SweepOptions, more_to_come: bool = False
+    plan: Plan, out: Path, options: SweepOptions, search: object = None
 ) -> Iterator[OpenSweep]:
-    """Check the options against `plan`, claim the folder, and get ready to perform runs."""
+    """Check the options against `plan`, claim the folder, and get ready to perform runs.
+
+    For a search, `plan` has its first runs, and `search` all else that decides the later ones.
+    """
     _check(plan, options)
     for warning in dict.fromkeys(str(each) for job in plan.jobs for each in job.warnings):
         say(f"Warning: {warning}")
-    waiting = partial(say, f"Waiting for another pqv2x that is writing to {out}.")
-    single = len(plan.jobs) == 1 and not more_to_come
+    runs = [job.run for job in plan.jobs]
+    experiment_id = hashed_id("e", plan.experiment.name, runs, repr(search))
+    single = len(runs) == 1 and search is None
     try:
-        with _executor(options, single) as execute, ResultFolder.claim(out, waiting) as folder:
-            yield OpenSweep(out, folder, execute, options, more_to_come)
+        with _executor(options, single) as execute, ResultFolder.claim(out, say) as folder:
+            yield OpenSweep(folder, execute, options, experiment_id, search is not None)
     except OSError as error:
-        raise writing_stopped(out, str(error)) from None
+        raise _writing_stopped(out, str(error)) from None
 
 
 def _check(plan: Plan, options: SweepOptions) -> None:
@@ -118,7 +153,7 @@ def _check(plan: Plan, options: SweepOptions) -> None:
             "such as 'rural', or give each swept key one value."
         )
     only_embedded = not any(job.settings.abilities.in_omnetpp for job in plan.jobs)
-    if only_embedded and (options.gui or options.service_address):
+    if only_embedded and (options.gui or options.service):
         option = "--gui" if options.gui else "--service"
         raise InputError(
             f"{option} needs --engine veins or inet. The embedded engine has no window and no "
@@ -147,40 +182,14 @@ def _run_here(tasks: Sequence[Task], listener: Listener) -> None:
         listener.ended(task.job, perform(task, partial(listener.advanced, task.job)))
 
 
-def _run_missing(plan: Plan, opened: OpenSweep) -> dict[str, dict[str, Any]]:
-    folder, options = opened.folder, opened.options
-    missing = plan.jobs if options.gui or options.force else missing_jobs(plan, folder)
-    if options.progress:
-        say(_announcement(plan, missing))
-    recordings = _recordings(missing, folder, opened.more_to_come)
-    tasks = [
-        Task(
-            job,
-            folder.draft(job.run),
-            options.gui,
-            options.service_address,
-            recordings.get(job.run),
-        )
-        for job in missing
-    ]
-    # Longest first, so that no core waits at the end for one large run.
-    tasks.sort(key=lambda task: -task.job.duration_s * (task.job.settings.traffic.vehicles or 1))
-    with ProgressDisplay(missing, options.progress) as display:
-        writer = ResultWriter(
-            folder, display, announce_failures=options.progress and len(plan.jobs) > 1
-        )
-        opened.execute(tasks, writer)
-    return {job.run: writer.failures[job.run] for job in missing if job.run in writer.failures}
-
-
-def _recordings(jobs: Sequence[Job], folder: ResultFolder, more_to_come: bool) -> dict[str, Path]:
+def _recordings(jobs: Sequence[Job], folder: ResultFolder, is_search: bool) -> dict[str, Path]:
     """Where each run that may share its traffic with another keeps it, until the sweep ends."""
     names = {job.run: traffic.cache_key(job.settings) for job in jobs}
     uses = Counter(names.values())
     return {
         run: folder.draft("traffic") / name
         for run, name in names.items()
-        if name and (more_to_come or uses[name] > 1)
+        if name and (is_search or uses[name] > 1)
     }
 
 
@@ -193,16 +202,16 @@ def _announcement(plan: Plan, missing: Sequence[Job]) -> str:
 
 
 def _description(plan: Plan) -> dict[str, Any]:
-    files = {file for job in plan.jobs for file in job.input_files}
-    profiles = {job.settings.device.profile: job.profile for job in plan.jobs}
-    inputs = {str(file.path): file.sha256 for file in sorted(files)}
+    files = {*plan.files, *(file for job in plan.jobs for file in job.input_files)}
+    names = portable_names(str(file.path) for file in files)
+    profiles = {job.stored_settings["device.profile"]: job.profile for job in plan.jobs}
     code = versions()
     for name in sorted({job.settings.engine for job in plan.jobs}):
         code = code | engine_versions(name)
     return {
         "experiment": plan.experiment.name,
         "versions": code,
-        "inputs": plan.experiment.files | inputs | plan.profile_files,
+        "inputs": {names[str(file.path)]: file.sha256 for file in sorted(files)},
         "profiles": {
             name: profile.model_dump(mode="json", exclude_defaults=True)
             for name, profile in profiles.items()
@@ -217,31 +226,8 @@ def _description(plan: Plan) -> dict[str, Any]:
     }
 
 
-def _report(folder: Path) -> Path:
-    from pqv2x.report import write_report
-
-    return write_report(folder)
-
-
-def missing_jobs(plan: Plan, folder: ResultFolder) -> list[Job]:
-    """The jobs without an intact run. Also redraws lost maps, which needs no run."""
-    missing, stored_by_map = [], {}
-    for job in plan.jobs:
-        if folder.has_run(job.run, lambda damage: say(f"{damage} Performing that run again.")):
-            stored_by_map[job.map_name] = job
-        else:
-            missing.append(job)
-    for name, job in stored_by_map.items():
-        if not (path := layout.map_file(folder.path, name)).exists():
-            say(f"{path} is missing. Drawing it again.")
-        _ensure_map(folder, job)
-    return missing
-
-
 def _ensure_map(folder: ResultFolder, job: Job) -> None:
-    if not folder.has_map(job.map_name, lambda damage: say(f"{damage} Drawing it again.")):
-        roads = traffic.road_map(job.settings)
-        folder.store_map(job.map_name, StoredMap(roads.roads, roads.buildings, roads.bounds))
+    folder.ensure_map(job.map_name, lambda: StoredMap(*traffic.road_map(job.settings)))
 
 
 class ResultWriter:
@@ -253,7 +239,6 @@ class ResultWriter:
         self.failures: dict[str, dict[str, Any]] = {}
         self._folder = folder
         self._display = display
-        self._maps: set[str] = set()
         self._announce_failures = announce_failures
 
     def advanced(self, job: Job, simulated_s: float) -> None:
@@ -273,28 +258,26 @@ class ResultWriter:
         for file in job.input_files:
             if not file.is_unchanged():
                 raise RunError(f"{file.path} changed during the sweep.")
-        if job.map_name not in self._maps:
-            _ensure_map(self._folder, job)
-            self._maps.add(job.map_name)
-        settings = dotted(job.settings) | settings_in_effect(job.settings)
+        _ensure_map(self._folder, job)
+        settings = job.stored_settings | settings_in_effect(job.settings)
         self._folder.store(RunRecord(job.run, settings, *finished, job.map_name))
 
     def _fail(self, job: Job, failed: Failed) -> None:
         if failed.out_of_space or shutil.disk_usage(self._folder.path).free < _FULL_DISK_BYTES:
-            raise writing_stopped(self._folder.path, "the disk is full")
+            raise _writing_stopped(self._folder.root, "the disk is full")
         with suppress(OSError):
             self._folder.discard(job.run)
         self.failures[job.run] = {
             "label": job.label,
             "error": failed.error,
             "traceback": failed.traceback,
-            "settings": dotted(job.settings),
+            "settings": job.stored_settings,
         }
         if self._announce_failures:
             say(f"Failed ({job.label}): {failed.error}")
 
 
-def writing_stopped(folder: Path, cause: str) -> RunError:
+def _writing_stopped(folder: Path, cause: str) -> RunError:
     return RunError(
         f"Stopped writing to {folder}: {cause}. Finished runs are kept, and repeating the command "
         "runs the rest."

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import codecs
+import io
 import sys
 import time
 from collections.abc import Sequence
@@ -15,6 +17,34 @@ if TYPE_CHECKING:
 
 _LINE_INTERVAL_S = 5
 _ESTIMATE_FROM_SHARE = 0.03  # before this, the time to start up dominates
+_IN_ASCII = {
+    "°": " deg",
+    "µ": "u",
+    "±": "+-",
+    "≥": ">=",
+    "≤": "<=",
+    "≈": "~",
+    "…": "...",
+    "→": "->",
+    "\N{MULTIPLICATION SIGN}": "x",
+    "\N{EN DASH}": "-",
+    "\N{MINUS SIGN}": "-",
+    "†": "+",
+}
+
+
+def tolerate_any_encoding() -> None:
+    """Spell out each character that the terminal's encoding lacks, where Python would fail."""
+
+    def spelt(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        character = error.object[error.start]
+        return _IN_ASCII.get(character, ascii(character)[1:-1]), error.start + 1
+
+    codecs.register_error("pqv2x", spelt)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="pqv2x")
 
 
 def count(number: int, noun: str) -> str:

@@ -7,7 +7,8 @@ from pathlib import Path
 import msgspec
 
 from pqv2x.errors import InputError
-from pqv2x.results.layout import FORMAT_VERSION, RECORD, run_folder, table_file
+from pqv2x.results.files import files_in, sha256
+from pqv2x.results.layout import FORMAT_VERSION, RECORD, SIMULATOR, run_folder, table_file
 from pqv2x.results.manifest import read_manifest
 from pqv2x.results.record import RunRecord
 from pqv2x.results.upgrade import decoding_fault, upgraded
@@ -21,12 +22,14 @@ class DamageError(InputError):
 
 
 def sealed(record: RunRecord, home: Path) -> RunRecord:
-    """The record with checksums of itself and of the tables in `home`."""
+    """The record with checksums of itself and of the files in `home`, except the simulators'."""
     files = _tables_in(home)
+    others = files_in(home, but=(SIMULATOR, *(path.name for path in files.values())))
     return msgspec.structs.replace(
         record,
         table_bytes={table: path.stat().st_size for table, path in files.items()},
-        table_sha256={table: _sha256(path) for table, path in files.items()},
+        table_sha256={table: sha256(path) for table, path in files.items()},
+        file_sha256={name: sha256(path) for name, path in others.items()},
         checksum=_checksum(record),
     )
 
@@ -52,16 +55,15 @@ def read_record(folder: Path, run: str) -> RunRecord:
 
 
 def whole_record(folder: Path, run: str) -> RunRecord:
-    """A run's record, once every table that it lists is found to be intact."""
-    record = read_record(folder, run)
-    for table in record.table_bytes:
-        path = table_file(run_folder(folder, run), table)
-        try:
-            fault = _table_fault(path, table, record)
-        except OSError as error:
-            raise unreadable(path, error) from None
-        if fault:
-            raise DamageError(f"{path} is damaged: {fault}.")
+    """A run's record, once every file that it lists is found to be intact."""
+    record, home = read_record(folder, run), run_folder(folder, run)
+    try:
+        for table, size in record.table_bytes.items():
+            _check(path := table_file(home, table), run, record.table_sha256.get(table), size)
+        for name, checksum in record.file_sha256.items():
+            _check(path := home / name, run, checksum)
+    except OSError as error:
+        raise unreadable(path, error) from None
     return record
 
 
@@ -95,25 +97,23 @@ def unreadable(path: Path, error: OSError) -> DamageError:
     return DamageError(f"{path} cannot be read ({error.strerror or error}).")
 
 
-def _table_fault(path: Path, table: str, record: RunRecord) -> str | None:
-    if (size := path.stat().st_size) != record.table_bytes[table]:
-        return f"it has {size:,} bytes, and {record.table_bytes[table]:,} were written"
-    if stored := record.table_sha256.get(table):
-        return None if _sha256(path) == stored else "its content does not match its checksum"
-    return decoding_fault(path, record.run)
+def _check(path: Path, run: str, checksum: str | None, written_bytes: int | None = None) -> None:
+    if written_bytes not in (None, size := path.stat().st_size):
+        fault: str | None = f"it has {size:,} bytes, and {written_bytes:,} were written"
+    elif checksum:
+        fault = None if sha256(path) == checksum else "its content does not match its checksum"
+    else:
+        fault = decoding_fault(path, run)
+    if fault:
+        raise DamageError(f"{path} is damaged: {fault}.")
 
 
 def _tables_in(home: Path) -> dict[str, Path]:
     return {table: path for table in TABLES if (path := table_file(home, table)).exists()}
 
 
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def _checksum(record: RunRecord) -> str:
-    """Without paths and notes, which authors edit before they share a folder."""
+    """Leaves out notes and any text with a slash, so that authors can edit those."""
     cells = [
         {key: cell for key, cell in part.items() if not (isinstance(cell, str) and "/" in cell)}
         for part in (record.settings, record.summary)

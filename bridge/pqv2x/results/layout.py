@@ -3,6 +3,8 @@
 import csv
 from pathlib import Path
 
+from pqv2x.tables import TABLES
+
 FORMAT = "pqv2x-results"
 FORMAT_VERSION = 1
 HEADER = {"format": FORMAT, "format_version": FORMAT_VERSION}
@@ -16,10 +18,22 @@ VERDICT_CSV = "verdict.csv"
 SIGNATURES = "signatures.json"
 FIGURES = "figures"
 FIGURE_INDEX = "index.csv"
+RUNS = "runs"
+SIMULATOR = "simulator"
+MAPS = "maps"
+FAILED = "failed"
+DAMAGED = "damaged"
+EARLIER = "earlier"
+UNFINISHED = "unfinished"
+CSV = "csv"
+EXPORT_LEDGER = ".pqv2x-exported"
+
+EXPERIMENT_ID = "experiment_id"
+"""The manifest's key for a hash of what the command was asked to do."""
 
 
 def run_folder(folder: Path, run: str) -> Path:
-    return folder / "runs" / run
+    return folder / RUNS / run
 
 
 def table_file(folder: Path, table: str) -> Path:
@@ -27,7 +41,20 @@ def table_file(folder: Path, table: str) -> Path:
 
 
 def map_file(folder: Path, name: str) -> Path:
-    return folder / "maps" / f"{name}.npz"
+    return folder / MAPS / f"{name}.npz"
+
+
+def summaries(folder: Path) -> list[str]:
+    """The files that describe the folder's experiment, as far as their names tell."""
+    exported = (RUNS_CSV, EXPORT_LEDGER, *(f"{table}.csv" for table in TABLES))
+    paths = [
+        *(folder / name for name in (MANIFEST, RUNS_CSV, REPORT, VERDICT_CSV, SIGNATURES)),
+        *(table_file(folder, table) for table in TABLES),
+        *(folder / CSV / name for name in exported),
+        *(folder / FIGURES / FIGURE_INDEX, *indexed_figures(folder)),
+        *folder.glob(f"{FAILED}/*/{SIMULATOR}/**/*"),
+    ]
+    return [str(path.relative_to(folder)) for path in paths]
 
 
 def indexed_figures(folder: Path) -> list[Path]:

@@ -3,6 +3,7 @@
 import csv
 import json
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -40,9 +41,17 @@ def read_manifest(folder: Path | str) -> dict[str, Any]:
     try:
         return stored_manifest(Path(folder))
     except LostManifestError as error:
-        runs, origin = _runs_without_manifest(Path(folder))
+        origin = _runs_without_manifest(Path(folder))[1]
         warnings.warn(f"{error} Reading {origin}. Repeating the run restores it.", stacklevel=1)
-    status = {"complete": True, "notes": [], "failed": {}, "runs": runs}
+    return manifest_or_guess(Path(folder))
+
+
+def manifest_or_guess(folder: Path) -> dict[str, Any]:
+    """The stored manifest, or else one of whatever runs are there, which may be none."""
+    with suppress(InputError):
+        return stored_manifest(folder)
+    runs = _runs_without_manifest(folder)[0]
+    status = {"complete": bool(runs), "notes": [], "failed": {}, "runs": runs}
     return layout.HEADER | {"experiment": "Runs whose manifest is lost"} | status
 
 

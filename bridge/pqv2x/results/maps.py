@@ -21,11 +21,11 @@ class StoredMap(NamedTuple):
     bounds: Sequence[float]
 
 
-def write_map(path: Path, road_map: StoredMap) -> None:
+def write_map(path: Path, name: str, road_map: StoredMap) -> None:
     with path.open("wb") as file:
         np.savez_compressed(
             file,
-            name=path.stem,
+            name=name,
             road_points=_points(road_map.roads),
             road_lengths=[len(shape) for shape in road_map.roads],
             building_points=_points(road_map.buildings),

@@ -31,6 +31,8 @@ class RunRecord(msgspec.Struct, frozen=True):
     # Runs stored by 9778ca7 lack these two.
     table_sha256: dict[str, str] = {}
     checksum: str | None = None
+    file_sha256: dict[str, str] = {}
+    """Of what the run wrote beside its tables: its capture and certificates."""
 
     def row(self) -> dict[str, Cell]:
         measured = dict.fromkeys(column.name for column in SUMMARY_COLUMNS) | self.summary

@@ -82,7 +82,7 @@ def search(
     searches = [_Searching(series, _strategy(series, options)) for series in every_series]
     for each in searches:
         each.series.plan(each.requests[0])  # raises now if the key takes only certain values
-    with open_sweep(starts, out, sweep_options, more_to_come=True) as opened:
+    with open_sweep(starts, out, sweep_options, search=options) as opened:
         rounds = _Rounds(opened, starts, over, options.width, searches)
         rounds.finish_all()
         if options.sensitivity:
@@ -96,7 +96,7 @@ def search(
         rounds.write_manifest()
         result = opened.finish(rounds.failures)
         if not sweep_options.report:
-            write_verdict(out)
+            write_verdict(opened.folder.path)
         return result
 
 

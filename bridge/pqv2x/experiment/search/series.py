@@ -105,6 +105,7 @@ def expand(experiment: Experiment, over: str, plugins: Sequence[Path]) -> tuple[
     if sum(math.prod(len(axis.values) for axis in case.values()) for case in starts) > MAX_SERIES:
         raise InputError(f"This asks for over {MAX_SERIES} searches. Split it into several.")
     whole = make_plan(replace(experiment, cases=starts), plugins)
+    experiment = whole.experiment  # it has the names of all the series' files
     spelt = key_and_field(over)[0]
     check_key(spelt)
     planned = {job.run: job for job in whole.jobs}
