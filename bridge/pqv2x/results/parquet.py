@@ -30,7 +30,7 @@ def read_batches(
     """A column that the file lacks is empty, and so is a table that has no file."""
     if not path.exists():
         return
-    with pq.ParquetFile(path) as file:
+    with path.open("rb") as raw, pq.ParquetFile(raw) as file:
         stored = [name for name in schema.names if name in file.schema_arrow.names]
         for batch in file.iter_batches(batch_rows, columns=stored or ["run"], use_threads=False):
             columns = [

@@ -44,7 +44,7 @@ def _from_sentence(code: str, sentence: str) -> Notice:
 def decoding_fault(path: Path, run: str) -> str | None:
     """What can be found wrong with a table that was stored without a checksum."""
     try:
-        with pq.ParquetFile(path) as file:
+        with path.open("rb") as raw, pq.ParquetFile(raw) as file:
             for batch in file.iter_batches(use_threads=False):
                 batch.validate(full=True)
                 if batch["run"].unique().to_pylist() != [run]:
