@@ -102,15 +102,19 @@ impl Sensing {
 
     #[inline]
     pub fn reserve(&mut self, slot: i64, reservation: Reservation) {
-        let stale = |old: &mut Reservation| old.age_slots(slot) > self.memory_slots;
-        while self.reservations.pop_front_if(stale).is_some() {}
+        let stale = |old: &Reservation| old.age_slots(slot) > self.memory_slots;
+        while self.reservations.front().is_some_and(stale) {
+            self.reservations.pop_front();
+        }
         self.reservations.push_back(reservation);
     }
 
     pub fn send(&mut self, slot: i64) {
         let oldest_slot = slot - self.memory_slots.max(RSSI_SLOTS);
-        let stale = |old: &mut i64| *old < oldest_slot;
-        while self.deaf_slots.pop_front_if(stale).is_some() {}
+        let stale = |old: &i64| *old < oldest_slot;
+        while self.deaf_slots.front().is_some_and(stale) {
+            self.deaf_slots.pop_front();
+        }
         self.deaf_slots.push_back(slot);
     }
 
