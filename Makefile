@@ -7,7 +7,7 @@ CARGO := --manifest-path bridge/rust/Cargo.toml
 NATIVE_SOURCES := $(shell find bridge/rust -name target -prune -o -type f -print)
 CALLS_PYTHON := PyAny|\<PyObject|[gs]etattr|call_method|\.call[01]?\(.*py|\.call[01]\(|import(_exception!)?\(|pyo3\((attribute|item)
 
-.PHONY: demo install test test-stack lint wheel lock
+.PHONY: demo install test test-lowest test-stack lint wheel lock
 
 demo: install
 	.venv/bin/pqv2x run
@@ -18,6 +18,13 @@ install: .venv/native.stamp
 test: install
 	scripts/system-packages test
 	.venv/bin/pytest --numprocesses 2
+
+# The oldest release that pyproject.toml allows of each library goes in front of the locked one.
+LOWEST ?= $(VENV)/lowest
+test-lowest: install
+	.venv/bin/uv pip install --quiet --target $(LOWEST) --reinstall --resolution lowest-direct \
+		--upgrade --all-extras --requirements pyproject.toml
+	PYTHONPATH=$(LOWEST) $(MAKE) test
 
 # Builds the images and runs them: see docs/docker.md. STACK=quick needs no OMNeT++.
 STACK ?= *

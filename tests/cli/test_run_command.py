@@ -94,6 +94,11 @@ def test_a_single_run_without_a_report_loads_no_analysis_library(tmp_path):
     assert "cryptography was modelled" in out
 
 
+def test_a_command_explains_its_arguments_and_asks_for_a_missing_one():
+    assert "--jobs" in pqv2x_command("run", "--help", check=True).stdout
+    assert pqv2x_command("inspect").returncode == 2
+
+
 def test_help_lists_every_subcommand():
     listed = pqv2x_command("--help", check=True).stdout.partition("Commands:")[2].split()
     assert {"run", "report", "algorithms", "sizes", "bench", "serve", "doctor"} <= set(listed)

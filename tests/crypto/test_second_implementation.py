@@ -3,12 +3,16 @@
 from random import Random
 
 import pytest
-from cryptography.hazmat.primitives.asymmetric import ec, mldsa, mlkem
+from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
 from cryptography.hazmat.primitives.hashes import SHA256
 from hypothesis import given
 from hypothesis import strategies as st
 from pqv2x import crypto
+
+# pqv2x itself also runs on releases of `cryptography` that lack these.
+mldsa = pytest.importorskip("cryptography.hazmat.primitives.asymmetric.mldsa")
+mlkem = pytest.importorskip("cryptography.hazmat.primitives.asymmetric.mlkem")
 
 MESSAGE = b"accident ahead"
 
