@@ -9,11 +9,9 @@ from random import Random
 from pqv2x.crypto import Meter
 from pqv2x.protocols.awareness import CAM
 from pqv2x.security.clock import CLOCK_START_NS
-from pqv2x.security.codecs import PacketCodec, SignRequest
-from pqv2x.security.codecs.choice import run_codec
-from pqv2x.security.message import join
+from pqv2x.security.message import SignRequest, join
+from pqv2x.security.scheme_set import SchemeSet, run_encoding
 from pqv2x.security.sizes import payload_of
-from pqv2x.security.suite import Suite
 from pqv2x.settings import RunSettings
 
 MESSAGES, ROUNDS = 5000, 5
@@ -32,21 +30,21 @@ class Road:
         return False
 
 
-def cost_us(encoding: str) -> float:
-    settings = RunSettings.model_validate({"security": {"scheme": "ecdsa", "encoding": encoding}})
+def cost_us(name: str) -> float:
+    settings = RunSettings.model_validate({"security": {"scheme": "ecdsa", "encoding": name}})
     road, rng, body = Road(), Random(0), payload_of(150)
-    codec = run_codec(settings, road)
-    scheme = Suite(settings.security, 1, Meter(modelled=True), codec=codec).schemes[0]
+    encoding = run_encoding(settings, road)
+    scheme = SchemeSet(settings.security, 1, Meter(modelled=True), encoding=encoding).all[0]
     identity = scheme.enrol(road.clock_ns, rng)
     started = time.process_time()
     for number in range(MESSAGES):
         road.clock_ns += 100_000_000
         request = SignRequest(CAM, body, road.clock_ns, number % 10 == 0)
-        data = join(codec.secure(scheme, identity, request, rng))
-        if isinstance(codec, PacketCodec):
-            codec.packets(0, data, True, None)
-        if (message := codec.parse(data)) and message.certificate:
-            codec.read_certificate(message.certificate)
+        data = join(encoding.secure(scheme, identity, request, rng))
+        if encoding.has_network_headers:
+            encoding.fragmenter.packets(0, data, True, None)
+        if (message := encoding.parse(data)) and message.certificate:
+            encoding.read_certificate(message.certificate)
     return (time.process_time() - started) / MESSAGES * 1e6
 
 

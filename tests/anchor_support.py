@@ -31,6 +31,6 @@ def hashes_charged(bench):
 
 def forged(bench, heard, way, type=BEACON):
     """By that method of a quantum attacker's `Posing`. Its own keys are the same each time."""
-    forger, text = Forger(bench.suite, 1, Random(3), True), b"forged at %d" % bench.now_ns
+    forger, text = Forger(bench.schemes, 1, Random(3), True), b"forged at %d" % bench.now_ns
     posing = forger.posing(heard, bench.identity, type, body(text), bench.clock_ns)
     return join(getattr(posing, way)())

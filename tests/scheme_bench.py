@@ -1,5 +1,6 @@
 """A real fleet whose engine is the test: it steps the time, and says who receives what."""
 
+import struct
 from itertools import count
 from random import Random
 
@@ -7,30 +8,37 @@ import numpy as np
 from fleet_support import MemorySink
 from pqv2x.attacks.forger import Forger
 from pqv2x.device import load_profile
-from pqv2x.protocols import HEADER_BYTES, MessageType, Protocol, register_protocol
+from pqv2x.protocols import CAM, HEADER_BYTES, MessageType, Protocol, register_protocol
 from pqv2x.seam import Joined, Left, Received, Released
 from pqv2x.security import Purpose
-from pqv2x.security.codecs import SignRequest
-from pqv2x.security.codecs.compact import Compact
-from pqv2x.security.message import join
+from pqv2x.security.message import SignRequest, join
+from pqv2x.security.scheme_set import measuring_encoding
 from pqv2x.settings import RunSettings
+from pqv2x.settings.stations import SecuritySettings
 from pqv2x.station import Fleet
 
 SENDER, PQC, LEGACY = 0, 1, 2
 MS = 1_000_000
 BEACON = MessageType("beacon")
 ALERT = MessageType("alert", alert=True)
-parse = Compact().parse
+# It has admitted no scheme, so a parsed message's trailer still ends with any signature.
+COMPACT = measuring_encoding(SecuritySettings())
+parse = COMPACT.parse
 
 
 @register_protocol
 class Listener(Protocol):
     name = "bench"
-    message_types = (BEACON, ALERT)
+    message_types = (BEACON, ALERT, CAM)
     status = None
 
     def hear(self, arrival, verification):
-        ((_, self.status, _, _),) = verification.verdicts.rows()
+        if not verification.confirms:
+            ((_, self.status, _, _),) = verification.verdicts.rows()
+
+
+def header(scheme_code, form, body_bytes, clock_ns):
+    return struct.pack(">BBHq", scheme_code, form, HEADER_BYTES + body_bytes, clock_ns)
 
 
 def body(text=b"honest", payload_bytes=150):
@@ -40,7 +48,7 @@ def body(text=b"honest", payload_bytes=150):
 def secured(scheme, identity, text, clock_ns):
     """A message that no station of the fleet sent."""
     request = SignRequest(BEACON, body(text), clock_ns, with_certificate=True)
-    return join(Compact().secure(scheme, identity, request, Random(9)))
+    return join(COMPACT.secure(scheme, identity, request, Random(9)))
 
 
 class Bench:
@@ -52,18 +60,18 @@ class Bench:
         self.sink = MemorySink()
         self.fleet = Fleet(settings, load_profile("ideal"), self.sink)
         self.host = self.fleet.host
-        self.suite = self.host.security.suite
-        self.scheme = self.suite.schemes[0]
+        self.schemes = self.host.schemes
+        self.scheme = self.schemes.all[0]
         self.now_ns = 0
         self.confirmed = []
-        self.host.confirmed = lambda arrival, *_: self.confirmed.append((arrival.data, self.now_ns))
+        self.host.delivered = self._delivered
         self.control_frames = []
         self.fleet.advance(
             0, [Joined(0, n, f"rsu{n}", True, 0, 0) for n in range(10) if n != LEGACY]
         )
         for name in count():
             self.fleet.advance(0, [Joined(0, LEGACY, str(name), False, 0, 0)])
-            if not (self.suite.mixed and self.host.roster.pqc[LEGACY]):
+            if not (self.schemes.mixed and self.host.stations.pqc[LEGACY]):
                 break
             self.fleet.advance(0, [Left(0, LEGACY)])
 
@@ -77,7 +85,7 @@ class Bench:
 
     def make(self, text=b"honest", with_certificate=False, station=SENDER, type=BEACON):
         self.catch_up()
-        self.host.security.pseudonym(station, self.host.clock_ns(station)).head_start = 0
+        self.host.pki.pseudonyms[station].current(self.host.clock_ns(station)).head_start = 0
         self.host.send(station, type, body(text), with_certificate=with_certificate)
         return self._carry([])[0]
 
@@ -99,17 +107,22 @@ class Bench:
 
     def forgeries(self, heard, quantum):
         """By way: a stolen certificate, a minted one, a moved trailer, and the scheme's own."""
-        forger = Forger(self.suite, 1, Random(3), quantum)
+        forger = Forger(self.schemes, 1, Random(3), quantum)
 
         def ways(text):
             return forger.attempts(heard, self.identity, BEACON, body(text), self.clock_ns)
 
         return [join(ways(b"forged %d" % n)[n]()) for n in range(len(ways(b"")))]
 
+    def _delivered(self, arrival, verification):
+        if verification.confirms:
+            self.confirmed.append((arrival.data, self.now_ns))
+        self.host.deliveries.delivered(arrival, verification)
+
     def _carry(self, receivers):
         now_ns, stations = self.now_ns, np.array(receivers, np.uint32)
         sends, _ = self.fleet.advance(now_ns, [])
-        messages = [data for _, data, _ in self.host.link.in_flight.values()]
+        messages = [data for _, data in self.host.link.in_flight.values()]
         events = [Released(now_ns, send.frame, 1) for send in sends]
         self.fleet.advance(now_ns, events + [Received(now_ns, s.frame, stations) for s in sends])
         return messages

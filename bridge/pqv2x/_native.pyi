@@ -41,6 +41,7 @@ class ItsPacket:
     message_fault: str | None
     station_id: int | None
     position: tuple[int, int] | None
+    velocity: tuple[float, float] | None  # m/s, and degrees from north
     detection_time_ms: int | None
     psid: int | None
     generation_time_us: int | None
@@ -278,10 +279,22 @@ class Radio:
 
 NEVER: int
 _Status = Literal[
-    "accepted", "no-certificate", "dropped", "rejected", "stale", "duplicate", "pending"
+    "accepted", "no-certificate", "dropped", "rejected", "stale", "duplicate", "pending", "revoked"
 ]
 _Flags = bool | NDArray[np.bool_]
-_Work = list[tuple[int, int]]  # each operation's price number, and its time on this host or -1
+
+@final
+class Operation:
+    """One cryptographic call, under the names that device profiles give its cost."""
+
+    def __new__(cls, algorithm: str, name: str, host_ns: int = ...) -> Self: ...
+    @property
+    def algorithm(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    host_ns: int  # negative if it was not run, or has been charged before
+
+_Work = list[Operation]
 
 @final
 class Positions:
@@ -402,14 +415,36 @@ class KeyWait:
 class Verdicts:
     def __new__(cls, stations: _Stations, status: _Status, now_ns: int) -> Self: ...
     def __contains__(self, station: int, /) -> bool: ...
+    def __len__(self) -> int: ...
     def update(self, some: Verdicts) -> None: ...
     def restate(self, stations: _Stations, status: _Status) -> None: ...
     def stations_with(self, status: _Status) -> _Stations: ...
     def accepted_ns(self) -> _Integers: ...
     def rows(self) -> list[tuple[int, _Status, int, int]]:
         """Each receiver, its status, when it is done, and the time charged."""
-    def mark_confirmed(self, stations: _Stations) -> None:
-        """ValueError unless each accepted or holds the message, and has not yet confirmed it."""
+    def confirm(self, stations: _Stations, times_ns: _Integers, whole: bool) -> Verdicts:
+        """Their acceptances at those times, but for any that is NEVER.
+
+        ValueError unless each accepted or holds the message, and has not yet confirmed it `whole`.
+        """
+
+@final
+class ReplayFilter:
+    """Who has accepted which message, for so long after the first of them did."""
+
+    def __new__(cls, remembered_ns: int) -> Self: ...
+    def stations(self, message: bytes) -> _Stations | None: ...
+    def add(self, message: bytes, verdicts: Verdicts, now_ns: int) -> None: ...
+    def add_new(self, message: bytes, verdicts: Verdicts, now_ns: int) -> None:
+        """As `add`, but first it takes out of `verdicts` those that it already has."""
+
+@final
+class WantedCertificates:
+    """The digests that each station has heard without their certificates, up to a limit."""
+
+    def __new__(cls, limit: int) -> Self: ...
+    def add(self, verdicts: Verdicts, digest: bytes) -> None: ...
+    def take(self, station: int) -> list[bytes]: ...
 
 @final
 class CpuQueues:
@@ -420,7 +455,10 @@ class CpuQueues:
     def accelerator_busy_ns(self) -> int: ...
     @property
     def drops(self) -> int: ...
-    def add_price(self, mean_ns: float, sd_ns: float, accelerated: bool) -> int: ...
+    def add_price(
+        self, names: tuple[str, str], mean_ns: float, sd_ns: float, accelerated: bool
+    ) -> None: ...
+    def lacks_price(self, work: _Work) -> bool: ...
     def add(self, station: int, seed: int) -> None: ...
     def remove(self, station: int) -> None: ...
     def backlog_ns(self, station: int, now_ns: int) -> int: ...
@@ -440,7 +478,7 @@ class CpuQueues:
         valid: _Flags,
         work: _Work,
         known: KnownFrom | None,
-        given: _Flags,
+        certificate_attached: _Flags,
         certificate_work: _Work,
         allowances_ns: _Integers | None,  # the longest backlog at which each takes the check
     ) -> Verdicts: ...
@@ -462,21 +500,14 @@ class DeliveryCounters:
         self, message: Reassembled, now_ns: int, verdicts: Verdicts | None, quantum_safe: bool
     ) -> None:
         """Without `verdicts`, every receiver accepted it as it arrived."""
-    def accept_late(
-        self, message: Reassembled, now_ns: int, receivers: _Stations, times_ns: _Integers
-    ) -> None:
-        """Receivers that were settled as pending have authenticated it."""
+    def confirm(self, message: Reassembled, now_ns: int, verdicts: Verdicts, pending: bool) -> None:
+        """Post-quantum proof of a settled message. If that was `pending`, it is now accepted."""
+    def confirm_motion(self, message: Reassembled, now_ns: int, verdicts: Verdicts) -> None: ...
+    def neighbours(self, now_ns: int, quantum_safe: bool) -> tuple[_Stations, _Stations, _Integers]:
+        """Receivers, senders, and when the newest message that each trusts was made."""
     def abandon(self, message: Reassembled, now_ns: int) -> None: ...
     def settle_unsent(
         self, positions: Positions, addresses: tuple[int, int | None], made_ns: int, outcome: str
-    ) -> None: ...
-    def confirm(
-        self,
-        positions: Positions,
-        sender: int,
-        made_ns: int,
-        receivers: _Stations,
-        times_ns: _Integers,
     ) -> None: ...
     def take_cells(self) -> _Integers: ...
     def sizes(self) -> tuple[int, int, int, int]:

@@ -1,4 +1,4 @@
-"""The one registry of schemes, policies, protocols, attackers and algorithms: ours and users'."""
+"""The one registry of every kind of plugin: ours and users'."""
 
 import functools
 import hashlib
@@ -6,16 +6,18 @@ import importlib
 import importlib.metadata
 import inspect
 import re
+import reprlib
 import sys
 import types
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+import numpy as np
 from pydantic import ValidationError
 
-from pqv2x.errors import InputError, unknown_choice
+from pqv2x.errors import InputError, RunError, unknown_choice
 from pqv2x.settings.section import Section
 from pqv2x.tables import Cell
 
@@ -72,6 +74,37 @@ def options_of(code: object, name: str, values: PluginValues) -> Any:
         raise InputError(f"{key}: {problem['msg'].removeprefix('Value error, ')}.") from None
 
 
+class Returns(NamedTuple):
+    """What a plugin's method must return."""
+
+    described: str
+    holds: Callable[..., bool]  # takes the value, then the method's arguments
+
+
+FLAG = Returns("True or False", lambda value, *_: isinstance(value, bool | np.bool_))
+WHOLE_NUMBER = Returns("a whole number", lambda value, *_: isinstance(value, int | np.integer))
+
+
+def check_returns(plugin: object, name: str, expected: Mapping[str, Returns]) -> None:
+    """From now on these methods fail on any other value, so that no mistake passes for a yes.
+
+    Our own are left alone, as the type checker covers them.
+    """
+    for method_name, returns in expected.items():
+        method = getattr(plugin, method_name, None)
+        if method and not getattr(method, "__module__", "").startswith("pqv2x."):
+            setattr(plugin, method_name, _checked(method, f"The {name}: {method_name}", returns))
+
+
+def _checked(method: Callable[..., object], name: str, returns: Returns) -> Callable[..., object]:
+    def checked(*arguments: object, **keywords: object) -> object:
+        if not returns.holds(value := method(*arguments, **keywords), *arguments):
+            raise RunError(f"{name} must return {returns.described}, not {reprlib.repr(value)}.")
+        return value
+
+    return checked
+
+
 @dataclass(frozen=True)
 class Plugin(Generic[Code]):
     kind: str
@@ -107,11 +140,9 @@ class Registry(Generic[Code]):
         self.loaded: dict[str, Plugin[Code]] = {}
         _registries.append(self)
 
-    def add(self, name: str, code: Code, module: str, may_replace_ours: bool = False) -> None:
+    def add(self, name: str, code: Code, module: str) -> None:
         if self._built_in.get(name, module) != module:
-            if not may_replace_ours:
-                raise InputError(f"{name!r} is a built-in {self._kind}. Give yours another name.")
-            self.find(name)  # import the built-in now, as a later import would replace this
+            raise InputError(f"{name!r} is a built-in {self._kind}. Give yours another name.")
         self.loaded[name] = Plugin(self._kind, name, code, module)
 
     def names(self) -> list[str]:

@@ -248,7 +248,7 @@ TABLES: Mapping[str, Table] = {
             "outcome",
             str,
             "`accepted`, `pending`, `confirmed`, `rejected`, `no-certificate`, `stale`, "
-            "`duplicate` or `dropped`",
+            "`duplicate`, `dropped`, `revoked` or `motion-confirmed`",
         ),
         Column("reason", str, "why it was not accepted"),
     ),

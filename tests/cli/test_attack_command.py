@@ -15,10 +15,10 @@ SMALL += ["accident.time=1.5", "verdict.warmup=0.5", "attack.rate=20"]
 BOASTER = """
 from pqv2x.attacks import Attacker, register_attacker
 from pqv2x.security import Label, register_scheme
-from pqv2x.security.schemes.single import SingleSignature
+from pqv2x.security.schemes.signed import Ecdsa
 
 @register_scheme
-class Boaster(SingleSignature):
+class Boaster(Ecdsa):
     name = "boaster"
     label = Label("quantum-safe at once", "It signs with ECDSA.")
     quantum_safe = True

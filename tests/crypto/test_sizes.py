@@ -47,7 +47,7 @@ def test_the_tables_say_what_fits(capsys):
     assert schemes["hybrid", "Falcon-512"] == ["1799", "2765", "no/no"]
     packets = {tuple(row[:3]): row[3:] for row in rows}
     assert packets["etsi", "ecdsa", "(the"][-4:] == ["1", "178", "324", "364"]
-    assert packets["etsi", "hybrid", "Falcon-512"][:3] == ["tail", "geonetworking", "2"]
+    assert packets["etsi", "hybrid", "Falcon-512"][:3] == ["extension", "geonetworking", "2"]
     assert packets["wave", "pqc", "ML-DSA-44"][:4] == ["algorithm", "tag", "wsmp", "5"]
 
 

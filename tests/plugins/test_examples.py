@@ -95,3 +95,27 @@ def test_each_runs_on_omnetpp_with_a_trace(run, name, example, settings, column)
     tables = run(EXAMPLES / example, settings, engine=name)
     assert tables["runs"][column].item() > 0.7
     assert set() < set(tables["receptions"].message) <= set(tables["messages"].message)
+
+
+@pytest.mark.parametrize("preset", ["europe", "us"])
+@pytest.mark.parametrize(
+    ("example", "scheme"), [("compact_ca", "compact-ca"), ("chained", "chained")]
+)
+def test_the_schemes_run_unedited_in_both_deployments(tmp_path, preset, example, scheme):
+    settings = {"security.scheme": scheme, "security.signature": "Falcon-512", "seed": 1}
+    settings |= {"traffic.vehicles": 3, "traffic.length": 300, "duration": 4, "verdict.warmup": 2}
+    settings |= {"security.backend": "real", "output.trace": True, "attack.kind": ["none", "mint"]}
+    options = {"plugins": [EXAMPLES / f"{example}.py"], "report": False, "progress": False}
+    tables = pqv2x.load(pqv2x.run(preset, settings, out=tmp_path, jobs=1, **options))
+    quiet, attacked = tables["runs"].itertuples()
+    heard = tables["receptions"].query(f"run == {quiet.run!r} and made > 2")
+    assert (heard.outcome == "accepted").mean() > 0.8
+    assert (attacked.forgeries_received > 10, attacked.forgeries_accepted) == (True, 0)
+
+
+@pytest.mark.parametrize("scheme", ["tesla", "anchor"])
+def test_a_list_that_is_confirmed_late_is_heard_and_stays_out_of_delivery(run, scheme):
+    settings = REVOCATION | {"security.scheme": scheme, "plugin.revocation.period": 0.1}
+    tables = run(EXAMPLES / "revocation_list.py", settings)
+    assert tables["runs"]["list_holders"].item() == 1
+    assert 0 < tables["delivery"].confirmed.sum() <= tables["delivery"].received.sum()

@@ -1,39 +1,72 @@
-"""The built-in plugins use only what a user's plugin can, which shows that it is enough."""
+"""The manual's list of public names is true, and is enough to write every built-in scheme."""
 
 import ast
 import importlib
+import re
 from pathlib import Path
 
 import pqv2x
 import pytest
 
 PACKAGE = Path(pqv2x.__file__).parent
-# What these list in `__all__` is public.
-PUBLIC = ["plugins", "crypto", "security", "protocols", "attacks"]
-PUBLIC_WHOLE = ["units", *(f"crypto.{n}" for n in ("hashes", "erasure", "commitment", "symmetric"))]
-FRAMEWORK = {"__init__", "base", "forger"}
-BUILT_IN = {
-    ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path
-    for folder in ("security/schemes", "security/policies", "protocols", "attacks")
-    for path in sorted((PACKAGE / folder).rglob("*.py"))
-    if path.stem not in FRAMEWORK
+PAGE = (Path(__file__).resolve().parents[2] / "docs/plugins/README.md").read_text("utf-8")
+LISTED = {
+    module: set(re.findall(r"`(\w+)`", names))
+    for module, names in re.findall(r"^\| `(pqv2x[\w.]+)` \| (.*) \|$", PAGE, re.MULTILINE)
 }
+SCHEMES = [path for path in (PACKAGE / "security/schemes").glob("*.py") if path.stem != "__init__"]
 
 
-def is_public(module, name):
-    if {module, f"{module}.{name}"} & {*BUILT_IN, *PUBLIC_WHOLE}:
-        return True
-    return module in PUBLIC and name in importlib.import_module(f"pqv2x.{module}").__all__
+def unlisted_imports(source):
+    """Whatever it takes from pqv2x that the manual does not list."""
+    for node in ast.walk(ast.parse(source)):
+        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+            home = getattr(node, "module", None) or ""
+            whole = f"{home}.{alias.name}".lstrip(".")
+            is_ours = whole.startswith("pqv2x") or getattr(node, "level", 0)
+            if is_ours and whole not in LISTED and alias.name not in LISTED.get(home, ()):
+                yield whole
 
 
-@pytest.mark.parametrize("module", BUILT_IN)
-def test_a_built_in_plugin_imports_only_public_names(module):
-    nodes = list(ast.walk(ast.parse(BUILT_IN[module].read_text("utf-8"))))
-    imported = [
-        (getattr(node, "module", alias.name), alias.name)
-        for node in nodes
-        if isinstance(node, ast.Import | ast.ImportFrom)
-        for alias in node.names
-    ]
-    ours = [(home.removeprefix("pqv2x."), name) for home, name in imported if "pqv2x" in home]
-    assert [pair for pair in ours if not is_public(*pair)] == []
+@pytest.mark.parametrize("name", LISTED)
+def test_a_module_exports_exactly_what_the_manual_lists(name):
+    module = importlib.import_module(name)
+    assert all(hasattr(module, each) for each in LISTED[name])
+    assert set(getattr(module, "__all__", LISTED[name])) == LISTED[name]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from pqv2x.security.schemes.signed import Ecdsa",
+        "from pqv2x.security.tesla.sender import KEY_FRAME",
+        "from pqv2x.security import entity",
+        "import pqv2x.security.encodings",
+        "from . import signed",
+    ],
+)
+def test_a_private_import_is_found(line):
+    assert len(list(unlisted_imports(line))) == 1
+
+
+@pytest.mark.parametrize("encoding", ["compact", "etsi"])
+@pytest.mark.parametrize("path", sorted(SCHEMES), ids=lambda path: path.stem)
+def test_a_built_in_schemes_source_gives_its_results_as_a_plugin(run, plugin, path, encoding):
+    source = path.read_text("utf-8")
+    assert list(unlisted_imports(source)) == []
+    ours = re.findall(r'^    name = "(.+)"$', source, re.MULTILINE)
+    copy = plugin(re.sub(r'^    name = "', '    name = "my-', source, flags=re.MULTILINE))
+    names = [*ours, *(f"my-{name}" for name in ours)]
+    settings = {"security.scheme": names, "security.encoding": encoding, "duration": 1.5}
+    settings["security.signature"] = "Falcon-padded-512"
+    runs = run(copy, settings, jobs=1)["runs"].set_index("security.scheme").loc[names]
+    results = runs[["message_bytes", "verified_pdr", "confirmed_pdr", "latency"]].to_numpy()
+    assert results[: len(ours)].tolist() == results[len(ours) :].tolist()
+    assert (runs["verified_pdr"] + runs["confirmed_pdr"]).min() > 0.5
+
+
+@pytest.mark.parametrize(
+    "path", [PACKAGE / "security/threshold.py", *sorted(PACKAGE.parents[1].glob("examples/*.py"))]
+)
+def test_the_policy_and_the_examples_import_only_listed_names(path):
+    assert set(unlisted_imports(path.read_text("utf-8"))) <= {"pqv2x"}

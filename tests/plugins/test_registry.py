@@ -194,6 +194,12 @@ def test_a_scheme_cannot_confirm_a_message_twice(run, plugin):
         ('name = "alert"', InputError, "'alert' is a built-in protocol"),
         ('def results(self): return {"pdr": 1}', RunError, "'pdr', which is not in its `columns`"),
         ("def joined(self, station): self.host.at(0, station, print)", RunError, "which is past"),
+        ("def results(self): return [1]", RunError, "protocol mine: results must return"),
+        (
+            "def joined(self, n): self.host.at(self.host.now_ns, n, lambda: self.joined(n))",
+            RunError,
+            "Time cannot advance.*Mine.joined",
+        ),
     ],
 )
 def test_a_faulty_protocol_is_named(run, plugin, line, error, cause):
@@ -213,3 +219,53 @@ def test_an_installed_plugin_needs_no_option(tmp_path):
     done = pqv2x_command("run", "highway", *options, "--no-report", "--out", out, env=environment)
     assert done.returncode == 0, done.stderr
     assert rows(out)[0]["plugin.chained.signed_every"] == "2"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'def verify(self, message, certificate, pqc): return False, "a reason"',
+        "def verify(self, message, certificate, pqc): return 1",
+        "def verify(self, message, certificate, pqc): pass",
+        'def verify_at(self, reception): return "no"',
+        "def verify_at(self, reception): return [True] * 99",
+        "def verify_at(self, reception): return reception.receivers",
+        'def sign(self, identity, draft): return b"tag"',
+        'def sign(self, identity, draft): return [(Purpose.SIGNATURE, "tag")]',
+        'def issue(self, fields, rng): return b""',
+        'def set_up(self, rng): return {"ca": b"a key"}',
+        "def wait_for_slot_ns(self, identity, type, clock_ns): return 0.01",
+    ],
+)
+def test_a_scheme_that_returns_the_wrong_type_is_named_with_its_method(run, plugin, line):
+    method = line.split()[1].partition("(")[0]
+    with pytest.raises(RunError, match=f"scheme free: {method} must return"):
+        run(plugin(f"{UNMETERED}        {line}\n"), {"security.scheme": "free"})
+
+
+def test_an_algorithm_that_returns_the_wrong_type_is_named_with_its_method(run, plugin):
+    source = ED25519.replace("return False", 'return False, "wrong"')
+    with pytest.raises((InputError, RunError), match="algorithm Ed25519: verify must return"):
+        run(plugin(source), {"security.signature": "Ed25519"})
+
+
+def test_a_congestion_control_is_swept_with_its_settings_and_checked(run, plugin):
+    source = """
+    from pqv2x.plugins import PluginSettings, with_settings
+    from pqv2x.protocols import CongestionControl, register_congestion_control
+
+    class Own(PluginSettings):
+        gap_ms: int = 200
+
+    @register_congestion_control
+    @with_settings(Own)
+    class Fixed(CongestionControl):
+        name = "fixed"
+        def measure(self, load): pass
+        def gap_ns(self, airtime_ns): return self.options.gap_ms * 10**6
+    """
+    settings = {"radio.congestion_control": "Fixed", "plugin.fixed.gap_ms": [125, 250]}
+    rates = run(plugin(source), settings, jobs=1)["runs"]["message_rate"]
+    assert rates.tolist() == pytest.approx([8, 4], abs=0.5)
+    with pytest.raises(RunError, match="congestion control fixed: gap_ns must return"):
+        run(plugin(source.replace("10**6", "1e6")), settings, jobs=1)

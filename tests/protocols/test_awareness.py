@@ -1,6 +1,6 @@
 import pytest
 from fleet_support import highway
-from pqv2x.protocols import Motion, dcc
+from pqv2x.protocols import Load, Motion, congestion
 from pqv2x.protocols.cam_rules import CamRules
 
 MS = 1_000_000
@@ -20,32 +20,32 @@ def test_etsi_rules_follow_the_vehicles_motion():
 
 
 def test_reactive_control_moves_one_state_at_a_time():
-    control, gaps_ms = dcc.Reactive(), []
+    control, gaps_ms = congestion.Reactive(), []
     for cbr in (0.1, 1, 1, 1, 1, 1, 0, 0):
-        control.measure(cbr)
+        control.measure(Load(cbr, 0))
         gaps_ms.append(control.gap_ns(MS) // MS)
     assert gaps_ms == [100, 200, 400, 500, 1000, 1000, 500, 400]
 
 
 def test_adaptive_control_settles_where_its_equation_does():
-    control, stations, cbr = dcc.Adaptive(), 200, 1.0
+    control, stations, cbr = congestion.Adaptive(), 200, 1.0
     for _ in range(2000):
-        control.measure(cbr)
+        control.measure(Load(cbr, 0))
         cbr = min(stations * MS / control.gap_ns(MS), 1)
     assert cbr == pytest.approx(0.68 * stations * 0.0012 / (0.016 + stations * 0.0012), rel=1e-3)
 
 
 def test_adaptive_control_starts_between_its_limits_and_from_the_load_that_it_finds():
-    control = dcc.Adaptive()
+    control = congestion.Adaptive()
     assert control.gap_ns(MS) == pytest.approx(MS / 0.0153)
-    control.measure(0.68)
-    control.measure(0.68)
+    control.measure(Load(0.68, 0))
+    control.measure(Load(0.68, 0))
     assert control.gap_ns(MS) == pytest.approx(MS / (0.984 * 0.0153))
 
 
 def test_the_duty_limit():
-    assert dcc.duty_gap_ns(3 * MS, 0.1) == 100 * MS
-    assert dcc.duty_gap_ns(MS, 0.8) == pytest.approx(900 * MS)
+    assert congestion.duty_gap_ns(3 * MS, 0.1) == 100 * MS
+    assert congestion.duty_gap_ns(MS, 0.8) == pytest.approx(900 * MS)
 
 
 @pytest.mark.parametrize("radio", [{"congestion_control": "reactive"}, {"duty_limit": True}])

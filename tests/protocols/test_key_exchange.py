@@ -87,3 +87,12 @@ def test_an_offer_survives_encoding_and_a_cut_one_is_refused(offer):
     frame = Frame.decode(join(offer.pieces(7)))
     assert (frame.sender, Offer.decode(frame.body, len(offer.public_key))) == (7, offer)
     assert Offer.decode(frame.body[:-1], len(offer.public_key)) is None
+
+
+def test_slots_leave_room_for_the_largest_scheme_that_adaptive_may_pick():
+    security = {"ladder": "ecdsa+pqc", "backend": "modelled"}
+    protocol = {"name": "key-exchange", "reply": "slotted", "offer_start": 0.2}
+    settings = {"protocol": protocol, "security": security, "rsu": [{"x": 100, "y": 20}]}
+    adaptive, pqc = (highway(name, 3, duration=3, **settings) for name in ("adaptive", "pqc"))
+    assert adaptive["handshakes_completed"] == 3
+    assert adaptive.fleet.host.signing_overhead_bytes == pqc.fleet.host.signing_overhead_bytes

@@ -6,7 +6,7 @@ import pytest
 from fleet_support import highway
 from pqv2x.errors import InputError
 from pqv2x.security import Observation
-from pqv2x.security.suite import run_label, scheme_types
+from pqv2x.security.scheme_set import run_label, scheme_types
 from pqv2x.settings.stations import SecuritySettings
 
 MODELLED = {"backend": "modelled"}

@@ -7,7 +7,7 @@ import pytest
 from anchor_support import ALERT, beacon, confirmed, hashes_charged
 from fleet_support import highway, run
 from pqv2x.errors import InputError
-from pqv2x.security.schemes.tesla.disclosure import KEY_FRAMES
+from pqv2x.security.tesla.sender import KEY_FRAMES
 from scheme_bench import LEGACY, MS, Bench, parse
 
 BOTH = ["anchor", "anchor-hybrid"]
@@ -26,8 +26,8 @@ def test_the_bytes_are_those_of_the_specification():
     payload, certificate, fields = first[:150], first[150:336], first[336:]
     start_s, salt, root = int.from_bytes(certificate[54:58]), certificate[58:74], certificate[74:90]
     signed = b"pqv2x/anchor" + certificate[4:90]
-    assert bench.scheme.pq.name == "OV-Is"
-    assert bench.scheme.pq.verify(
+    assert bench.scheme.security_profile.ca.name == "OV-Is"
+    assert bench.scheme.security_profile.ca.verify(
         bench.scheme.authority["signing"].public, signed, certificate[90:]
     )
 
@@ -116,7 +116,7 @@ def test_alerts_do_not_hold_back_the_key_frame():
 @pytest.mark.parametrize("scheme", BOTH)
 def test_an_alert_is_trusted_at_once_whatever_the_clock(scheme):
     bench = Bench(scheme)
-    bench.host.roster.shift_clock(1, 500 * MS)
+    bench.host.stations.shift_clock(1, 500 * MS)
     alert = bench.make(type=ALERT, with_certificate=True)
     assert bench.hear(alert, type=ALERT) == "accepted"
     assert confirmed(bench) == [alert]

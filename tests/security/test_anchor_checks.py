@@ -5,19 +5,17 @@ from random import Random
 import pytest
 from anchor_support import ALERT, beacon, confirmed, forged, hashes_charged
 from pqv2x.attacks.forger import Forger
-from pqv2x.crypto import MeteredSignature
-from pqv2x.security.codecs import SignRequest
-from pqv2x.security.message import join
-from pqv2x.security.schemes.anchor import follower
-from pqv2x.security.schemes.anchor.follower import TreeFollower
-from pqv2x.security.schemes.tesla.disclosure import KEY_FRAME, KEY_FRAMES
+from pqv2x.security.message import SignRequest, join
+from pqv2x.security.schemes import anchor
+from pqv2x.security.tesla import TeslaReceiver
+from pqv2x.security.tesla.sender import KEY_FRAME, KEY_FRAMES
 from scheme_bench import BEACON, MS, Bench, body, parse
 
 MOST_HASHES = 205
 
 
 def own_certificate(bench):
-    forger, sent = Forger(bench.suite, 1, Random(3), True), []
+    forger, sent = Forger(bench.schemes, 1, Random(3), True), []
     for _ in range(2):
         bench.now_ns += 100 * MS
         sent.append(join(forger.minted(BEACON, body(b"forged"), bench.clock_ns)))
@@ -61,7 +59,7 @@ def false_key_cost(bench, silent_ms, ahead):
     beacon(bench, 2)
     bench.now_ns += silent_ms * MS
     hashes_charged(bench)
-    index = bench.identity.state.root.latest_due(bench.clock_ns) + ahead
+    index = bench.identity.state.latest_due(bench.clock_ns) + ahead
     bench.hear(KEY_FRAME.pack(bench.identity.certificate.digest, index, bytes(16)), type=KEY_FRAMES)
     return hashes_charged(bench)
 
@@ -93,7 +91,7 @@ def false_copy_first(bench):
 
 
 def forged_copy(bench, message):
-    forger = Forger(bench.suite, 1, Random(3), True)
+    forger = Forger(bench.schemes, 1, Random(3), True)
     copy = join(forger.posing(message, bench.identity, BEACON, body(), bench.clock_ns).signed())
     assert parse(copy).payload == parse(message).payload
     return copy
@@ -117,7 +115,7 @@ def alert_key_of_an_old_window(bench):
     old = bench.identity
     bench.now_ns += 200_000 * MS
     request = SignRequest(ALERT, body(), bench.clock_ns, with_certificate=True)
-    alert = join(bench.suite.codec.secure(bench.scheme, old, request, Random(1)))
+    alert = join(bench.schemes.encoding.secure(bench.scheme, old, request, Random(1)))
     return bench.hear(alert, type=ALERT) == "accepted"
 
 
@@ -128,14 +126,14 @@ def passes(*_):
 # Each attack, and what removes the check that stops it. `None` stands for the scheme's class.
 CHECKS = [
     (own_certificate, None, "check_certificate", passes),
-    (own_chain_at_a_newcomer, TreeFollower, "is_in_tree", passes),
-    (own_chain_at_a_neighbour, TreeFollower, "is_on_chain", passes),
-    (guessed_tag, TreeFollower, "_has_true_tag", passes),
-    (disclosed_key, TreeFollower, "is_secret", passes),
-    (key_from_the_future, TreeFollower, "where_due", lambda _, __, stations, ___: stations),
-    (key_of_a_silent_sender, follower, "NEAR_INTERVALS", 6001),
+    (own_chain_at_a_newcomer, None, "is_checkpoint", passes),
+    (own_chain_at_a_neighbour, TeslaReceiver, "is_on_chain", passes),
+    (guessed_tag, TeslaReceiver, "_has_true_tag", passes),
+    (disclosed_key, TeslaReceiver, "is_secret", passes),
+    (key_from_the_future, TeslaReceiver, "where_due", lambda _, __, stations, ___: stations),
+    (key_of_a_silent_sender, anchor, "NEAR_INTERVALS", 6001),
     (own_alert_key, None, "is_alert_key", passes),
-    (own_alert_signature, MeteredSignature, "verify", passes),
+    (own_alert_signature, None, "is_alert_signature", passes),
     (alert_key_of_an_old_window, None, "is_in_window", passes),
 ]
 FILTERS = [("anchor", replay_before_the_key), ("anchor-hybrid", false_copy_first)]
@@ -187,7 +185,7 @@ def test_a_false_certificate_costs_one_check(scheme):
 def test_a_full_buffer_blocks_nobody():
     bench = Bench("anchor")
     message = beacon(bench, 2)[-1]
-    forger = Forger(bench.suite, 1, Random(3), True)
+    forger = Forger(bench.schemes, 1, Random(3), True)
     for number in range(200):
         posing = forger.posing(
             message, bench.identity, BEACON, body(b"%d" % number), bench.clock_ns
@@ -200,7 +198,7 @@ def test_a_full_buffer_blocks_nobody():
 @pytest.mark.parametrize(("slow_ms", "succeeds"), [(10, False), (11, True)])
 def test_a_disclosed_key_forges_from_one_millisecond_past_the_bound(slow_ms, succeeds):
     bench = Bench("anchor")
-    bench.host.roster.shift_clock(1, -slow_ms * MS)
+    bench.host.stations.shift_clock(1, -slow_ms * MS)
     forgery = forged(bench, beacon(bench, 2)[-1], "with_disclosed")
     bench.hear(forgery)
     bench.now_ns += 130 * MS

@@ -3,9 +3,9 @@
 import pytest
 from fleet_support import highway
 from pqv2x.experiment.attack import Trial
-from pqv2x.security import Label, claims
-from pqv2x.security.claims import Claim
-from pqv2x.security.schemes.single import Ecdsa
+from pqv2x.security import Label
+from pqv2x.security.claim import Guarantee
+from pqv2x.security.schemes.signed import Ecdsa
 
 MODELLED = {"backend": "modelled"}
 # Whether a classical attacker forges, and whether a quantum one does.
@@ -44,7 +44,7 @@ def test_no_built_in_label_is_contradicted(scheme, quantum):
     result, trial = attacked(scheme, "combined", quantum=quantum, rate=20)
     assert (result["forgeries_accepted"] > 0) == FORGED[scheme][quantum]
     assert trial.fault is None
-    assert (trial.claim is Claim.NOTHING) == FORGED[scheme][quantum]
+    assert (trial.guarantee is Guarantee.NOTHING) == FORGED[scheme][quantum]
 
 
 @pytest.mark.parametrize("encoding", ["etsi", "wave"])
@@ -73,7 +73,10 @@ def test_only_an_insiders_own_certificate_gets_it_trusted():
 def test_a_quantum_attacker_cannot_mint_a_certificate_that_is_signed_twice():
     for scheme, mints in (("ecdsa", True), ("partially-hybrid", False)):
         result, trial = attacked(scheme, "mint", quantum=True)
-        assert (result["forgeries_accepted"] > 0, trial.claim is Claim.NOTHING) == (mints, mints)
+        assert (result["forgeries_accepted"] > 0, trial.guarantee is Guarantee.NOTHING) == (
+            mints,
+            mints,
+        )
 
 
 def test_several_stand_and_some_drive():
@@ -97,8 +100,15 @@ def test_a_forgery_costs_what_its_check_does():
     assert check_s <= result["forgery_cost_max"] < 4 * check_s
 
 
-@pytest.mark.parametrize(
-    ("words", "claim"), [("Quantum safe", Claim.AT_ONCE), ("not quantum-safe", Claim.NOTHING)]
-)
-def test_a_labels_words_are_a_claim_too(words, claim):
-    assert claims.against_quantum(type("Worded", (Ecdsa,), {"label": Label(words, "")})) is claim
+def test_a_claim_comes_from_the_class_and_never_from_its_label():
+    worded = type("Worded", (Ecdsa,), {"label": Label("quantum-safe", "")})
+    assert worded.security_claim().quantum is Guarantee.NOTHING
+    declared = type("Declared", (Ecdsa,), {"quantum_safe": True})
+    assert declared.security_claim().quantum is Guarantee.ACCEPTED
+
+
+@pytest.mark.parametrize("encoding", ["etsi", "wave"])
+@pytest.mark.parametrize("scheme", ["none", "raw", "ecdsa-brainpool", "adaptive"])
+def test_every_attacker_runs_against_a_scheme_of_any_shape(scheme, encoding):
+    result, trial = attacked(scheme, "combined", {"encoding": encoding}, quantum=True, rate=20)
+    assert (result["forgeries_accepted"] > 0, trial.fault) == (FORGED[scheme][True], None)

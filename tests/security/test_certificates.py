@@ -1,49 +1,49 @@
 """Certificates in parts, forgetting them, and asking for them."""
 
 import numpy as np
-from pqv2x.security import Certificate, Message, MessageType
-from pqv2x.security.certificate_cache import CertificateCache
-from pqv2x.security.codecs.compact import Compact
-from pqv2x.security.entity import FORGET_AFTER_NS
+import pytest
+from crypto_bits import flipped
+from pqv2x.security import NEVER, Certificate, Message, MessageType
 from pqv2x.security.message import CertificatePart
-from pqv2x.security.p2pcd import P2pcd
-from scheme_bench import PQC, SENDER, Bench, parse
+from pqv2x.security.pki.management import FORGET_AFTER_NS
+from pqv2x.security.pki.store import CertificateStore
+from scheme_bench import LEGACY, MS, PQC, SENDER, Bench, parse
 
 WHOLE = Certificate.of(b"a certificate")
 
 
-def given_to(cache, number, data, receivers, now_ns=0):
+def given_to(store, number, data, receivers, now_ns=0):
     part = CertificatePart(number, 2, data)
     message = Message(0, 0, b"", b"", b"", b"", WHOLE.digest, None, part)
-    _, given = cache.hear(message, np.array(receivers, np.uint32), now_ns)
+    _, given = store.hear(message, np.array(receivers, np.uint32), now_ns)
     return np.broadcast_to(given, len(receivers)).tolist()
 
 
 def test_only_those_who_heard_every_part_are_given_the_certificate():
-    cache = CertificateCache()
-    assert given_to(cache, 0, b"a cer", [1, 2]) == [False, False]
-    assert given_to(cache, 1, b"tificate", [2, 3]) == [True, False]
+    store = CertificateStore()
+    assert given_to(store, 0, b"a cer", [1, 2]) == [False, False]
+    assert given_to(store, 1, b"tificate", [2, 3]) == [True, False]
 
 
 def test_a_false_part_spoils_one_round_only():
-    cache = CertificateCache()
+    store = CertificateStore()
     for first, expected in [(b"false", False), (b"a cer", True)]:
-        given_to(cache, 0, first, [1])
-        assert given_to(cache, 1, b"tificate", [1]) == [expected]
+        given_to(store, 0, first, [1])
+        assert given_to(store, 1, b"tificate", [1]) == [expected]
 
 
 def test_a_part_past_the_last_spoils_nothing():
-    cache = CertificateCache()
-    given_to(cache, 2, b"false", [1])
-    given_to(cache, 0, b"a cer", [1])
-    assert given_to(cache, 1, b"tificate", [1]) == [True]
+    store = CertificateStore()
+    given_to(store, 2, b"false", [1])
+    given_to(store, 0, b"a cer", [1])
+    assert given_to(store, 1, b"tificate", [1]) == [True]
 
 
 def test_false_parts_give_nobody_a_certificate_that_others_hold():
-    cache = CertificateCache()
-    cache.hear(Message(0, 0, b"", b"", b"", b"", certificate=WHOLE.encoded), np.array([2]), 0)
-    given_to(cache, 0, b"false", [1])
-    assert given_to(cache, 1, b"false", [1]) == [False]
+    store = CertificateStore()
+    store.hear(Message(0, 0, b"", b"", b"", b"", certificate=WHOLE.encoded), np.array([2]), 0)
+    given_to(store, 0, b"false", [1])
+    assert given_to(store, 1, b"false", [1]) == [False]
 
 
 def test_a_silent_certificate_is_forgotten():
@@ -68,22 +68,62 @@ def test_each_receiver_forgets_for_itself():
 
 
 def test_a_receiver_forgets_the_parts_that_it_holds():
-    cache = CertificateCache()
-    given_to(cache, 0, b"a cer", [1, 2])
-    given_to(cache, 0, b"a cer", [2], now_ns=10)
-    cache.forget_silent(5, 1)
-    assert given_to(cache, 1, b"tificate", [1, 2]) == [False, True]
+    store = CertificateStore()
+    given_to(store, 0, b"a cer", [1, 2])
+    given_to(store, 0, b"a cer", [2], now_ns=10)
+    store.forget_silent(5, 1)
+    assert given_to(store, 1, b"tificate", [1, 2]) == [False, True]
 
 
 def test_a_station_asks_once_for_each_unknown_certificate_that_fits():
-    p2pcd = P2pcd(CertificateCache())
-    for owner in (1, 1, 2, 3):
-        p2pcd.answer_for(owner, bytes([owner]) * 8)
-        p2pcd.want([9], bytes([owner]) * 8)
-    assert p2pcd.owners(p2pcd.take(9, 2)) == [1, 2]
-    assert p2pcd.take(9, 2) == []
-    p2pcd.answer_for(1, b"a newer!")
-    assert p2pcd.owners([b"\1\1\1", b"er!", b"r!"]) == [1]
+    bench, cam = Bench("ecdsa"), MessageType("cam", requests_at=131)  # with room for two
+    for owner in (3, 3, 4, 5):
+        bench.make(station=owner, type=cam)  # with the certificate, and lost
+        bench.hear(bench.make(station=owner, type=cam), type=cam)
+    wanted = [bench.host.identity(owner).certificate.digest[-3:] for owner in (3, 4)]
+    asked = [parse(bench.make(station=PQC, type=cam), cam).requests for _ in range(2)]
+    assert asked == [wanted, []]
+
+
+def test_a_station_answers_only_for_its_present_pseudonym():
+    bench, cam = Bench("ecdsa", pseudonym_interval=1), MessageType("cam", requests_at=9)
+    bench.make(type=cam)
+    bench.hear(bench.make(type=cam), type=cam)
+    bench.now_ns += 1000 * MS
+    asking = bench.make(station=PQC, type=cam)
+    assert parse(asking, cam).requests and parse(bench.make(type=cam)).certificate
+    bench.hear(asking, SENDER, cam)
+    assert parse(bench.make(type=cam)).certificate is None
+
+
+def stations(*numbers):
+    return np.array(numbers, np.uint32)
+
+
+@pytest.mark.parametrize("encoding", ["compact", "etsi"])
+def test_a_certificate_can_come_by_another_way_than_its_owners_message(encoding):
+    bench = Bench("pqc", encoding=encoding, backend="modelled", pqc_share=0.5)
+    bench.make()  # with the certificate, and lost
+    encoded, add = bench.identity.certificate.encoded, bench.host.add_certificate
+    bench.take_charged()
+    assert add(stations(PQC, LEGACY), encoded).tolist() == [0, NEVER]
+    assert bench.take_charged() == [("Falcon-512", "verify")]
+    for false in (flipped(encoded, 8 * len(encoded) - 1), b"no certificate"):
+        assert add(stations(3), false).tolist() == [NEVER]
+    by_digest = bench.make()
+    assert [bench.hear(by_digest, each) for each in (PQC, 3)] == ["accepted", "no-certificate"]
+
+
+def test_each_receiver_holds_a_certificate_revoked_from_its_own_time():
+    bench, statuses = Bench("ecdsa", certificate_interval=0), []
+    bench.make()
+    digest = bench.identity.certificate.digest
+    bench.host.revoke(digest, stations(3, 4), np.array([100 * MS, 200 * MS]))
+    bench.host.revoke(digest, stations(3), np.array([900 * MS]))  # a later list undoes nothing
+    for bench.now_ns in (99 * MS, 100 * MS, 2 * FORGET_AFTER_NS):
+        data = bench.make()
+        statuses.append([bench.hear(data, station) == "revoked" for station in (3, 4, 5)])
+    assert statuses == [[False, False, False], [True, False, False], [True, True, False]]
 
 
 def test_a_request_travels_in_the_padding_and_brings_the_certificate():
@@ -91,7 +131,7 @@ def test_a_request_travels_in_the_padding_and_brings_the_certificate():
     assert parse(bench.make(type=cam)).certificate
     bench.hear(bench.make(type=cam), type=cam)
     asking = bench.make(station=PQC, type=cam)
-    assert Compact().requests_in(cam, parse(asking)) == [bench.identity.certificate.digest[-3:]]
+    assert parse(asking, cam).requests == [bench.identity.certificate.digest[-3:]]
     assert parse(bench.make(type=cam)).certificate is None
     bench.hear(asking, SENDER, cam)
     assert parse(bench.make(type=cam)).certificate

@@ -16,6 +16,6 @@ def test_one_answer_for_the_fleet_is_that_of_each_clock(ahead_ns, clock_ns):
 def test_a_reading_outlasts_a_later_shift():
     host, station = Bench("tesla").host, np.array([1], np.uint32)
     before, clock_ns = host.clocks(), host.clock_ns(1)
-    host.roster.shift_clock(1, -500 * MS)
+    host.stations.shift_clock(1, -500 * MS)
     assert before.read_ns(station).tolist() == [clock_ns]
     assert not np.any(host.clocks().have_reached(clock_ns - 499 * MS, station))

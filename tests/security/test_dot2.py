@@ -13,10 +13,9 @@ from pqv2x._native import ItsPacket
 from pqv2x.errors import InputError, RunError
 from pqv2x.protocols.awareness import CAM
 from pqv2x.seam import Received, Released
-from pqv2x.security.codecs import SignRequest
-from pqv2x.security.entity import SecurityEntity
-from pqv2x.security.message import join
-from pqv2x.security.suite import Suite
+from pqv2x.security.message import SignRequest, join
+from pqv2x.security.pki.management import Pki
+from pqv2x.security.scheme_set import SchemeSet
 from pqv2x.units import NS_PER_S
 from scheme_bench import BEACON, LEGACY, PQC, SENDER, Bench, body
 
@@ -28,11 +27,11 @@ def bench_for(scheme, encoding="etsi", **security):
     return Bench(scheme, encoding=encoding, **{"backend": "modelled"} | security)
 
 
-def judged(bench, identity, suite=None):
+def judged(bench, identity, schemes=None):
     """Why a PQC receiver rejects a CAM under that identity, or None."""
-    suite, reasons = suite or bench.suite, []
+    schemes, reasons = schemes or bench.schemes, []
     request = SignRequest(CAM, body(), bench.clock_ns, with_certificate=True)
-    data = join(suite.codec.secure(suite.schemes[0], identity, request, Random(1)))
+    data = join(schemes.encoding.secure(schemes.all[0], identity, request, Random(1)))
     bench.host.protocol.hear = lambda _, verification: reasons.append(
         verification.reasons.get(True)
     )
@@ -48,17 +47,17 @@ def test_receivers_check_a_tickets_validity_permissions_and_issuer(encoding):
     assert judged(bench, current) is None
     assert "not yet valid" in judged(bench, scheme.enrol(bench.clock_ns + WEEK_NS, rng))
 
-    permissions, pki.permissions = pki.permissions, {its.DENM_PSID: b"\1"}
+    scheme.pki = replace(pki, permissions={its.DENM_PSID: b"\1"})
     assert "does not permit" in judged(bench, scheme.enrol(bench.clock_ns, rng))
-    pki.permissions = permissions
+    scheme.pki = pki
 
-    other = Suite(bench.suite.settings, 99, crypto.Meter())
-    assert "no known issuer" in judged(bench, other.schemes[0].enrol(bench.clock_ns, rng), other)
-    other.schemes[0].pki = pki
-    assert "not trusted" in judged(bench, other.schemes[0].enrol(bench.clock_ns, rng), other)
+    other = SchemeSet(bench.schemes.settings, 99, crypto.Meter())
+    assert "no known issuer" in judged(bench, other.all[0].enrol(bench.clock_ns, rng), other)
+    other.all[0].pki = replace(pki, keys=other.all[0].authority)
+    assert "not trusted" in judged(bench, other.all[0].enrol(bench.clock_ns, rng), other)
 
-    for station in bench.host.roster.stations:
-        bench.host.roster.shift_clock(station, WEEK_NS)
+    for station in bench.host.stations.present:
+        bench.host.stations.shift_clock(station, WEEK_NS)
     assert "expired" in judged(bench, current)
     assert judged(bench, scheme.enrol(bench.clock_ns, rng)) is None
 
@@ -69,14 +68,26 @@ def test_each_station_pays_for_the_aa_once_and_for_each_ticket_once():
     assert bench.take_charged() == [check] * 10
     assert [bench.hear(bench.make(text, True)) for text in (b"a", b"b")] == ["accepted"] * 2
     assert bench.take_charged() == [check] * 3
-    bench.scheme.pki.aa = flipped(bench.scheme.pki.aa, 8 * len(bench.scheme.pki.aa) - 1)
+    pki = bench.scheme.pki
+    bench.scheme.pki = replace(pki, aa=flipped(pki.aa, 8 * len(pki.aa) - 1))
     with pytest.raises(RunError, match="root did not certify"):
-        SecurityEntity(bench.host, bench.suite, bench.host.cpus)
+        Pki(bench.host, bench.schemes)
 
 
 @both
 @pytest.mark.parametrize(
-    "scheme", ["ecdsa", "pqc", "hybrid", "partially-hybrid", "zks", "zks-bound", "tesla"]
+    "scheme",
+    [
+        "raw",
+        "ecdsa-brainpool",
+        "ecdsa",
+        "pqc",
+        "hybrid",
+        "partially-hybrid",
+        "zks",
+        "zks-bound",
+        "tesla",
+    ],
 )
 @pytest.mark.parametrize("quantum", [False, True])
 def test_the_same_forgeries_succeed_as_on_compact(scheme, encoding, quantum):
@@ -92,7 +103,6 @@ def test_the_same_forgeries_succeed_as_on_compact(scheme, encoding, quantum):
 @pytest.mark.parametrize("scheme", ["ecdsa", "pqc", "hybrid", "zks-bound", "tesla"])
 def test_no_flipped_bit_passes_but_in_what_the_standard_leaves_unsigned(scheme, encoding):
     bench = bench_for(scheme, encoding)
-    bench.fleet._listeners[CAM] = bench.host.protocol
     data = bench.make(type=CAM)
     # GeoNetworking's basic header and the form of a signature's r are outside the signature.
     free = {*range(4)} if encoding == "etsi" else set()
@@ -107,11 +117,11 @@ def test_a_ticket_without_its_annex_is_refused_and_does_not_shut_out_the_real_on
     bench = bench_for("partially-hybrid")
     identity = bench.scheme.enrol(bench.clock_ns, Random(2))
     ticket = identity.certificate
-    bare = bench.suite.codec.read_certificate(ticket.encoded[: ticket.certificate_bytes])
+    bare = bench.schemes.encoding.read_certificate(ticket.encoded[: ticket.standard_bytes])
     assert "not trusted" in judged(bench, replace(identity, certificate=bare))
     assert judged(bench, identity) is None
     request = SignRequest(BEACON, body(), bench.clock_ns)
-    by_digest = join(bench.suite.codec.secure(bench.scheme, identity, request, Random(1)))
+    by_digest = join(bench.schemes.encoding.secure(bench.scheme, identity, request, Random(1)))
     del bench.host.protocol.hear
     assert bench.hear(by_digest) == "accepted"
 
@@ -126,17 +136,17 @@ def test_no_packet_passes_a_limit_and_the_packets_hold_the_message(
     encoding, frame_bytes, scheme, signature
 ):
     bench = bench_for(scheme, encoding, signature=signature, fragment_bytes=frame_bytes)
-    data, codec = bench.make(), bench.suite.codec
+    data, codec = bench.make(), bench.schemes.encoding
     assert bench.hear(data) == "accepted"
-    cut, joined = codec.packets(SENDER, data, True, None), b""
-    assert cut.first_suffices == (scheme == "hybrid" and frame_bytes > 100)
+    cut, joined = codec.fragmenter.packets(SENDER, data, True, None), b""
+    assert cut.legacy_needs_only_first == (scheme == "hybrid" and frame_bytes > 100)
     for number, sent in enumerate(cut.packets):
         packet = ItsPacket(codec.ethertype, sent)
         assert len(sent) <= min(frame_bytes, 1400 if encoding == "wave" else 2296)
         assert 4 + len(packet.message) + len(packet.tail) <= 1398
-        joined += sent if cut.first_suffices and not number else packet.tail[9:]
+        joined += sent if cut.legacy_needs_only_first and not number else packet.tail[9:]
     assert joined == data
-    assert sum(codec.packet_sizes(len(data), True)) == pytest.approx(
+    assert sum(codec.fragmenter.packet_sizes(len(data), True)) == pytest.approx(
         sum(map(len, cut.packets)), rel=0.05
     )
 
@@ -170,11 +180,10 @@ def test_a_legacy_receiver_needs_only_the_first_packet():
 @both
 def test_a_request_in_the_header_brings_the_certificate(encoding):
     bench = bench_for("ecdsa", encoding, certificate_interval=60)
-    bench.fleet._listeners[CAM] = bench.host.protocol
     bench.make(type=CAM)  # with the certificate, and lost
     assert bench.hear(bench.make(type=CAM), type=CAM) == "no-certificate"
     asking = bench.make(station=PQC, type=CAM)
-    packet = ItsPacket(bench.suite.codec.ethertype, asking)
+    packet = ItsPacket(bench.schemes.encoding.ethertype, asking)
     assert packet.requests == [bench.identity.certificate.digest[-3:]]
     bench.hear(asking, SENDER, CAM)
     assert bench.hear(bench.make(type=CAM), type=CAM) == "accepted"
@@ -183,7 +192,13 @@ def test_a_request_in_the_header_brings_the_certificate(encoding):
 @both
 @pytest.mark.parametrize(
     ("protocol", "scheme"),
-    [("alert", "ecdsa"), ("alert", "none"), ("key-exchange", "none"), ("key-exchange", "pqc")],
+    [
+        ("alert", "ecdsa"),
+        ("alert", "raw"),
+        ("alert", "none"),
+        ("key-exchange", "none"),
+        ("key-exchange", "pqc"),
+    ],
 )
 def test_the_other_protocols_end_as_on_compact(encoding, protocol, scheme):
     def ends(encoding):
@@ -204,7 +219,5 @@ def test_a_run_says_what_it_split():
     assert set(outcome["messages"].over_limit) == {"geonetworking"}
     messages = highway("pqc", 2, duration=0.5, security=security)["messages"]
     assert set(zip(messages.over_limit, messages.frames, strict=True)) == {("", 1), ("frame", 2)}
-    with pytest.raises(InputError, match=r"no layout for security.scheme=raw. It takes .*ecdsa"):
-        highway("raw", security=security)
     with pytest.raises(InputError, match=r"traffic.projection"):
         run(security={"scheme": "ecdsa", **security}, traffic={"projection": "+proj=flat"})

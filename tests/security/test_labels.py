@@ -6,11 +6,11 @@ from random import Random
 import pytest
 from crypto_bits import flipped
 from pqv2x import crypto
-from pqv2x.security import Draft, Purpose
-from pqv2x.security.codecs import compact
-from pqv2x.security.message import join
-from pqv2x.security.suite import Suite, run_label
-from scheme_bench import LEGACY, MS, PQC, Bench, body, parse, secured
+from pqv2x.security import Purpose
+from pqv2x.security.encodings import compact
+from pqv2x.security.message import SignRequest, join
+from pqv2x.security.scheme_set import SchemeSet, run_label
+from scheme_bench import BEACON, COMPACT, LEGACY, MS, PQC, Bench, body, header, parse, secured
 
 AUTHENTICATING = ["ecdsa", "pqc", "hybrid", "partially-hybrid", "zks-bound", "tesla"]
 
@@ -72,7 +72,7 @@ def test_a_replay_is_a_duplicate_and_then_stale(scheme):
 @pytest.mark.parametrize("scheme", AUTHENTICATING)
 def test_an_unknown_authority_is_rejected(scheme):
     bench = Bench(scheme)
-    other = Suite(bench.suite.settings, 99, crypto.Meter()).schemes[0]
+    other = SchemeSet(bench.schemes.settings, 99, crypto.Meter()).all[0]
     stranger = other.enrol(bench.clock_ns, Random(4))
     assert bench.hear(secured(other, stranger, b"honest", bench.clock_ns)) == "rejected"
 
@@ -95,7 +95,7 @@ def test_anyone_can_forge_zks_with_no_key():
     bench = Bench("zks", pqc_share=0.5)
     certificate = parse(bench.make()).certificate
     text = join(body(b"the road is clear"))
-    payload = compact.header(0, compact.CERTIFICATE, len(text), bench.clock_ns) + text
+    payload = header(0, compact.CERTIFICATE, len(text), bench.clock_ns) + text
     context = payload + crypto.hashes.sha256(certificate)
     proof = crypto.proof_system().prove(12345, context, Random(5))
     forgery = payload + certificate + proof + bytes(64)
@@ -107,10 +107,9 @@ def test_anyone_can_forge_zks_with_no_key():
 def resigned(bench, trailer, text=b"forged", scheme=None):
     """`trailer`, under a valid ECDSA signature by the honest sender."""
     scheme, identity = scheme or bench.scheme, bench.identity
-    data = join(body(text))
-    payload = compact.header(scheme.code, compact.CERTIFICATE, len(data), bench.clock_ns) + data
-    draft = Draft(payload, payload + identity.certificate.encoded, bench.clock_ns, Random(6))
-    return draft.head + join(scheme.sign_after([(Purpose.PROOF, trailer)], identity, draft))
+    request = SignRequest(BEACON, body(text), bench.clock_ns, with_certificate=True)
+    draft = COMPACT.draft(scheme, identity, request, Random(6))
+    return join(COMPACT.finish(draft, [(Purpose.PROOF, trailer)]))
 
 
 @pytest.mark.parametrize("scheme", ["hybrid", "zks-bound"])
@@ -126,7 +125,7 @@ def test_a_stripped_or_moved_proof_fails_despite_valid_ecdsa(scheme):
 def test_a_hybrid_certificate_cannot_be_used_as_a_legacy_one():
     bench = Bench("hybrid", pqc_share=0.5)
     assert bench.hear(bench.make()) == "accepted"
-    assert bench.hear(resigned(bench, b"", scheme=bench.suite.by_name["ecdsa"])) == "rejected"
+    assert bench.hear(resigned(bench, b"", scheme=bench.schemes.by_name["ecdsa"])) == "rejected"
 
 
 def test_a_fleet_with_legacy_senders_says_so_in_its_label():
@@ -134,7 +133,7 @@ def test_a_fleet_with_legacy_senders_says_so_in_its_label():
     data = mixed.make(station=LEGACY)
     assert mixed.hear(data) == "accepted"
     assert Bench("hybrid").hear(data) == "rejected"
-    assert "legacy senders accepted" in run_label(mixed.suite.settings).short
+    assert "legacy senders accepted" in run_label(mixed.schemes.settings).short
 
 
 def test_only_honest_zks_bound_messages_pass_the_audit():

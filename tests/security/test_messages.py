@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pqv2x.errors import InputError, RunError
-from pqv2x.security import Certificate, adaptive, load_plugin, registry, scheme_names
-from pqv2x.security.codecs import compact
-from scheme_bench import MS, Bench, parse
+from pqv2x.security import Certificate, load_plugin, registry, scheme_names
+from pqv2x.security.encodings import compact
+from scheme_bench import MS, Bench, header, parse
 
 
 def sizes(bench, count):
@@ -97,7 +97,7 @@ def test_parsing_finds_each_field_and_refuses_a_cut_signer(made_ns, text, traile
             ]
         )
     )
-    head = compact.header(3, form, len(text), made_ns) + text + signer
+    head = header(3, form, len(text), made_ns) + text + signer
     message = parse(head + trailer)
     assert (message.scheme_code, message.made_ns, message.body) == (3, made_ns, text)
     assert (message.digest, message.certificate, message.part) == found
@@ -106,15 +106,16 @@ def test_parsing_finds_each_field_and_refuses_a_cut_signer(made_ns, text, traile
 
 
 def test_a_policy_cannot_go_below_the_floor_or_off_the_ladder():
-    seen = adaptive.Observation(0.9, 0, 0, "tesla")
-    assert adaptive.choose(registry.policy("threshold"), seen, "ecdsa") == "ecdsa"
-    assert adaptive.choose(registry.policy("threshold"), seen, "tesla") == "tesla"
+    bench = Bench("adaptive", floor="tesla")
+    selector = bench.host.pki.selector
+    selector.choose(0, lambda _: "ecdsa")
+    assert selector.observe(0).previous == "tesla"
     with pytest.raises(RunError, match="'none'"):
-        adaptive.choose(lambda _: "none", seen, "ecdsa")
+        selector.choose(0, lambda _: "none")
 
 
 def test_receivers_refuse_schemes_below_the_floor():
-    assert list(Bench("adaptive", floor="tesla").suite.by_name) == ["tesla", "hybrid"]
+    assert list(Bench("adaptive", floor="tesla").schemes.by_name) == ["tesla", "hybrid"]
 
 
 def test_a_plugin_follows_its_files_edits(tmp_path):

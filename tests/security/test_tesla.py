@@ -1,6 +1,6 @@
 import pytest
 from anchor_support import beacon, confirmed, forged, hashes_charged
-from pqv2x.security.schemes.tesla.disclosure import KEY_FRAME, KEY_FRAMES
+from pqv2x.security.tesla.sender import KEY_FRAME, KEY_FRAMES
 from scheme_bench import MS, PQC, Bench, parse
 
 
@@ -73,7 +73,7 @@ def test_an_attackers_own_chain_is_never_confirmed():
 def test_a_disclosed_key_forges_only_past_the_clock_bound(slow_ms, succeeds):
     bench = Bench("tesla")
     bench.now_ns = 5 * MS
-    bench.host.roster.shift_clock(PQC, -slow_ms * MS)
+    bench.host.stations.shift_clock(PQC, -slow_ms * MS)
     beacon(bench, 10)
     forgery = bench.forgeries(beacon(bench, 1)[0], quantum=True)[3]
     assert bench.hear(forgery) == "accepted"
@@ -109,7 +109,7 @@ def test_a_false_key_frame_costs_at_most_200_hashes():
     for silent_ms, hashes in ((10_000, 200), (100_000, 0)):
         bench.now_ns += silent_ms * MS
         hashes_charged(bench)
-        index = bench.identity.state.root.latest_due(bench.clock_ns)
+        index = bench.identity.state.latest_due(bench.clock_ns)
         frame = KEY_FRAME.pack(bench.identity.certificate.digest, index, bytes(16))
         bench.hear(frame, type=KEY_FRAMES)
         assert hashes_charged(bench) == hashes

@@ -8,13 +8,13 @@ from fleet_support import MemorySink, highway
 from hypothesis import given
 from hypothesis import strategies as st
 from pqv2x import station, traffic
-from pqv2x._native import NEVER, CpuQueues
+from pqv2x._native import NEVER, CpuQueues, Operation
 from pqv2x.device import load_profile
 from pqv2x.errors import InputError, RunError
 from pqv2x.protocols.awareness import CAM
 from pqv2x.seam import Received
+from pqv2x.security.encodings.fragmenter import FRAGMENT_HEADER, Fragmenter
 from pqv2x.settings import RunSettings
-from pqv2x.station.framing import FRAGMENT_HEADER_BYTES, fragment_sizes
 from pqv2x.station.timers import Timers
 from pqv2x.tables import BYTE_PURPOSES, OUTCOMES, SUMMARY_COLUMNS
 
@@ -54,7 +54,7 @@ def test_bytes_are_counted_by_their_purpose():
     sizes = {"payload": 150, "signature": 2420 + 64, "certificate": 54 + 32 + 1312 + 64 + 2420}
     expected = {purpose.name: 0 for purpose in BYTE_PURPOSES}
     expected |= {f"{purpose}_bytes": size for purpose, size in sizes.items()}
-    expected |= {"bytes": 6516, "header_bytes": 3 * (82 + FRAGMENT_HEADER_BYTES)}
+    expected |= {"bytes": 6516, "header_bytes": 3 * (82 + FRAGMENT_HEADER.size)}
     assert messages[list(expected)].drop_duplicates().to_dict("records") == [expected]
 
 
@@ -196,9 +196,12 @@ def test_combinations_that_cannot_run_are_refused(settings, cause):
 
 @given(st.integers(1, 20_000), st.integers(64, 3000))
 def test_fragments_carry_the_message_within_the_limit(size, limit):
-    sizes = fragment_sizes(size, limit)
-    headers = FRAGMENT_HEADER_BYTES * len(sizes) if size > limit else 0
-    assert sum(sizes) - headers == size
+    fragmenter = Fragmenter(limit)
+    sizes, header_bytes = fragmenter.packet_sizes(size, True), FRAGMENT_HEADER.size * (size > limit)
+    data = bytes(at % 251 for at in range(size))
+    parts = fragmenter.packets(0, data, True, None).packets
+    assert b"".join(part[header_bytes:] for part in parts) == data
+    assert [*map(len, parts)] == sizes
     assert all(each == limit for each in sizes[:-1]) and 0 < sizes[-1] <= limit
 
 
@@ -213,7 +216,8 @@ def test_a_processor_never_exceeds_its_cores_or_its_queue(cores, limit, jobs):
     for gap_ns, cost_ns in jobs:
         now_ns += gap_ns
         held = sum(end > now_ns for _, end in spans)
-        work = [(processors.add_price(cost_ns, 0, False), -1)]
+        work = [Operation(str(cost_ns), "verify")]
+        processors.add_price((str(cost_ns), "verify"), cost_ns, 0, False)
         (done_ns,), _ = processors.run_checks(np.zeros(1, np.uint32), now_ns, work, None)
         assert (done_ns == NEVER) == (held >= limit)
         if done_ns != NEVER:
@@ -225,7 +229,8 @@ def test_a_processor_never_exceeds_its_cores_or_its_queue(cores, limit, jobs):
 
 def test_charges_have_the_profiles_mean_and_spread():
     processors = CpuQueues(1, 1)
-    work = [(processors.add_price(1e6, 3e5, False), -1)]
+    work = [Operation("any", "verify")]
+    processors.add_price(("any", "verify"), 1e6, 3e5, False)
     stations = np.arange(20_000, dtype=np.uint32)
     for number in stations.tolist():
         processors.add(number, number)

@@ -11,7 +11,7 @@ _KINDS = (
     *("forge", "replay", "flood", "quantum", "mint"),
     *("timing", "poison", "insider", "impostor", "combined"),
 )
-_BUILT_IN = {name: f"pqv2x.attacks.{name}" for name in _KINDS}
+_BUILT_IN = dict.fromkeys(_KINDS, "pqv2x.attacks.built_in")
 ATTACKERS = Registry[type[Attacker]]("attacker", "attack.kind", _BUILT_IN)
 
 

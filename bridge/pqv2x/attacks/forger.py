@@ -8,15 +8,22 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
+from typing import Any
 
 from msgspec import structs
 
 from pqv2x.crypto import Key, Meter
-from pqv2x.security.codecs import Codec, SignRequest
-from pqv2x.security.message import CertificatePart, Message, MessageType, Pieces, Purpose
-from pqv2x.security.scheme import Draft, Identity, Scheme
-from pqv2x.security.stateful import StatefulScheme
-from pqv2x.security.suite import Suite
+from pqv2x.security.encodings import Encoding
+from pqv2x.security.message import (
+    CertificatePart,
+    Message,
+    MessageType,
+    Pieces,
+    Purpose,
+    SignRequest,
+)
+from pqv2x.security.scheme import Draft, Identity, Scheme, StatefulScheme
+from pqv2x.security.scheme_set import SchemeSet
 
 _FALSE_PART_BYTES = 256
 
@@ -29,7 +36,7 @@ class Posing:
     """
 
     scheme: Scheme
-    codec: Codec
+    encoding: Encoding[Any]
     heard: Message
     victim: Identity
     stolen: Identity
@@ -37,10 +44,15 @@ class Posing:
     rng: Random
 
     def signed(self) -> Pieces:
-        return self.codec.secure(self.scheme, self.stolen, self.request, self.rng)
+        return self.encoding.secure(self.scheme, self.stolen, self.request, self.rng)
 
     def with_heard_trailer(self) -> Pieces:
-        return self._with_trailer(lambda _: [(Purpose.SIGNATURE, self.heard.trailer)])
+        trailer, signature = self.heard.trailer + self.heard.signature, None
+        if (profile := self.scheme.security_profile) and profile.algorithm:
+            # It may have been heard under another of the run's schemes, and so be too short.
+            trailer = trailer.rjust(-profile.signature_at, b"\0")
+            trailer, signature = trailer[: profile.signature_at], trailer[profile.signature_at :]
+        return self._with_trailer(lambda _: [(Purpose.SIGNATURE, trailer)], signature)
 
     def with_disclosed(self) -> Pieces:
         """A forgery made with the secrets that the heard message disclosed."""
@@ -55,8 +67,10 @@ class Posing:
 
     def with_false_certificate(self) -> Pieces:
         """A message under the victim's certificate, with one bit of its last signature flipped."""
+        if not self.scheme.uses_certificates:
+            return self.signed()
         encoded = self.victim.certificate.encoded
-        false = self.codec.read_certificate(encoded[:-1] + bytes([encoded[-1] ^ 1]))
+        false = self.encoding.read_certificate(encoded[:-1] + bytes([encoded[-1] ^ 1]))
         return replace(self, stolen=replace(self.stolen, certificate=false)).signed()
 
     def with_false_part(self) -> Pieces:
@@ -73,44 +87,46 @@ class Posing:
             return None
         return self.scheme.false_control(self.victim, self.request.clock_ns, self.rng)
 
-    def _with_trailer(self, make: Callable[[Draft], Pieces]) -> Pieces:
-        def sign(draft: Draft) -> Pieces:
-            self.scheme.sign(self.stolen, draft)  # its state and draws move on as if it had signed
-            return make(draft)
-
-        return self.codec.secure(self.scheme, self.stolen, self.request, self.rng, sign)
+    def _with_trailer(
+        self, make: Callable[[Draft], Pieces], signature: bytes | None = None
+    ) -> Pieces:
+        draft = self.encoding.draft(self.scheme, self.stolen, self.request, self.rng)
+        # The attacker's state and random stream move on, whichever way it tries.
+        self.encoding.finish(draft, self.scheme.sign(self.stolen, draft))
+        return self.encoding.finish(draft, make(draft), signature)
 
 
 class Forger:
     def __init__(
-        self, honest: Suite, seed: int, rng: Random, quantum: bool, station: int = 0
+        self, honest: SchemeSet, seed: int, rng: Random, quantum: bool, station: int = 0
     ) -> None:
         self._station = station
         self._rng = rng
         self._quantum = quantum
         self._honest = honest
         meter = Meter(honest.meter.modelled, honest.meter.plugin_values)
-        self._suite = Suite(honest.settings, seed, meter, "attacker")
-        for own, real in zip(self._suite.schemes, honest.schemes, strict=True):
+        self._own = SchemeSet(honest.settings, seed, meter, "attacker")
+        for own, real in zip(self._own.all, honest.all, strict=True):
             own.authority = self._with_broken(own.authority, real.authority)
-            own.pki = real.pki  # the authorities' certificates, which are public
+            # It issues in the real authority's name, which is public, with the keys that it has.
+            own.pki = replace(real.pki, profile=own.security_profile, keys=own.authority)
         self._identities: dict[Scheme, Identity] = {}  # by issuer
-        self._codec = honest.codec
-        self.parse = honest.codec.parse
+        self._encoding = honest.encoding
+        self.parse = honest.encoding.parse
 
     def minted(
         self, type: MessageType, body: Pieces, clock_ns: int, scheme_code: int = 0
     ) -> Pieces:
         """A message under a certificate of the attacker's own making."""
-        scheme = self._suite.schemes[scheme_code]
+        scheme = self._own.all[scheme_code]
         identity, request = self._issued_by(scheme, clock_ns), self._request(type, body, clock_ns)
-        return self._codec.secure(scheme, identity, request, self._rng)
+        return self._encoding.secure(scheme, identity, request, self._rng)
 
     def enrolled(self, type: MessageType, body: Pieces, clock_ns: int) -> Pieces:
         """A message under a certificate that the real authority issued to the attacker."""
-        identity = self._issued_by(self._honest.schemes[0], clock_ns)
+        identity = self._issued_by(self._honest.all[0], clock_ns)
         request = self._request(type, body, clock_ns)
-        return self._codec.secure(self._suite.schemes[0], identity, request, self._rng)
+        return self._encoding.secure(self._own.all[0], identity, request, self._rng)
 
     def posing(
         self,
@@ -124,12 +140,15 @@ class Forger:
         """Ways to pose as `victim`, with self-made keys or, if `enrolled`, truly issued ones."""
         if (message := self.parse(heard)) is None:
             return None
-        code = victim.certificate.scheme_code if message.envelope_hash else message.scheme_code
-        own = self._issued_by((self._honest if enrolled else self._suite).schemes[code], clock_ns)
+        code = message.scheme_code
+        if message.psid is not None:  # in IEEE 1609.2, only the certificate names the scheme
+            code = victim.certificate.scheme_code or 0
+            message = self._encoding.under(self._honest.all[code], message)
+        own = self._issued_by((self._honest if enrolled else self._own).all[code], clock_ns)
         keys = self._with_broken(own.keys, victim.keys)
         stolen = replace(own, certificate=victim.certificate, keys=keys)
-        scheme, request = self._suite.schemes[code], self._request(type, body, clock_ns)
-        return Posing(scheme, self._codec, message, victim, stolen, request, self._rng)
+        scheme, request = self._own.all[code], self._request(type, body, clock_ns)
+        return Posing(scheme, self._encoding, message, victim, stolen, request, self._rng)
 
     def attempts(
         self, heard: bytes, victim: Identity, type: MessageType, body: Pieces, clock_ns: int
@@ -143,7 +162,7 @@ class Forger:
 
     def noise(self, heard: bytes, clock_ns: int) -> Pieces | None:
         """A heard message with a new date: its signature is well-formed, and costs a full check."""
-        return self._codec.redated(heard, clock_ns)
+        return self._encoding.redated(heard, clock_ns)
 
     def _issued_by(self, issuer: Scheme, clock_ns: int) -> Identity:
         identity = self._identities.get(issuer)

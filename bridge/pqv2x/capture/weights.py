@@ -12,13 +12,12 @@ from pqv2x.capture import frames
 from pqv2x.capture.frames import sender_of
 from pqv2x.crypto import Meter
 from pqv2x.security.clock import CLOCK_START_NS
-from pqv2x.security.codecs import PacketCodec, SignRequest
-from pqv2x.security.codecs.choice import measuring_codec
-from pqv2x.security.message import MessageType, join
-from pqv2x.security.pseudonyms import Pseudonyms
-from pqv2x.security.schemes.tesla.disclosure import KEY_FRAME, KEY_FRAME_AFTER_NS, DisclosesKeys
+from pqv2x.security.message import MessageType, SignRequest, join
+from pqv2x.security.pki.pseudonyms import Pseudonyms
+from pqv2x.security.scheme_set import SchemeSet, measuring_encoding
 from pqv2x.security.sizes import payload_of
-from pqv2x.security.suite import Suite
+from pqv2x.security.tesla import KEY_FRAMES, Timetable
+from pqv2x.security.tesla.sender import KEY_FRAME
 from pqv2x.settings.stations import SecuritySettings
 
 MAX_MESSAGES = 2000
@@ -105,10 +104,10 @@ def _encode(
     settings: SecuritySettings, senders: Sequence[list[Heard]]
 ) -> Iterator[tuple[int, bool]]:
     """Each message's bytes, and whether it is split. The cryptography is modelled."""
-    codec = measuring_codec(settings)
-    assert isinstance(codec, PacketCodec)
-    scheme = Suite(settings, 1, Meter(modelled=True), codec=codec).schemes[0]
-    (key_frame_bytes,) = codec.packet_sizes(KEY_FRAME.size, secured=False)
+    encoding = measuring_encoding(settings)
+    scheme = SchemeSet(settings, 1, Meter(modelled=True), encoding=encoding).all[0]
+    (key_frame_bytes,) = encoding.fragmenter.packet_sizes(KEY_FRAME.size, secured=False)
+    sends_key_frames = KEY_FRAMES in getattr(scheme, "control_types", ())
     rng = Random(0)
     for messages in senders:
         pseudonyms, clock_ns, since = Pseudonyms(scheme, rng), CLOCK_START_NS, 0
@@ -117,12 +116,16 @@ def _encode(
             pseudonym = pseudonyms.current(clock_ns)
             request = SignRequest(_MESSAGE, payload_of(heard.message_bytes), clock_ns)
             if heard.with_certificate is None:
-                pseudonym.name_signer(request, codec)
-            elif heard.with_certificate or scheme.certificate_due(0, since):
+                pseudonym.name_signer(request, encoding)
+            elif (
+                heard.with_certificate
+                or not pseudonym.interval[0]
+                or since >= pseudonym.interval[1]
+            ):
                 request.with_certificate, since = True, 0
-            data = join(codec.secure(scheme, pseudonym.identity, request, rng))
-            packets = codec.packets(0, data, True, None).packets
+            data = join(encoding.secure(scheme, pseudonym.identity, request, rng))
+            packets = encoding.fragmenter.packets(0, data, True, None).packets
             size = sum(map(len, packets))
-            if isinstance(scheme, DisclosesKeys) and heard.after_ns > KEY_FRAME_AFTER_NS:
+            if sends_key_frames and heard.after_ns > Timetable.key_frame_after_ns:
                 size += key_frame_bytes
             yield size, len(packets) > 1

@@ -5,13 +5,13 @@ from statistics import fmean
 from textwrap import fill
 
 from pqv2x.cli.listing import print_table
-from pqv2x.experiment.attack import Trial
+from pqv2x.experiment.attack import Fault, Trial
 from pqv2x.experiment.terminal import printable
-from pqv2x.security.claims import Claim
+from pqv2x.security.claim import Guarantee
 
 _WIDTH = 100
 _HEADINGS = (
-    *("Attack", "Label claims", "Result"),
+    *("Attack", "Scheme claims", "Result"),
     *(
         "Received",
         "Blocked",
@@ -30,10 +30,16 @@ _KEY = (
     "receiver as it arrived, on the device profile {profile}. The last three columns are honest "
     "delivery. A pass shows only that these simulated attacks failed. It is no proof."
 )
+_GUARANTEES = {
+    Guarantee.NOTHING: "-",
+    Guarantee.CERTIFICATES: "it cannot mint",
+    Guarantee.CONFIRMED: "none is confirmed",
+    Guarantee.ACCEPTED: "none is accepted",
+}
 _FAULTS = {
-    "CONTRADICTED": "The label claims more than the scheme has",
-    "NOT TESTED": "No false message reached a receiver",
-    "TRUSTS NOTHING": "Even with no attacker, no honest message was trusted",
+    Fault.CONTRADICTED: "The scheme claims more than it has",
+    Fault.NOT_TESTED: "No false message reached a receiver",
+    Fault.TRUSTS_NOTHING: "Even with no attacker, no honest message was trusted",
 }
 
 
@@ -47,10 +53,10 @@ def print_trials(trials: Sequence[Trial]) -> None:
         print("Signatures were modelled, not computed.")
     print()
     for fault, meaning in _FAULTS.items():
-        if names := [_name(trial) for trial in trials if trial.fault == fault]:
+        if names := [_name(trial) for trial in trials if trial.fault is fault]:
             print(fill(f"FAILED. {meaning}: {'; '.join(names)}.", _WIDTH))
     if not any(trial.fault for trial in trials):
-        print("PASSED. No attack contradicted the label.")
+        print("PASSED. No attack contradicted the scheme's claim.")
 
 
 def _name(trial: Trial) -> str:
@@ -69,7 +75,7 @@ def _row(trial: Trial) -> list[str]:
     shares = (trial.values(column) for column in ("pdr", "verified_pdr", "confirmed_pdr"))
     honest = [f"{fmean(values):.0%}" if values else "" for values in shares]
     if not trial.is_attack:
-        return [_name(trial), "", trial.fault or "", *[""] * 6, *honest]
+        return [_name(trial), "", _fault(trial), *[""] * 6, *honest]
     received, passed_on, trusted = (
         trial.total(f"forgeries_{stage}") for stage in ("received", "delivered", "accepted")
     )
@@ -80,12 +86,12 @@ def _row(trial: Trial) -> list[str]:
         max(trial.values("forgery_cost_max") or [0]),
     )
     return [
-        *(_name(trial), _claim(trial), trial.fault or result),
+        *(_name(trial), _GUARANTEES[trial.guarantee], _fault(trial) or result),
         *(f"{count:,}" for count in counts),
         *(f"{cost_s * 1e6:,.0f}" for cost_s in costs_s),
         *honest,
     ]
 
 
-def _claim(trial: Trial) -> str:
-    return "-" if trial.claim is Claim.NOTHING else trial.claim.value
+def _fault(trial: Trial) -> str:
+    return trial.fault.name.replace("_", " ") if trial.fault else ""

@@ -12,7 +12,7 @@ from rich.progress import track
 from pqv2x.cli.listing import print_table
 from pqv2x.crypto import Algorithm
 from pqv2x.its import GEONETWORKING_BYTES
-from pqv2x.security import registry, scheme_label, scheme_names
+from pqv2x.security import scheme_label, scheme_names
 from pqv2x.security.adaptive import ADAPTIVE
 from pqv2x.security.sizes import measure, measure_packets, measure_settings
 from pqv2x.security.table_ii import CLAIMED_REDUCTION_PERCENT, Row, measure_row
@@ -96,7 +96,7 @@ def print_schemes(signatures: list[str]) -> None:
 
 
 def print_packets(signatures: list[str]) -> None:
-    names = [n for n in scheme_names() if n != ADAPTIVE and registry.scheme_type(n).takes_tickets]
+    names = [name for name in scheme_names() if name != ADAPTIVE]
     rows = []
     for encoding, scheme in itertools.product(("etsi", "wave"), names):
         by_signature = {name: _packet_cells(encoding, scheme, name) for name in signatures}

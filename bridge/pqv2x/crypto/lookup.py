@@ -8,14 +8,25 @@ from typing import Any, cast
 from pqv2x import _native
 from pqv2x.crypto import liboqs
 from pqv2x.crypto.catalogue import Algorithm, find, fold, unknown_name
-from pqv2x.crypto.interfaces import Kem, ProofSystem, Signature
+from pqv2x.crypto.interfaces import Kem, KeyPair, ProofSystem, Signature
 from pqv2x.crypto.modelled import ModelledKem, ModelledProofs, ModelledSignature
 from pqv2x.crypto.native import Bulletproofs
 from pqv2x.errors import InputError
-from pqv2x.plugins import PluginValues, options_of
+from pqv2x.plugins import FLAG, PluginValues, Returns, check_returns, options_of
 
 _KEPT = 256  # a plugin's algorithms are new each time that its file is loaded
 _CRATES = "aws-lc-sys|bulletproofs|curve25519-dalek|faest|reed-solomon-erasure|rfc6979|slh-dsa"
+_BYTES = Returns("bytes", lambda value, *_: isinstance(value, bytes))
+_RETURNS = {
+    "keygen": Returns("a KeyPair", lambda value, *_: isinstance(value, KeyPair)),
+    "sign": _BYTES,
+    "verify": FLAG,
+    "encapsulate": Returns(
+        "a ciphertext and a secret, as bytes",
+        lambda value, *_: isinstance(value, tuple) and [*map(type, value)] == [bytes, bytes],
+    ),
+    "decapsulate": _BYTES,
+}
 
 
 def signature(name: str, modelled: bool = False, values: PluginValues | None = None) -> Signature:
@@ -37,6 +48,7 @@ def _built(algorithm: Algorithm, modelled: bool, options: Any) -> Signature | Ke
         return (ModelledSignature if algorithm.kind == "signature" else ModelledKem)(algorithm)
     built: Signature | Kem = algorithm.implementation(algorithm)
     built.options = options
+    check_returns(built, f"algorithm {algorithm.name}", _RETURNS)
     return built
 
 

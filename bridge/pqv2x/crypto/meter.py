@@ -2,28 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from time import perf_counter_ns
-from typing import ParamSpec, TypeVar, TypeVarTuple
+from typing import TypeVar, TypeVarTuple
 
-from msgspec import Struct
-
+from pqv2x._native import Operation as Operation
 from pqv2x.crypto import lookup
 from pqv2x.crypto.catalogue import Kind, find
 from pqv2x.crypto.interfaces import KeyPair
 from pqv2x.plugins import PluginValues
 
-UNTIMED = -1
-
-_Arguments = ParamSpec("_Arguments")
 _Plain = TypeVarTuple("_Plain")
 _Result = TypeVar("_Result")
-
-
-class Operation(Struct, gc=False):
-    algorithm: str
-    name: str
-    host_ns: int = UNTIMED
 
 
 Work = list[Operation]
@@ -49,7 +40,8 @@ class Meter:
         self.paper_only: dict[str, str] = {}
         # Those asked for that have a `caution`, each with its reason, date and source.
         self.cautions: dict[str, str] = {}
-        self._work: Work | None = None
+        # Where operations are noted just now.
+        self.work: Work | None = None
         # An operation that ran outside `measure`, and so was charged to nobody.
         self.unclaimed: Operation | None = None
 
@@ -58,26 +50,26 @@ class Meter:
     ) -> tuple[_Result, Work]:
         """What `function` returns, and the operations that it ran, for the caller to charge."""
         work: Work = []
-        outer, self._work = self._work, work
+        outer, self.work = self.work, work
         try:
             return function(*args), work
         finally:
-            self._work = outer
+            self.work = outer
 
     def run(
         self,
         algorithm: str,
         operation: str,
-        function: Callable[_Arguments, _Result],
-        *args: _Arguments.args,
-        **kw: _Arguments.kwargs,
+        function: Callable[..., _Result],
+        *args: object,
+        **kw: object,
     ) -> _Result:
         """Call `function`, and note it under the names that device profiles give its cost."""
         noted = Operation(algorithm, operation)
-        if self._work is None:
+        if self.work is None:
             self.unclaimed = noted
         else:
-            self._work.append(noted)
+            self.work.append(noted)
         if self.modelled or algorithm in self.paper_only:
             return function(*args, **kw)
         started_ns = perf_counter_ns()
@@ -85,13 +77,6 @@ class Meter:
             return function(*args, **kw)
         finally:
             noted.host_ns = perf_counter_ns() - started_ns
-
-    def take(self) -> Work:
-        """Withdraw the operations noted so far in this call, so that they are not charged."""
-        if self._work is None:
-            return []
-        taken, self._work[:] = self._work.copy(), []
-        return taken
 
     def signature(self, name: str) -> "MeteredSignature":
         return MeteredSignature(self, self._noted(name, "signature"))
@@ -117,15 +102,16 @@ class MeteredSignature:
         self.signature_bytes = self._real.signature_bytes
         self.varies_in_length = self._real.varies_in_length
         self.quantum_safe = self._real.quantum_safe
+        self.verify: Callable[[bytes, bytes, bytes], bool] = partial(
+            meter.run, self.name, "verify", self._real.verify
+        )
+        """Takes the public key, the message and the signature."""
 
     def keygen(self, rng: Random) -> Key:
         return Key(self._run(self.name, "keygen", self._real.keygen, rng), self.quantum_safe)
 
     def sign(self, key: Key, message: bytes, rng: Random) -> bytes:
         return self._run(self.name, "sign", self._real.sign, key.pair, message, rng)
-
-    def verify(self, public: bytes, message: bytes, signature: bytes) -> bool:
-        return self._run(self.name, "verify", self._real.verify, public, message, signature)
 
 
 class MeteredKem:

@@ -52,7 +52,7 @@ class ModelledSignature(Signature):
         tag, length = sha256(key_id + message), self.signature_bytes
         if self.varies_in_length and self.name in _LENGTHS:
             length = round(_LENGTHS[self.name].inv_cdf((int.from_bytes(tag[:4]) + 0.5) / 2**32))
-        return _stretch(tag, length)
+        return (tag * (length // _BLOCK + 1))[:length]
 
 
 class ModelledKem(Kem):

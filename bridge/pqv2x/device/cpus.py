@@ -1,10 +1,12 @@
 """The stations' processors, and what the device profile says that their work costs."""
 
+from typing import Protocol
+
 import numpy as np
 from numpy.typing import NDArray
 
 from pqv2x._native import CpuQueues, KnownFrom, Verdicts
-from pqv2x.crypto.meter import UNTIMED, Work
+from pqv2x.crypto.meter import Work
 from pqv2x.device.charging import charged_cost
 from pqv2x.device.profile import DeviceProfile
 from pqv2x.seam import Floats, Integers, Stations
@@ -19,35 +21,42 @@ Flags = bool | NDArray[np.bool_]
 _FARTHEST_M = 1000
 
 
+class Clock(Protocol):
+    now_ns: int
+
+
 class Cpus:
-    def __init__(self, settings: RunSettings, profile: DeviceProfile) -> None:
-        self._profile, self._device = profile, settings.device
+    def __init__(self, settings: RunSettings, profile: DeviceProfile, clock: Clock) -> None:
+        self._profile, self._device, self._clock = profile, settings.device, clock
         self.is_ideal = profile.ideal
         self._nearest_allowance_ns = to_ns(settings.verdict.deadline) / 2
         self.queues = CpuQueues(settings.device.cores, settings.device.queue)
-        self._price_numbers: dict[tuple[str, str], int] = {}
+        self._priced: list[tuple[str, str]] = []
         self.estimated: set[tuple[str, str]] = set()
 
-    def charge(self, station: int, now_ns: int, work: Work) -> tuple[int, int]:
-        return self.queues.run_own(station, now_ns, self._priced(work))
+    def charge(self, station: int, work: Work) -> tuple[int, int]:
+        if self.queues.lacks_price(work):
+            self._add_prices(work)
+        return self.queues.run_own(station, self._clock.now_ns, work)
 
     def charge_checks(
-        self, stations: Stations, now_ns: int, work: Work, repeats: Integers | None
+        self, stations: Stations, work: Work, repeats: Integers | None = None
     ) -> tuple[Integers, Integers]:
-        return self.queues.run_checks(stations, now_ns, self._priced(work), repeats)
+        if self.queues.lacks_price(work):
+            self._add_prices(work)
+        return self.queues.run_checks(stations, self._clock.now_ns, work, repeats)
 
     def verify(
         self,
         stations: Stations,
-        now_ns: int,
         valid: Flags,
         work: Work,
         known: KnownFrom | None,
-        given: Flags,
+        certificate_attached: Flags,
         certificate_work: Work,
         distances_m: Floats | None,
     ) -> Verdicts:
-        """Check one message at each station that knows its certificate, or is `given` it now.
+        """Check one message at each station that knows its certificate, or gets it with this.
 
         With `distances_m`, a busy processor keeps its time for the nearest senders.
         """
@@ -55,9 +64,12 @@ class Cpus:
         if distances_m is not None:
             nearness = np.maximum(1 - distances_m / _FARTHEST_M, 0)
             allowances_ns = (self._nearest_allowance_ns * nearness).astype(np.int64)
-        first = [] if given is False else self._priced(certificate_work)
+        first = [] if certificate_attached is False else certificate_work
+        if self.queues.lacks_price(first + work):
+            self._add_prices(first + work)
+        now_ns = self._clock.now_ns
         return self.queues.verify(
-            stations, now_ns, valid, self._priced(work), known, given, first, allowances_ns
+            stations, now_ns, valid, work, known, certificate_attached, first, allowances_ns
         )
 
     def take_operations(self) -> Batch | None:
@@ -65,29 +77,24 @@ class Cpus:
         if not len(cells := self.queues.take_cells()):
             return None
         times_ns, prices, host_ns, totals_ns, runs = cells.reshape(-1, 5).T
-        algorithms, operations = zip(*self._price_numbers, strict=True)
+        algorithms, operations = zip(*self._priced, strict=True)
         return [
             times_ns / NS_PER_S,
             Coded(algorithms, prices),
             Coded(operations, prices),
-            np.where(host_ns == UNTIMED, np.nan, host_ns / NS_PER_S),
+            np.where(host_ns < 0, np.nan, host_ns / NS_PER_S),
             totals_ns / runs / NS_PER_S,
             runs,
-            np.array([key in self.estimated for key in self._price_numbers])[prices],
+            np.array([key in self.estimated for key in self._priced])[prices],
         ]
 
-    def _priced(self, work: Work) -> list[tuple[int, int]]:
-        priced = []
+    def _add_prices(self, work: Work) -> None:
+        """Only what is charged gets a price, so a profile needs none for the CA's own work."""
         for operation in work:
-            key = (operation.algorithm, operation.name)
-            if (number := self._price_numbers.get(key)) is None:
-                number = self._price_numbers[key] = self._add_price(*key)
-            priced.append((number, operation.host_ns))
-            operation.host_ns = UNTIMED  # if it is charged again, it was not run again
-        return priced
-
-    def _add_price(self, algorithm: str, operation: str) -> int:
-        cost = charged_cost(self._profile, self._device, algorithm, operation)
-        if cost.estimated:
-            self.estimated.add((algorithm, operation))
-        return self.queues.add_price(cost.mean_s * NS_PER_S, cost.sd_s * NS_PER_S, cost.accelerated)
+            if (names := (operation.algorithm, operation.name)) not in self._priced:
+                cost = charged_cost(self._profile, self._device, *names)
+                if cost.estimated:
+                    self.estimated.add(names)
+                self._priced.append(names)
+                times_ns = (cost.mean_s * NS_PER_S, cost.sd_s * NS_PER_S)
+                self.queues.add_price(names, *times_ns, cost.accelerated)

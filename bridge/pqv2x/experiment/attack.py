@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from pathlib import Path
 
 from pqv2x.attacks import ATTACKERS
@@ -10,10 +11,8 @@ from pqv2x.experiment.matrix import Axis, Matrix
 from pqv2x.experiment.plan import Plan, make_plan
 from pqv2x.experiment.sources import open_experiment
 from pqv2x.results.record import RunRecord
-from pqv2x.security import claims
-from pqv2x.security.claims import Claim
-from pqv2x.security.stateful import StatefulScheme
-from pqv2x.security.suite import accepts_legacy_senders, scheme_types
+from pqv2x.security.claim import Assumption, Guarantee
+from pqv2x.security.scheme_set import run_claim, scheme_types
 from pqv2x.settings import RunSettings
 from pqv2x.tables import Summary
 from pqv2x.units import to_ns
@@ -24,6 +23,14 @@ _OWN_KEYS = (
     *("attack.kind", "attack.quantum", "attack.clock_shift", "attack.stations", "attack.share"),
     "security.scheme",
 )
+
+
+class Fault(Enum):
+    """Why a scheme does not pass."""
+
+    CONTRADICTED = auto()
+    NOT_TESTED = auto()
+    TRUSTS_NOTHING = auto()
 
 
 @dataclass(frozen=True)
@@ -56,40 +63,34 @@ class Trial:
         return to_ns(2 * security.clock_error + shift_s) > to_ns(security.clock_bound)
 
     @property
-    def claim(self) -> Claim:
-        """What the label promises against this attacker."""
-        security, attacker = self.settings.security, ATTACKERS.find(self.settings.attack.kind).code
-        scheme = scheme_types(security)[0]
-        if attacker.uses_own_certificate or (self.quantum and accepts_legacy_senders(security)):
-            return Claim.NOTHING
-        claim = (claims.against_quantum if self.quantum else claims.against_classical)(scheme)
-        if claim is Claim.CERTIFICATES and not attacker.only_mints:
-            return Claim.NOTHING
-        if issubclass(scheme, StatefulScheme) and scheme.assumes_clock_bound:
+    def guarantee(self) -> Guarantee:
+        """What the scheme promises against this attacker."""
+        claim = run_claim(self.settings.security)
+        attacker = ATTACKERS.find(self.settings.attack.kind).code
+        guarantee = claim.quantum if self.quantum else claim.classical
+        is_out_of_scope = guarantee is Guarantee.CERTIFICATES and not attacker.only_mints
+        if attacker.uses_own_certificate or is_out_of_scope:
+            return Guarantee.NOTHING
+        if Assumption.CLOCK_BOUND in claim.assumptions and self.beyond_clock_bound:
             # Only an immediate check, such as ECDSA, does not depend on the clocks.
             rests_on_clocks = self.quantum or not self.total("forgeries_delivered")
-            if self.beyond_clock_bound and rests_on_clocks and self.total("forgeries_accepted"):
-                return Claim.NOTHING
-        return claim
+            if rests_on_clocks and self.total("forgeries_accepted"):
+                return Guarantee.NOTHING
+        return guarantee
 
     @property
-    def fault(self) -> str | None:
-        """Why the scheme does not pass."""
+    def fault(self) -> Fault | None:
         if not self.is_attack:
-            return self._fault_at_rest()
-        claim = self.claim
-        forged = self.total("forgeries_accepted")
-        if claim is not Claim.CONFIRMED:
+            # A scheme that turns everything away would withstand every attack.
+            quantum = scheme_types(self.settings.security)[0].security_claim().quantum
+            column = "confirmed_pdr" if quantum is Guarantee.CONFIRMED else "latency"
+            return None if any(self.values(column)) else Fault.TRUSTS_NOTHING
+        guarantee, forged = self.guarantee, self.total("forgeries_accepted")
+        if guarantee is not Guarantee.CONFIRMED:
             forged = max(forged, self.total("forgeries_delivered"))
-        if claim is not Claim.NOTHING and forged:
-            return "CONTRADICTED"
-        return None if self.total("forgeries_received") else "NOT TESTED"
-
-    def _fault_at_rest(self) -> str | None:
-        """A scheme that turns everything away would withstand every attack."""
-        claim = claims.against_quantum(scheme_types(self.settings.security)[0])
-        column = "confirmed_pdr" if claim is Claim.CONFIRMED else "latency"
-        return None if any(self.values(column)) else "TRUSTS NOTHING"
+        if guarantee is not Guarantee.NOTHING and forged:
+            return Fault.CONTRADICTED
+        return None if self.total("forgeries_received") else Fault.NOT_TESTED
 
 
 def plan_attacks(scheme: str, overrides: Matrix, plugins: Sequence[Path]) -> Plan:

@@ -10,7 +10,7 @@ from pqv2x.experiment import schema
 from pqv2x.measure.notices import Notice, notice
 from pqv2x.protocols import PROTOCOLS
 from pqv2x.security.adaptive import ADAPTIVE
-from pqv2x.security.suite import scheme_types
+from pqv2x.security.scheme_set import scheme_types
 from pqv2x.settings import RunSettings
 from pqv2x.tables import Cell
 

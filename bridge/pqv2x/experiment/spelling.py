@@ -13,7 +13,7 @@ from pqv2x.errors import InputError, unknown_choice
 from pqv2x.experiment import schema
 from pqv2x.experiment.matrix import Axis, Matrix, at
 from pqv2x.plugins import configurable_plugin
-from pqv2x.protocols import PROTOCOLS
+from pqv2x.protocols import CONGESTION_CONTROLS, PROTOCOLS
 from pqv2x.security.adaptive import ladder_names
 from pqv2x.toml_file import plain
 
@@ -43,6 +43,9 @@ def canonical_case(case: Matrix, profile_of: Callable[[str], DeviceProfile]) -> 
             for name in ladder_names(plain(names))
         ),
         "security.policy": lambda name, _: plain(name),
+        "radio.congestion_control": lambda name, _: _one_of(
+            ["off", *CONGESTION_CONTROLS.names()], "radio.congestion_control", name
+        ),
         "radio.frame_error_curve": lambda points, _: plain(points),
         "sidelink.block_error_curves": lambda curves, _: plain(curves),
         "sidelink.mcs": lambda mcs, _: plain(mcs),

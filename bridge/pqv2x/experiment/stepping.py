@@ -15,7 +15,7 @@ from pqv2x.experiment.plan import Job
 from pqv2x.protocols import Host, Role
 from pqv2x.results import dotted
 from pqv2x.security.adaptive import Observation
-from pqv2x.security.chooser import FIRST_CHOICE_AFTER_NS, Chooser
+from pqv2x.security.selector import FIRST_CHOICE_AFTER_NS, SchemeSelector
 from pqv2x.station import Fleet
 from pqv2x.tables import TABLES, MemorySink
 from pqv2x.units import to_ns, to_seconds
@@ -67,7 +67,7 @@ class SteppedRun:
     @property
     def stations(self) -> list[int]:
         """Those that are in the run now."""
-        return sorted(self._fleet.host.roster.stations)
+        return sorted(self._fleet.host.stations.present)
 
     def run_until(self, time: float) -> None:
         if not self._simulation.now_ns <= to_ns(time) <= to_ns(self.duration):
@@ -86,28 +86,28 @@ class SteppedRun:
 
     def next_turn(self) -> Turn | None:
         """Run until just before the next vehicle would ask its policy, or else to the end."""
-        chooser, simulation, end_ns = self._chooser, self._simulation, to_ns(self.duration)
+        selector, simulation, end_ns = self._selector, self._simulation, to_ns(self.duration)
         while simulation.now_ns < end_ns:
             # A vehicle that has not joined yet may be due first, so look no further than this.
             due_ns, station = simulation.now_ns + FIRST_CHOICE_AFTER_NS, None
-            for number, own_ns in chooser.due_ns.items():
+            for number, own_ns in selector.due_ns.items():
                 if own_ns < due_ns and self.host.role(number) is Role.VEHICLE:
                     due_ns, station = own_ns, number
             if station is not None and due_ns - 1 <= simulation.now_ns:
-                return Turn(station, chooser.observe(station))
+                return Turn(station, selector.observe(station))
             simulation.run_until(min(due_ns - 1, end_ns))
         return None
 
     def choose(self, station: int, scheme: str) -> None:
         """Take a vehicle's turn in place of its policy."""
-        if station not in self._chooser.due_ns:
+        if station not in self._selector.due_ns:
             raise InputError(f"Station {station!r} is not in the run, or is legacy.")
-        self._chooser.choose(station, lambda _: scheme)
+        self._selector.choose(station, lambda _: scheme)
 
     @property
-    def _chooser(self) -> Chooser:
-        if chooser := self._fleet.host.security.chooser:
-            return chooser
+    def _selector(self) -> SchemeSelector:
+        if selector := self._fleet.host.pki.selector:
+            return selector
         raise InputError("Vehicles take turns to choose only under security.scheme=adaptive.")
 
     def finish(self) -> "dict[str, DataFrame]":

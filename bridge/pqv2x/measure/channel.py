@@ -12,7 +12,7 @@ from pqv2x.units import NS_PER_S, to_seconds
 
 if TYPE_CHECKING:
     from pqv2x.station.host import FleetHost
-    from pqv2x.station.roster import Station
+    from pqv2x.station.station_table import Station
 
 COUNTERS = ("busy_ns", "decoded", "lost_to_collision", "lost_to_errors", "lost_while_sending")
 _SECONDS_A_BATCH = 5  # each batch of rows has a fixed cost to write
@@ -45,15 +45,15 @@ class ChannelStats:
         self._host.note(event.station, "lane-changed")
 
     def sensed(self, event: Sensed) -> None:
-        host, roster = self._host, self._host.roster
+        host, table = self._host, self._host.stations
         for counter in COUNTERS:
             self.sensed_totals[counter] += sum(getattr(event, counter).tolist())
-        roster.busy_ns.put(event.stations, event.busy_ns)
+        table.busy_ns.put(event.stations, event.busy_ns)
         if isinstance(event, SidelinkSensed):
-            roster.near_stations.put(event.stations, event.near_stations)
-        roster.unsampled_busy_ns[event.stations] += event.busy_ns
+            table.near_stations.put(event.stations, event.near_stations)
+        table.unsampled_busy_ns[event.stations] += event.busy_ns
         if host.settings.traffic.extrapolate:
-            roster.extrapolate(event.time_ns)
+            table.extrapolate(event.time_ns)
         if event.time_ns >= self._next_report_ns:
             self._next_report_ns = (event.time_ns // SENSING_PERIOD_NS + 1) * SENSING_PERIOD_NS
             self.survey_soon()
@@ -70,28 +70,28 @@ class ChannelStats:
 
     def _survey(self) -> None:
         host = self._host
-        host.metrics.counters.survey(host.roster.positions, self._first_vehicle, host.now_ns)
+        host.metrics.counters.survey(host.stations.positions, self._first_vehicle, host.now_ns)
         from_ns, to_ns = host.metrics.measured_ns
-        if from_ns < host.now_ns <= to_ns and len(stations := host.roster.honest):
+        if from_ns < host.now_ns <= to_ns and len(stations := host.stations.honest):
             backlogs_ns = host.cpus.queues.backlogs_ns(stations, host.now_ns)
             self.backlogs.observe(stations, backlogs_ns)
-            cbr = host.roster.busy_ns[stations] / SENSING_PERIOD_NS
+            cbr = host.stations.busy_ns[stations] / SENSING_PERIOD_NS
             self.steadiness.observe(cbr, backlogs_ns / NS_PER_S)
 
     def _sample(self) -> None:
-        host, roster = self._host, self._host.roster
+        host, table = self._host, self._host.stations
         if host.now_ns // NS_PER_S % _SECONDS_A_BATCH == 0:
             host.tables.collect()
         time_s = to_seconds(host.now_ns)
-        x_m, y_m = roster.x_m.tolist(), roster.y_m.tolist()
-        busy_ns = roster.unsampled_busy_ns.tolist()
-        for number in sorted(roster.stations):
+        x_m, y_m = table.x_m.tolist(), table.y_m.tolist()
+        busy_ns = table.unsampled_busy_ns.tolist()
+        for number in sorted(table.present):
             backlog_s = to_seconds(host.backlog_ns(number))
-            sensed_ns = host.now_ns - max(self._sampled_ns, roster.stations[number].joined_ns)
+            sensed_ns = host.now_ns - max(self._sampled_ns, table.present[number].joined_ns)
             cbr = min(busy_ns[number] / sensed_ns, 1.0) if sensed_ns else 0.0
             row = (time_s, number, x_m[number], y_m[number], cbr, backlog_s)
             host.tables.add("samples", (*row, *self._take_pairs(number)))
-        roster.unsampled_busy_ns[:], self._sampled_ns = 0, host.now_ns
+        table.unsampled_busy_ns[:], self._sampled_ns = 0, host.now_ns
 
     def _take_pairs(self, station: int) -> tuple[int, int]:
         """The messages offered to the station, and those it verified, since its last sample."""

@@ -39,7 +39,7 @@ def limits(host: FleetHost, summary: Summary, missed: Sequence[Accident]) -> Ite
     for name, source in sorted(host.meter.paper_only.items()):
         yield notice("algorithm-modelled", algorithm=name, source=source.rstrip("."))
     if not host.cpus.is_ideal:
-        for scheme, step in host.security.suite.free_steps():
+        for scheme, step in host.schemes.free_steps():
             yield notice("step-uncharged", scheme=scheme, step=step)
         if work := host.meter.unclaimed:
             yield notice("operation-uncharged", algorithm=work.algorithm, operation=work.name)

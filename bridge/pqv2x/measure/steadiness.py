@@ -121,11 +121,11 @@ class Backlogs:
         radios = set(self._radios.rising()) - processors
         if not processors and not radios:
             return 0
-        numbers = np.arange(len(host.roster.pqc))
+        numbers = np.arange(len(host.stations.pqc))
         _, received, sent = np.array([counters.station_pairs(n) for n in numbers.tolist()]).T
         slow, blocked = np.isin(numbers, list(processors)), np.isin(numbers, list(radios))
         for pqc in (False, True):
-            alike = host.roster.pqc == pqc
+            alike = host.stations.pqc == pqc
             # An estimate: a pair's sender and receiver are taken to fall behind independently.
             counters.write_off(pqc, _share(received[alike], slow[alike]), "failed_receiver")
             counters.write_off(pqc, _share(sent, slow), "failed_receiver")

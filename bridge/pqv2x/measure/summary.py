@@ -52,7 +52,7 @@ def summarise(
     falling_behind = stats.backlogs.write_off() if can_tell else 0
     drifts = list(stats.steadiness.drifts(falling_behind)) if can_tell else []
     histograms = _record_delivery(host)
-    lifetimes_ns = host.roster.lifetimes_ns(host.now_ns)
+    lifetimes_ns = host.stations.lifetimes_ns(host.now_ns)
     honest_ns = lifetimes_ns[Role.VEHICLE] + lifetimes_ns[Role.RSU]
     processors = host.cpus.queues
     frames_sent, frames_received, frames_dropped = host.link.frames.frame_counts()
@@ -64,7 +64,7 @@ def summarise(
         summary |= _own_results(protocol, host.protocol)
     summary |= _delivery(host) | _latency(host, histograms) | _neighbours(host)
     summary |= {
-        "security_label": host.security.label().short,
+        "security_label": host.schemes.label(host.pki.any_identity()).short,
         "estimated_costs": "; ".join(f"{name} {operation}" for name, operation in estimated),
         "modelled_algorithms": "; ".join(sorted(host.meter.paper_only)),
         "protocol_family": host.protocol.family,
@@ -190,9 +190,9 @@ def _latency(host: FleetHost, histograms: dict[str, Histogram]) -> Summary:
         spread = histograms["accepted"]
         summary["confirm_latency_p50"] = _percentile(histograms["confirmed"], 50)
         summary["first_verified_p50"] = _percentile(histograms["first-verified"], 50)
-    elif host.exchanges:
-        means = np.mean(host.exchanges, axis=0).tolist()
-        spread = Counter(parts[0] for parts in host.exchanges)
+    elif host.log.exchanges:
+        means = np.mean(host.log.exchanges, axis=0).tolist()
+        spread = Counter(parts[0] for parts in host.log.exchanges)
     else:
         return summary
     summary |= dict(zip(_LATENCIES, means, strict=True))

@@ -2,32 +2,50 @@
 
 from pqv2x.errors import InputError
 from pqv2x.plugins import Registry
-from pqv2x.protocols.base import Host, Motion, Protocol, Role
-from pqv2x.seam import SENSING_PERIOD_NS, Command
-from pqv2x.security.codecs.compact import HEADER_BYTES, SHORT_ALERT_BYTES, short_alert
-from pqv2x.security.message import Arrival, Journey, MessageType, Transmission
-from pqv2x.security.verifier import Verification
-from pqv2x.settings import RadioSettings, RunSettings
+from pqv2x.protocols.base import (
+    CAM,
+    CPM,
+    DENM,
+    CongestionControl,
+    Delivery,
+    Host,
+    Level,
+    Load,
+    Neighbours,
+    Protocol,
+    Role,
+)
+from pqv2x.seam import Command
+from pqv2x.security.encodings.compact import HEADER_BYTES, SHORT_ALERT_BYTES, short_alert
+from pqv2x.security.host import Verification
+from pqv2x.security.message import Arrival, Journey, MessageType, Motion
+from pqv2x.settings import RunSettings
 from pqv2x.tables import SUMMARY_COLUMNS, Cell, Column
 
 __all__ = [
+    "CAM",
+    "CPM",
+    "DENM",
     "HEADER_BYTES",
-    "SENSING_PERIOD_NS",
     "SHORT_ALERT_BYTES",
     "Arrival",
     "Cell",
     "Column",
     "Command",
+    "CongestionControl",
+    "Delivery",
     "Host",
     "Journey",
+    "Level",
+    "Load",
     "MessageType",
     "Motion",
+    "Neighbours",
     "Protocol",
-    "RadioSettings",
     "Role",
-    "Transmission",
     "Verification",
     "built_in_protocol",
+    "register_congestion_control",
     "register_protocol",
     "short_alert",
 ]
@@ -40,6 +58,11 @@ _BUILT_IN = {
 # Names that runs.csv and the report already use, so a plugin's column may not.
 _OTHER_COLUMNS = ("run", "obstacles", "notes", "configuration", "scheme", "conditions", "density")
 PROTOCOLS = Registry[type[Protocol]]("protocol", "protocol.name", _BUILT_IN)
+CONGESTION_CONTROLS = Registry[type[CongestionControl]](
+    "congestion control",
+    "radio.congestion_control",
+    dict.fromkeys(("reactive", "adaptive"), "pqv2x.protocols.congestion"),
+)
 
 
 def built_in_protocol(name: str, host: Host) -> Protocol:
@@ -60,3 +83,11 @@ def register_protocol(protocol: type[Protocol]) -> type[Protocol]:
             )
     PROTOCOLS.add(protocol.name, protocol, protocol.__module__)
     return protocol
+
+
+def register_congestion_control(control: type[CongestionControl]) -> type[CongestionControl]:
+    """A class decorator that makes `control.name` a value of `radio.congestion_control`."""
+    if control.name == "off":
+        raise InputError("radio.congestion_control=off means none. Give yours another name.")
+    CONGESTION_CONTROLS.add(control.name, control, control.__module__)
+    return control

@@ -4,9 +4,12 @@ import struct
 from functools import partial
 
 from pqv2x.protocols import (
+    DENM,
     HEADER_BYTES,
     SHORT_ALERT_BYTES,
     Arrival,
+    Cell,
+    Command,
     Host,
     Journey,
     MessageType,
@@ -16,13 +19,11 @@ from pqv2x.protocols import (
     register_protocol,
     short_alert,
 )
-from pqv2x.protocols.driver import Driver
 from pqv2x.security import Message, Pieces, Purpose
 from pqv2x.units import period_ns, to_ns
 
 ALERT = MessageType("alert", alert=True, service="hazard")
 UNSIGNED_ALERT = MessageType("unsigned-alert", alert=True, auxiliary=True, service="hazard")
-DENM = MessageType("denm", alert=True, service="hazard")
 
 _ACCIDENT = struct.Struct(">IQ")  # the vehicle, and when it crashed
 
@@ -30,6 +31,41 @@ _ACCIDENT = struct.Struct(">IQ")  # the vehicle, and when it crashed
 def alert_body(station: int, crashed_ns: int, payload_bytes: int) -> Pieces:
     body = _ACCIDENT.pack(station, crashed_ns)
     return [(Purpose.PAYLOAD, body.ljust(payload_bytes - HEADER_BYTES, b"\0"))]
+
+
+class Driver(Protocol):
+    """What a station does with an alert, whichever way it came."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._warned_of: dict[int, set[bytes]] = {}
+        self._accepted = 0
+        self._rejected = 0
+
+    def results(self) -> dict[str, Cell]:
+        return {"alerts_accepted": self._accepted, "alerts_rejected": self._rejected}
+
+    def left(self, station: int) -> None:
+        self._warned_of.pop(station, None)
+
+    def accept(
+        self, station: int, alert_id: bytes, kind: str, crashed: int, journey: Journey
+    ) -> bool:
+        """Act on an alert, and say whether it was news."""
+        host, known = self.host, self._warned_of.setdefault(station, set())
+        if alert_id in known or station == crashed:
+            return False
+        known.add(alert_id)
+        self._accepted += 1
+        host.note(station, "alert-accepted")
+        host.complete(kind, crashed, station, journey)
+        if host.role(station) == Role.VEHICLE:
+            host.drive(station, Command.CHANGE_LANE, to_ns(host.settings.protocol.lane_hold))
+        return True
+
+    def reject(self, station: int) -> None:
+        self._rejected += 1
+        self.host.note(station, "alert-rejected")
 
 
 class _AlertReceiver(Protocol):
@@ -40,7 +76,7 @@ class _AlertReceiver(Protocol):
 
     def hear(self, arrival: Arrival, verification: Verification) -> None:
         for station, status, done_ns, charged_ns in verification.verdicts.rows():
-            if status in ("rejected", "stale", "no-certificate"):
+            if status in ("rejected", "revoked", "stale", "no-certificate"):
                 self.host.at(done_ns, station, partial(self.driver.reject, station))
             elif status == "accepted" and verification.message:
                 journey = self.host.journey_to(arrival, station, charged_ns)

@@ -1,11 +1,12 @@
 """Periodic broadcasts from every vehicle: CAMs, and optionally the larger CPMs."""
 
-import struct
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 from pqv2x.protocols import (
+    CAM,
+    CPM,
     HEADER_BYTES,
     Cell,
     Host,
@@ -16,14 +17,11 @@ from pqv2x.protocols import (
     register_protocol,
 )
 from pqv2x.protocols.alert import Denms
+from pqv2x.protocols.base import STATE
 from pqv2x.security import Purpose
 from pqv2x.units import NS_PER_S, period_ns
 
-# A body begins with its stream's number and the sender's position. The rest is padding.
-_STATE = struct.Struct(">Bff")
-CAM = MessageType("cam", requests_at=_STATE.size, service="awareness")
-CPM = MessageType("cpm", requests_at=_STATE.size)
-_PAYLOAD = Purpose.PAYLOAD  # an enum's members are slow to look up
+_PAYLOAD = Purpose.PAYLOAD  # enum members are slow to look up
 
 
 class _Stream(NamedTuple):
@@ -48,6 +46,7 @@ class Awareness(Protocol):
         "lane_hold",
     )
     message_types = (CAM, CPM)
+    ignores_receptions = True
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
@@ -92,7 +91,7 @@ class Awareness(Protocol):
 
     def _send(self, station: int, stream: _Stream) -> None:
         motion = self.host.motion(station)
-        body = _STATE.pack(stream.number, motion.x_m, motion.y_m).ljust(stream.body_bytes, b"\0")
+        body = STATE.pack(stream.number, motion.x_m, motion.y_m).ljust(stream.body_bytes, b"\0")
         self._cams_made += stream.type is CAM
         self.host.send(station, stream.type, [(_PAYLOAD, body)])
 

@@ -1,18 +1,28 @@
-"""What a protocol is, and what it may ask of the fleet."""
+"""What a protocol is, what it may ask of the fleet, and what a congestion control is."""
 
+import struct
 import typing
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from enum import StrEnum
-from typing import ClassVar, Literal
+from enum import IntEnum, StrEnum
+from numbers import Real
+from typing import ClassVar, Literal, NamedTuple
 
+import numpy as np
 from msgspec import Struct
 
-from pqv2x.plugins import options_of
-from pqv2x.seam import Command
-from pqv2x.security.host import SchemeHost
-from pqv2x.security.message import Arrival, Journey, MessageType, Pieces
-from pqv2x.security.verifier import Verification
+from pqv2x.plugins import WHOLE_NUMBER, PluginValues, Returns, check_returns, options_of
+from pqv2x.seam import Command, Integers, Stations
+from pqv2x.security.host import SchemeHost, Verification
+from pqv2x.security.message import Arrival, Journey, MessageType, Pieces, Scope
 from pqv2x.tables import Cell, Column
+
+# In the `compact` encoding, a CAM's or CPM's body begins with this: its stream's number, x and y.
+# The rest is padding.
+STATE = struct.Struct(">Bff")
+CAM = MessageType("cam", requests_at=STATE.size, service="awareness")
+CPM = MessageType("cpm", requests_at=STATE.size)
+DENM = MessageType("denm", alert=True, service="hazard")
 
 
 class Role(StrEnum):
@@ -21,11 +31,33 @@ class Role(StrEnum):
     ATTACKER = "attacker"
 
 
-class Motion(Struct, frozen=True, gc=False):
-    x_m: float
-    y_m: float
-    speed_m_per_s: float
-    heading_deg: float
+class Level(IntEnum):
+    """Against which attackers a receiver knows a message to be its sender's."""
+
+    NONE = 0
+    CLASSICAL = 1
+    QUANTUM_SAFE = 2
+
+
+class Delivery(Struct):
+    """Some receivers may now use a message. Each may do so from its own time, which lies ahead."""
+
+    arrival: Arrival
+    body: bytes
+    receivers: Stations
+    times_ns: Integers
+    level: Level
+    scope: Scope
+    # These receivers were given the whole message before, at a lower level.
+    is_upgrade: bool
+
+
+class Neighbours(NamedTuple):
+    """A row for each receiver and vehicle near it from which it trusts a message."""
+
+    receivers: Stations
+    senders: Stations
+    made_ns: Integers  # of the newest such message
 
 
 class Host(SchemeHost, typing.Protocol):
@@ -33,7 +65,7 @@ class Host(SchemeHost, typing.Protocol):
     """The run's scheme is `none`."""
     uses_certificates: bool
     gated: bool
-    """Vehicles are under congestion control, rate control or the duty limit."""
+    """Periodic messages may have to wait, so they must be made through `when_allowed`."""
     warmup_ns: int
     """Earlier messages do not count."""
 
@@ -47,7 +79,8 @@ class Host(SchemeHost, typing.Protocol):
 
     def role(self, station: int, /) -> Role: ...
 
-    def motion(self, station: int, /) -> Motion: ...
+    def neighbours(self, quantum_safe: bool = False) -> Neighbours:
+        """The neighbour table as it is now, under any trust or under quantum-safe trust alone."""
 
     def captured_messages(self, station: int, /) -> Iterator[tuple[int, int]]:
         """From `protocol.capture`, without end: the wait before each message, and its payload."""
@@ -110,7 +143,10 @@ class Protocol:
     # class that does not say so itself is taken to use them all.
     uses_settings: ClassVar[Collection[str]]
 
-    # The messages that `hear` is given.
+    # It reads no reception, even through `host.neighbours`, so timers may run ahead of the radio.
+    ignores_receptions: ClassVar[bool] = False
+
+    # The messages that `hear` and `delivered` are given.
     message_types: Sequence[MessageType] = ()
     # Those that an attacker should go for. Without any, all that are not auxiliary.
     targets: Sequence[MessageType] = ()
@@ -121,11 +157,13 @@ class Protocol:
         self.host = host
         # Its own settings, if it declares any with `with_settings`.
         self.options = options_of(type(self), self.name, host.settings.plugin)
+        check_returns(self, f"protocol {self.name or type(self).__name__}", {"results": _CELLS})
 
     @property
     def reacts_to_receptions(self) -> bool:
         """If no protocol does, and nothing else happens, an engine can make far fewer calls."""
-        return type(self).hear is not Protocol.hear
+        kind = type(self)
+        return kind.hear is not Protocol.hear or kind.delivered is not Protocol.delivered
 
     def joined(self, station: int) -> None:
         """An honest station appeared."""
@@ -137,8 +175,48 @@ class Protocol:
         """A vehicle stopped in an accident."""
 
     def hear(self, arrival: Arrival, verification: Verification) -> None:
-        """A message arrived. Each receiver has its verdict at a later time: act on it with `at`."""
+        """A message arrived, or receivers that held it as `pending` have now accepted it.
+
+        Each receiver has its verdict at a later time: act on it with `at`.
+        """
+
+    def delivered(self, delivery: Delivery) -> None:
+        """Receivers accepted a message, or have stronger proof of one."""
 
     def results(self) -> Mapping[str, Cell]:
         """Its `columns`, or standard ones such as `alerts_accepted`. None is an empty cell."""
         return {}
+
+
+def _is_cells(value: object) -> bool:
+    kinds = (str, Real, np.bool_, type(None))
+    return isinstance(value, Mapping) and all(isinstance(cell, kinds) for cell in value.values())
+
+
+_CELLS = Returns("a dict of numbers, texts or None, by column", _is_cells)
+
+
+class Load(Struct, frozen=True, gc=False):
+    """What a vehicle sensed in the last 100 ms."""
+
+    cbr: float
+    near_stations: int  # on a sidelink: those within 100 m that it decoded in the last second
+
+
+class CongestionControl(ABC):
+    """How long a vehicle waits between periodic frames. Each vehicle has an object of its own."""
+
+    name: ClassVar[str]
+
+    def __init__(self, values: PluginValues | None = None) -> None:
+        # Its own settings, if it declares any with `with_settings`.
+        self.options = options_of(type(self), self.name, values or {})
+        check_returns(self, f"congestion control {self.name}", {"gap_ns": WHOLE_NUMBER})
+
+    @abstractmethod
+    def measure(self, load: Load) -> None:
+        """Called every 100 ms."""
+
+    @abstractmethod
+    def gap_ns(self, airtime_ns: int) -> int:
+        """The least time from the start of a frame of this length to the start of the next."""

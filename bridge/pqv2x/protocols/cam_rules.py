@@ -2,9 +2,7 @@
 
 import math
 
-from pqv2x.protocols import (
-    Motion,
-)
+from pqv2x.protocols import Motion
 from pqv2x.units import NS_PER_MS, NS_PER_S
 
 CHECK_PERIOD_NS = 100 * NS_PER_MS

@@ -6,16 +6,17 @@ These names are what a plugin needs to add a scheme or an `adaptive` policy.
 from pqv2x._native import NEVER, KeyWait, LatestParts, StationMap, when_both
 from pqv2x.crypto import Key
 from pqv2x.device.cpus import Flags
+from pqv2x.its import HASHED_ID8_BYTES
 from pqv2x.plugins import load_plugin
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.adaptive import LADDER, Observation
-from pqv2x.security.certificate import HASHED_ID8_BYTES, Certificate
 from pqv2x.security.clock import Clocks
 from pqv2x.security.host import SchemeHost
-from pqv2x.security.message import Message, MessageType, Pieces, Purpose
+from pqv2x.security.message import Message, MessageType, Motion, Pieces, Purpose, Scope
+from pqv2x.security.pki.authority import SecurityProfile
+from pqv2x.security.pki.certificate import Certificate
 from pqv2x.security.registry import register_policy, register_scheme, scheme_label, scheme_names
-from pqv2x.security.scheme import Draft, Identity, Label, Scheme
-from pqv2x.security.stateful import Confirm, Reception, StatefulScheme
+from pqv2x.security.scheme import Confirm, Draft, Identity, Label, Reception, Scheme, StatefulScheme
 
 __all__ = [
     "HASHED_ID8_BYTES",
@@ -34,12 +35,15 @@ __all__ = [
     "LatestParts",
     "Message",
     "MessageType",
+    "Motion",
     "Observation",
     "Pieces",
     "Purpose",
     "Reception",
     "Scheme",
     "SchemeHost",
+    "Scope",
+    "SecurityProfile",
     "StatefulScheme",
     "StationMap",
     "Stations",

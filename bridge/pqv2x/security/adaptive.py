@@ -4,16 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
-from pqv2x.errors import RunError
-from pqv2x.security.scheme import Label
 from pqv2x.settings.stations import SecuritySettings
 
 ADAPTIVE = "adaptive"
 LADDER = ("ecdsa", "tesla", "hybrid")  # weakest and lightest first
-LABEL = Label(
-    "as strong as its floor",
-    "Receivers accept every scheme from `security.floor` up, so an attacker picks the floor.",
-)
 
 
 class _Load(NamedTuple):
@@ -67,15 +61,9 @@ def ladder_names(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\s+,]+", text))
 
 
-def ladder_and_floor(settings: SecuritySettings) -> tuple[tuple[str, ...], str]:
+def allowed_schemes(settings: SecuritySettings) -> tuple[tuple[str, ...], str]:
+    """The schemes on the ladder, weakest first, and the weakest that may be picked."""
     if settings.ladder is None:
         return LADDER, settings.floor
-    ladder = ladder_names(settings.ladder)
-    return ladder, ladder[0]
-
-
-def choose(policy: Policy, seen: Observation, floor: str) -> str:
-    wanted, ladder = policy(seen), seen.ladder
-    if wanted not in ladder:
-        raise RunError(f"The policy chose {wanted!r}. It must choose one of {', '.join(ladder)}.")
-    return max(wanted, floor, key=ladder.index)
+    names = ladder_names(settings.ladder)
+    return names, names[0] if names else ""

@@ -14,7 +14,8 @@ CLOCK_START_NS = 150 * NS_PER_S
 # Where bytes need a date, a run starts at midnight UTC on 1 January 2026.
 START_UNIX_S = 1_767_225_600
 # IEEE 1609.2 counts from 2004, and has had five leap seconds since.
-_ZERO_US = (START_UNIX_S - 1_072_915_200 + 5) * 1_000_000 - CLOCK_START_NS // 1000
+# This is its time when a station's clock reads 0.
+ITS_ZERO_US = (START_UNIX_S - 1_072_915_200 + 5) * 1_000_000 - CLOCK_START_NS // 1000
 
 
 class Clocks(Struct, frozen=True, gc=False):
@@ -22,7 +23,7 @@ class Clocks(Struct, frozen=True, gc=False):
 
     now_ns: int
     ahead_ns: Integers  # by station
-    ahead_span_ns: tuple[int, int]  # none is outside it
+    ahead_span_ns: tuple[int, int]  # the least and the most of those
 
     def read_ns(self, stations: Stations) -> Integers:
         return self.now_ns + self.ahead_ns[stations]
@@ -37,8 +38,8 @@ class Clocks(Struct, frozen=True, gc=False):
 
 
 def its_time_us(clock_ns: int) -> int:
-    return _ZERO_US + clock_ns // 1000
+    return ITS_ZERO_US + clock_ns // 1000
 
 
 def station_clock_ns(time_us: int) -> int:
-    return (time_us - _ZERO_US) * 1000
+    return (time_us - ITS_ZERO_US) * 1000

@@ -1,159 +1,313 @@
-"""Every station's security services (IEEE 1609.2): sign a message, and verify one."""
+"""Every station's security services (IEEE 1609.2): secure a message, and verify one.
 
-from collections.abc import Sequence
+A message is really verified once for PQC receivers and once for legacy ones, and they share the
+result. Each receiver still pays the time, and must have the certificate itself.
+"""
 
-from pqv2x._native import Verdicts
+from functools import partial
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pqv2x._native import ReplayFilter, Verdicts
 from pqv2x.crypto import Work
-from pqv2x.device.cpus import Cpus
-from pqv2x.errors import RunError
-from pqv2x.security import claims
-from pqv2x.security.adaptive import ADAPTIVE
-from pqv2x.security.chooser import Chooser
-from pqv2x.security.codecs import PacketCodec, SignRequest, compact
-from pqv2x.security.host import SecurityHost
-from pqv2x.security.message import Arrival, MessageType, Pieces
-from pqv2x.security.p2pcd import P2pcd
-from pqv2x.security.pseudonyms import Pseudonym, Pseudonyms
-from pqv2x.security.scheme import Identity, Label, Scheme
-from pqv2x.security.suite import Suite, run_label
-from pqv2x.security.verifier import Verification, Verifier
-from pqv2x.units import NS_PER_S
+from pqv2x.device.cpus import Flags
+from pqv2x.seam import Integers, Stations
+from pqv2x.security.clock import CLOCK_START_NS
+from pqv2x.security.encodings.compact import Compact
+from pqv2x.security.host import SecurityHost, Verification
+from pqv2x.security.message import (
+    Arrival,
+    Journey,
+    Message,
+    MessageType,
+    Pieces,
+    Scope,
+    SignRequest,
+)
+from pqv2x.security.pki.certificate import NO_CERTIFICATE
+from pqv2x.security.pki.management import Pki
+from pqv2x.security.pki.store import StoredCertificate
+from pqv2x.security.scheme import Reception, Scheme, StatefulScheme
+from pqv2x.security.scheme_set import SchemeSet
+from pqv2x.units import to_ns
 
-# Each receiver drops what it keeps on a sender that it has not heard for this long.
-FORGET_AFTER_NS = 120 * NS_PER_S
-FORGET_PERIOD_NS = 30 * NS_PER_S
+_NO_STATIONS = np.zeros(0, np.uint32)
+
+
+class _Signed(Struct, gc=False):
+    """A message whose scheme and certificate have been found."""
+
+    arrival: Arrival
+    reception: Reception
+    scheme: Scheme
+    entry: StoredCertificate | None  # None if the scheme has no certificates
+    # The certificate's hash and the payload, so that no fresh signature hides a repeat.
+    replay_key: bytes
+    reasons: dict[bool, str]
 
 
 class SecurityEntity:
-    def __init__(self, host: SecurityHost, suite: Suite, cpus: Cpus) -> None:
-        self._host = host
-        self.suite = suite
-        self._verifier = Verifier(host, suite, cpus)
-        asks = suite.uses_certificates and suite.settings.certificate_requests
-        self._p2pcd = P2pcd(self._verifier.cache) if asks else None
-        self._pseudonyms: dict[int, Pseudonyms] = {}
-        adapts = suite.settings.scheme == ADAPTIVE
-        self.chooser = Chooser(host, suite, self._pseudonyms) if adapts else None
-        for scheme in suite.stateful.values():
+    def __init__(self, host: SecurityHost, schemes: SchemeSet, pki: Pki) -> None:
+        self._host, self._schemes, self._pki = host, schemes, pki
+        self._encoding, self._meter, settings = schemes.encoding, schemes.meter, schemes.settings
+        for scheme in schemes.stateful.values():
             scheme.host = host
-        self._controlled = {t: s for s in suite.stateful.values() for t in s.control_types}
-        # The work of checking the authorities' certificates, at PQC stations and at legacy ones.
-        self._chain_checks: dict[bool, Work] = {True: [], False: []}
-        for each in suite.schemes:
-            self._check_chain(each)
+        self._controllers = {t: s for s in schemes.stateful.values() for t in s.control_types}
+        self._max_age_ns = to_ns(settings.max_age)
+        self._clock_error_ns = to_ns(settings.clock_error + host.settings.attack.clock_shift)
+        self._answers_newcomers = settings.certificate_on_new_neighbour
+        self._nearest_first = host.settings.device.verify == "nearest"
+        # A message dated `max_age` ahead stays fresh for twice that.
+        remembered_ns = 2 * (self._max_age_ns + self._clock_error_ns)
+        self._accepted, self._confirmed = ReplayFilter(remembered_ns), ReplayFilter(remembered_ns)
+        # A message's own confirmations wait here while it is checked, so as to follow its arrival.
+        self._arriving: Arrival | None = None
+        self._early_confirmations: list[Verification] = []
 
-    def _check_chain(self, scheme: Scheme) -> None:
-        if not scheme.pki:
-            return
-        valid, work = scheme.meter.measure(scheme.pki.check_aa, scheme.ca_algorithm)
-        if not valid:
-            raise RunError(
-                f"The root did not certify the authorisation authority of {scheme.name}."
-            )
-        self._chain_checks[True] += work
-        if not scheme.ca_algorithm.quantum_safe:
-            self._chain_checks[False] += work
+    def encapsulate(
+        self,
+        station: int,
+        type: MessageType,
+        body: Pieces | None,
+        *,
+        recipient: int | None = None,
+        journey: Journey | None = None,
+        with_certificate: bool = False,
+    ) -> int:
+        """Secure and send `body`. Returns the message's size, or 0 if the station is too busy.
 
-    def joined(self, station: int, pqc: bool) -> None:
-        host = self._host
-        timers = host.rng(station, "security-timers")
-        self._pseudonyms[station] = Pseudonyms(
-            self.suite.first_choice(pqc), host.rng(station, "keys"), timers
+        Without a body it is Gonçalves and Leithardt's 8 B alert, which only `compact` has.
+        """
+        host, pki, encoding = self._host, self._pki, self._encoding
+        asks = pki.asks and type.requests_at is not None
+        wanted = pki.wanted.take(station) if asks else []
+        if not host.takes_message(station, type):
+            return 0
+        if pki.selector:
+            pki.selector.choose_if_due(station)
+        request = SignRequest(
+            type, body or [], host.clock_ns(station), with_certificate, (), station
         )
-        if work := self._chain_checks[pqc]:
-            host.charge(station, work)
-        if self.chooser:
-            self.chooser.joined(station, pqc, timers)
+        pseudonyms = pki.pseudonyms[station]
+        pseudonym = pseudonyms.current(request.clock_ns)
+        scheme, identity = pseudonym.scheme, pseudonym.identity
+        if wanted:
+            room = encoding.room_for_requests(scheme, type, request.body)
+            request.requests = pki.store.requests(station, wanted, room)
+        if station in pki.asked:
+            pki.asked.remove(station)
+            for each in pseudonyms.by_scheme.values():
+                each.certificate_wanted = True
+        if scheme.uses_certificates and not with_certificate:
+            pseudonym.name_signer(request, encoding)
 
-    def left(self, station: int) -> None:
-        del self._pseudonyms[station]
-        if self.chooser:
-            self.chooser.left(station)
-        if self._p2pcd:
-            self._p2pcd.forget(station)
-        if isinstance(self.suite.codec, PacketCodec):
-            self.suite.codec.forget(station)
+        work = Work()
+        outer, self._meter.work = self._meter.work, work  # as `measure` does, without its call
+        if body is None and isinstance(encoding, Compact):
+            draft = encoding.draft_short_alert(scheme, identity, request, pseudonym.rng)
+        else:
+            draft = encoding.draft(scheme, identity, request, pseudonym.rng)
+        pieces = encoding.finish(draft, scheme.sign(identity, draft))
+        self._meter.work = outer
+        self._schemes.steps.add((scheme, "signing", bool(work)))
 
-    def identity(self, station: int) -> Identity | None:
-        """What the station last signed as, if it is there and has enrolled."""
-        own = self._pseudonyms.get(station)
-        pseudonym = own.by_scheme.get(own.scheme.code) if own else None
-        return pseudonym.identity if pseudonym else None
-
-    def pseudonym(self, station: int, clock_ns: int) -> Pseudonym:
-        """What the station signs its next message as."""
-        if self.chooser:
-            self.chooser.choose_if_due(station)
-        return self._pseudonyms[station].current(clock_ns)
-
-    def take_requests(self, station: int, type: MessageType, body: Pieces) -> Sequence[bytes]:
-        if self._p2pcd is None or station not in self._p2pcd.wanted or type.requests_at is None:
-            return ()
-        return self._p2pcd.take(station, self.suite.codec.room_for_requests(type, body))
-
-    def sign(self, pseudonym: Pseudonym, request: SignRequest) -> tuple[Pieces, Work]:
-        scheme, codec = pseudonym.scheme, self.suite.codec
-        if scheme.uses_certificates and not request.with_certificate:
-            pseudonym.name_signer(request, codec)
-        secured = scheme.meter.measure(
-            codec.secure, scheme, pseudonym.identity, request, pseudonym.rng
+        size_bytes = host.send_unsecured(
+            station, type, pieces, work, recipient=recipient, journey=journey
         )
-        self.suite.steps.add((scheme, "signing", bool(secured[1])))
-        return secured
+        if stateful := self._schemes.stateful.get(scheme.code):
+            stateful.after_send(station, identity)
+        if asks and pki.answers_for.get(station) != identity.certificate.digest:
+            pki.answer_for(station, identity.certificate.digest)
+        return size_bytes
 
-    def sign_short_alert(
-        self, station: int, pseudonym: Pseudonym, clock_ns: int
-    ) -> tuple[Pieces, Work]:
-        scheme, rng = pseudonym.scheme, pseudonym.rng
-        return scheme.meter.measure(
-            compact.secure_short_alert, scheme, pseudonym.identity, station, clock_ns, rng
-        )
-
-    def sent(self, station: int, type: MessageType, pseudonym: Pseudonym) -> None:
-        if stateful := self.suite.stateful.get(pseudonym.scheme.code):
-            stateful.after_send(station, pseudonym.identity)
-        if self._p2pcd and type.requests_at is not None:
-            self._p2pcd.answer_for(station, pseudonym.identity.certificate.digest)
-
-    def verify(self, arrival: Arrival) -> Verification:
-        type, receivers = arrival.sent.type, arrival.receivers
-        if not type.secured:
-            if scheme := self._controlled.get(type):
-                scheme.hear_control(type, arrival.data, receivers[self._host.pqc(receivers)])
-            return Verification(Verdicts(receivers, "accepted", self._host.now_ns))
-        verification = self._verifier.verify(arrival)
-        if type.requests_at is not None:
-            self._follow_requests(type, verification)
-        if self.chooser:
-            self.chooser.heard(arrival, verification.verdicts)
+    def decapsulate(self, arrival: Arrival) -> Verification:
+        """Verify a message at all its receivers, and tell the subscribers."""
+        host, pki, type, receivers = self._host, self._pki, arrival.sent.type, arrival.receivers
+        self._arriving = arrival
+        if type.secured:
+            verification = self._verify(arrival)
+            if (message := verification.message) and pki.asks and type.requests_at is not None:
+                if message.digest:
+                    pki.wanted.add(verification.verdicts, message.digest)
+                if message.requests:
+                    pki.hear_requests(message.requests, verification.verdicts)
+            if pki.selector:
+                pki.selector.heard(arrival, verification.verdicts)
+        else:
+            if scheme := self._controllers.get(type):
+                scheme.hear_control(type, arrival.data, receivers[host.pqc(receivers)])
+            verification = Verification(Verdicts(receivers, "accepted", host.now_ns))
+        self._arriving = None
+        host.delivered(arrival, verification)
+        while self._early_confirmations:
+            host.delivered(arrival, self._early_confirmations.pop(0))
         return verification
 
-    def label(self) -> Label:
-        scheme = self.suite.schemes[0]
-        label = run_label(self.suite.settings, scheme.options)
-        pseudonyms = (own.by_scheme.get(scheme.code) for own in self._pseudonyms.values())
-        sample = next(filter(None, pseudonyms), None)
-        if sample and (doubt := claims.doubt(scheme, sample.identity)):
-            return label._replace(short=f"{label.short}; {doubt}")
-        return label
+    def _verify(self, arrival: Arrival) -> Verification:
+        schemes, store, now_ns = self._schemes, self._pki.store, self._host.now_ns
+        type, receivers = arrival.sent.type, arrival.receivers
+        if (message := self._encoding.parse(arrival.data, type)) is None:
+            return _rejected(receivers, now_ns, None, "it is no readable message")
+        scheme = schemes.by_code.get(message.scheme_code)
+        names_signer = message.digest is not None or message.certificate is not None
+        if scheme is None or scheme.uses_certificates != names_signer:
+            return _rejected(receivers, now_ns, message, "it is not under a scheme of this run")
+        if scheme.checks_nothing:
+            return Verification(Verdicts(receivers, "accepted", now_ns), message, scheme)
+        entry, attached = store.hear(message, receivers, now_ns)
+        if names_signer and entry is None:
+            return Verification(Verdicts(receivers, "no-certificate", now_ns), message, scheme)
+        certificate = entry.certificate if entry else NO_CERTIFICATE
+        if message.psid is not None:  # in IEEE 1609.2, only the certificate names the scheme
+            if entry and (scheme := schemes.by_code.get(certificate.scheme_code)) is None:
+                return _rejected(receivers, now_ns, message, "its certificate has no known issuer")
+            message = self._encoding.under(scheme, message)
+        if certificate.end_ns is not None:
+            if not certificate.start_ns <= message.made_ns < certificate.end_ns:
+                reason = "its certificate has expired, or is not yet valid"
+                return _rejected(receivers, now_ns, message, reason)
+            if message.psid not in certificate.psids:
+                reason = "its certificate does not permit this service"
+                return _rejected(receivers, now_ns, message, reason)
+        greets = self._answers_newcomers and type.requests_at is not None
+        if greets and entry and attached is not False:
+            given = receivers if attached is True else receivers[attached]
+            self._pki.asked.update(entry.strangers_among(given))
 
-    def forget_silent(self) -> None:
-        since_ns = self._host.now_ns - FORGET_AFTER_NS
-        periods = FORGET_AFTER_NS // FORGET_PERIOD_NS
-        forgotten = self._verifier.cache.forget_silent(since_ns, periods)
-        for scheme in self.suite.stateful.values():
-            scheme.forget_silent(since_ns)
-            for digest, stations in forgotten.items():
-                scheme.forget_at(digest, stations)
+        reception = Reception(message, certificate, receivers, type)
+        if scheme.reads_motion and type.service == "awareness":
+            reception.motion = self._encoding.claimed_motion(arrival.data)
+        key = certificate.hash + message.payload
+        signed = _Signed(arrival, reception, scheme, entry, key, {})
+        accepted_before, stateful = self._accepted.stations(key), schemes.stateful.get(scheme.code)
+        repeated_at = accepted_before
+        if stateful and stateful.filters_on_confirmation:
+            repeated_at = self._confirmed.stations(key)
+            if schemes.mixed and accepted_before is not None:  # legacy receivers never confirm
+                legacy = accepted_before[~self._host.pqc(accepted_before)]
+                repeated_at = np.union1d(
+                    legacy, _NO_STATIONS if repeated_at is None else repeated_at
+                )
+        age_ns = abs(CLOCK_START_NS + now_ns - message.made_ns)
+        is_fresh_by_every_clock = age_ns + self._clock_error_ns <= self._max_age_ns
+        is_revoked = certificate.digest in store.revoked
+        if is_fresh_by_every_clock and repeated_at is None and not (schemes.mixed or is_revoked):
+            verdicts = self._check(signed, receivers, attached, True)
+        else:
+            verdicts = self._check_in_groups(signed, attached, repeated_at)
+        verification = Verification(verdicts, message, scheme, signed.reasons)
+        if stateful:
+            self._hand_over(stateful, signed, verification, accepted_before)
+        self._accepted.add(key, verdicts, now_ns)
+        return verification
 
-    def _follow_requests(self, type: MessageType, verification: Verification) -> None:
-        """Notes who lacks the sender's certificate, and who is asked for theirs."""
-        message, verdicts, asked = verification.message, verification.verdicts, []
-        if self._p2pcd and message:
-            if message.digest and len(lacking := verdicts.stations_with("no-certificate")):
-                self._p2pcd.want(lacking.tolist(), message.digest)
-            # Requests in unverified messages count too, or two strangers would wait for each other.
-            if requests := self.suite.codec.requests_in(type, message):
-                asked = [owner for owner in self._p2pcd.owners(requests) if owner in verdicts]
-        for station in asked + verification.newcomers:
-            self._pseudonyms[station].want_certificate()
+    def _check_in_groups(
+        self, signed: _Signed, attached: Flags, repeated_at: Stations | None
+    ) -> Verdicts:
+        """Stale messages, repeats and revoked senders are turned away at no cost."""
+        host, receivers, now_ns = self._host, signed.arrival.receivers, self._host.now_ns
+        verdicts = Verdicts(receivers, "stale", now_ns)
+        age_ns = host.clocks().read_ns(receivers) - signed.reception.message.made_ns
+        remaining = np.abs(age_ns) <= self._max_age_ns
+        if repeated_at is not None:
+            repeats = remaining & np.isin(receivers, repeated_at)
+            verdicts.restate(receivers[repeats], "duplicate")
+            remaining &= ~repeats
+        if revoked_ns := self._pki.store.revoked.get(signed.reception.certificate.digest):
+            revoked = remaining & (revoked_ns.get(receivers) <= now_ns)
+            verdicts.restate(receivers[revoked], "revoked")
+            remaining &= ~revoked
+        is_pqc = host.pqc(receivers)
+        for pqc, group in ((True, remaining & is_pqc), (False, remaining & ~is_pqc)):
+            if len(stations := receivers[group]):
+                attached_there = attached if isinstance(attached, bool) else attached[group]
+                verdicts.update(self._check(signed, stations, attached_there, pqc))
+        return verdicts
+
+    def _check(self, signed: _Signed, stations: Stations, attached: Flags, pqc: bool) -> Verdicts:
+        """Ask the scheme once, and charge stations that are all PQC or all legacy."""
+        host, entry, scheme, reception = self._host, signed.entry, signed.scheme, signed.reception
+        known, trusted, certificate_work = None, True, Work()
+        if entry:
+            trusted, certificate_work = entry.checks.get(pqc) or self._pki.check(entry, pqc)
+            # An untrusted certificate is not cached, so each receiver verifies it again.
+            known = entry.known if trusted else entry.rejected
+        valid: Flags = False
+        work = Work()
+        outer, self._meter.work = self._meter.work, work  # as `measure` does, without its call
+        if not trusted:
+            signed.reasons[pqc] = "its certificate is not trusted"
+        elif entry and entry.certificate.scheme_code != scheme.code:
+            # Without this, a hybrid certificate's ECDSA key would pass for a legacy sender's.
+            signed.reasons[pqc] = "its certificate is of another scheme"
+        elif not (valid := scheme.verify(reception.message, reception.certificate, pqc)):
+            signed.reasons[pqc] = "its signature, proof or tag is wrong"
+        elif pqc and (stateful := self._schemes.stateful.get(scheme.code)):
+            reception.receivers = stations
+            if not isinstance(answer := stateful.verify_at(reception), bool):
+                answer = np.array(answer, bool) if np.ndim(answer) else bool(answer)
+            valid = answer
+            signed.reasons[pqc] = reception.reason or "this receiver's state does not allow it"
+        self._meter.work = outer
+        if work or valid is not False:
+            self._schemes.steps.add((scheme, "verifying", bool(work)))
+        sender = signed.arrival.sent.sender
+        distances_m = host.distances_m(sender, stations) if self._nearest_first else None
+        return host.cpus.verify(
+            stations, valid, work, known, attached, certificate_work, distances_m
+        )
+
+    def _hand_over(
+        self,
+        scheme: StatefulScheme,
+        signed: _Signed,
+        verification: Verification,
+        accepted_before: Stations | None,
+    ) -> None:
+        """Give the scheme the PQC receivers that passed the message, and a way to confirm it."""
+        verdicts, reception = verification.verdicts, signed.reception
+        stations, done_ns = verdicts.stations_with("accepted"), verdicts.accepted_ns()
+        if self._schemes.mixed:
+            is_pqc = self._host.pqc(stations)
+            stations, done_ns = stations[is_pqc], done_ns[is_pqc]
+        if not len(stations):
+            return
+        if reception.pending:
+            verdicts.restate(stations, "pending")
+            signed.arrival.pending = True
+        elif accepted_before is not None:
+            # They do not accept it twice, but this copy may be the one that can be confirmed.
+            verdicts.restate(np.intersect1d(stations, accepted_before), "duplicate")
+        key = signed.replay_key if scheme.filters_on_confirmation else None
+        confirm = partial(self._confirm, signed.arrival, verification, key)
+        scheme.after_accept(replace(reception, receivers=stations), done_ns, confirm)
+
+    def _confirm(
+        self,
+        arrival: Arrival,
+        first: Verification,
+        replay_key: bytes | None,
+        stations: Stations,
+        times_ns: Integers,
+        scope: Scope = Scope.WHOLE,
+    ) -> None:
+        is_whole = scope == "whole"
+        verdicts = first.verdicts.confirm(stations, times_ns, is_whole)
+        if replay_key is not None and is_whole:
+            self._confirmed.add_new(replay_key, verdicts, self._host.now_ns)
+        if not len(verdicts):
+            return
+        verification = Verification(verdicts, first.message, first.scheme, {}, scope)
+        if arrival is self._arriving:
+            self._early_confirmations.append(verification)
+        else:
+            self._host.delivered(arrival, verification)
+
+
+def _rejected(
+    receivers: Stations, now_ns: int, message: Message | None, reason: str
+) -> Verification:
+    verdicts = Verdicts(receivers, "rejected", now_ns)
+    return Verification(verdicts, message, None, dict.fromkeys((True, False), reason))

@@ -1,18 +1,34 @@
-"""What schemes, protocols and attackers may ask of the fleet. They do no I/O of their own."""
+"""What schemes may ask of the fleet. Protocols and attackers may too. None does I/O of its own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from random import Random
 from typing import Protocol
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
+from pqv2x._native import Verdicts
 from pqv2x.crypto import Meter, Work
+from pqv2x.device.cpus import Cpus
 from pqv2x.seam import Floats, Integers, Stations
+from pqv2x.security.adaptive import Observation
 from pqv2x.security.clock import Clocks
-from pqv2x.security.message import Arrival, Journey, MessageType, Pieces
-from pqv2x.security.scheme import Identity
+from pqv2x.security.message import Arrival, Journey, Message, MessageType, Motion, Pieces, Scope
+from pqv2x.security.scheme import Identity, Scheme
 from pqv2x.settings import RunSettings
+
+
+class Verification(Struct):
+    """What receivers made of one message, as it arrived or once it was confirmed."""
+
+    verdicts: Verdicts
+    message: Message | None = None
+    scheme: Scheme | None = None
+    # Why PQC receivers (True), or legacy ones (False), rejected it.
+    reasons: dict[bool, str] = {}
+    # None as it arrives. Later: how much of it these receivers now have post-quantum proof of.
+    confirms: Scope | None = None
 
 
 class SchemeHost(Protocol):
@@ -31,7 +47,7 @@ class SchemeHost(Protocol):
         """
 
     def cancel(self, timer: int, /) -> None:
-        """Of a timer that `at` set, and that has not yet run."""
+        """Cancel a timer that `at` set, and that has not yet run."""
 
     def every(
         self, first_ns: int, period_ns: int, station: int, action: Callable[[], object], /
@@ -46,6 +62,8 @@ class SchemeHost(Protocol):
     def clocks(self) -> Clocks: ...
 
     def pqc(self, stations: Stations) -> NDArray[np.bool_]: ...
+
+    def motion(self, station: int, /) -> Motion: ...
 
     def distances_m(self, origin: int, stations: Stations, /) -> Floats: ...
 
@@ -64,8 +82,17 @@ class SchemeHost(Protocol):
     ) -> tuple[Integers, Integers]:
         """The same for work that a reception causes. A full queue refuses it, with NEVER."""
 
+    def add_certificate(self, stations: Stations, encoded: bytes, /) -> Integers:
+        """The stations check a certificate that came by another way than its owner's message.
+
+        Returns when each trusts it, or NEVER.
+        """
+
+    def revoke(self, digest: bytes, stations: Stations, from_ns: Integers, /) -> None:
+        """Each station rejects whatever arrives under that certificate from its time on."""
+
     def when_allowed(self, station: int, type: MessageType, make: Callable[[], object], /) -> None:
-        """Call `make` once congestion control lets the station send, which may be at once.
+        """Call `make` once congestion control and the scheme's slot allow, which may be at once.
 
         Types take turns. A later request of a type replaces one that is still waiting.
         """
@@ -90,9 +117,12 @@ class SchemeHost(Protocol):
 class SecurityHost(SchemeHost, Protocol):
     """What the security entity needs besides."""
 
-    def speed_m_per_s(self, station: int) -> float: ...
+    cpus: Cpus
 
-    def record(self, table: str, *cells: int | float | str, derived: Sequence[float] = ()) -> None:
-        """Add a row that begins with the time. `derived` ends it, and is not fingerprinted."""
+    def takes_message(self, station: int, type: MessageType, /) -> bool:
+        """False if one more would only lengthen a queue. The message then counts as lost."""
 
-    def confirmed(self, arrival: Arrival, stations: Stations, times_ns: Integers, /) -> None: ...
+    def delivered(self, arrival: Arrival, verification: Verification, /) -> None:
+        """Tell every subscriber what receivers made of a message."""
+
+    def chose(self, station: int, seen: Observation, scheme: str, /) -> None: ...

@@ -1,13 +1,13 @@
-"""A message as its sender assembles it, as the link carries it, and as a receiver reads it."""
+"""A message as its sender requests it, as the link carries it, and as a receiver reads it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from pqv2x._native import Positions, Reassembled
+from pqv2x._native import Reassembled
 from pqv2x.seam import Stations
 
 
@@ -30,6 +30,20 @@ def join(pieces: Pieces) -> bytes:
     return pieces[0][1] if len(pieces) == 1 else b"".join([data for _, data in pieces])
 
 
+def is_pieces(value: object, *_: object) -> bool:
+    match value:
+        case [*pieces]:
+            return all(map(_is_piece, pieces))
+    return False
+
+
+def _is_piece(value: object) -> bool:
+    match value:
+        case tuple([int(purpose), bytes() | bytearray()]):
+            return 0 <= purpose < len(Purpose)
+    return False
+
+
 @dataclass(frozen=True, eq=False)
 class MessageType:
     """Which protocol a message is for, as a PSID or a port number would say."""
@@ -43,9 +57,41 @@ class MessageType:
     auxiliary: bool = False
     """It serves other messages, and counts towards load but not towards delivery or sizes."""
     requests_at: int | None = None
-    """From this offset its body is padding, in which the codec may ask for certificates."""
+    """From this offset its body is padding, in which the encoding may ask for certificates."""
     service: Literal["awareness", "hazard"] | None = None
     """Under `etsi` and `wave`, a real CAM or BSM, or a real DENM, takes the place of its body."""
+
+
+class Motion(Struct, frozen=True, gc=False):
+    x_m: float
+    y_m: float
+    speed_m_per_s: float
+    heading_deg: float
+
+
+class Scope(StrEnum):
+    """How much of a message has been authenticated."""
+
+    MOTION = "motion"  # only the sender's position and velocity
+    WHOLE = "whole"
+
+
+class CertificatePart(NamedTuple):
+    number: int
+    total: int
+    data: bytes
+
+
+class SignRequest(Struct, gc=False):
+    """A body to secure. Its signer is named by the certificate, a `part` of it, or its digest."""
+
+    type: MessageType
+    body: Pieces
+    clock_ns: int
+    with_certificate: bool = False
+    requests: Sequence[bytes] = ()  # the HashedId3 of each certificate that it asks for
+    station: int = 0
+    part: CertificatePart | None = None
 
 
 class Journey(NamedTuple):
@@ -81,41 +127,35 @@ class Transmission(Struct):
 
 
 class Arrival(Struct):
-    """A message, whole, at the stations that got every fragment."""
+    """A reassembled message at the stations that got every fragment."""
 
     id: int
     sent: Transmission
     data: bytes
-    positions: Positions  # as the message was made
     receivers: Stations
     airtime_ns: int
-    whole: Reassembled
+    reassembled: Reassembled
     # Its PQC receivers only hold it, until it is confirmed.
     pending: bool = False
     # Filled in once it is verified, if an attacker heard it.
     accepted_by: Stations | None = None
 
 
-class CertificatePart(NamedTuple):
-    number: int
-    total: int
-    data: bytes
-
-
 class Message(Struct, frozen=True, gc=False):
-    """Payload | signer | trailer."""
+    """A secured message, as a receiver reads it."""
 
     scheme_code: int
     made_ns: int  # by the sender's clock
     payload: bytes
     body: bytes  # what the protocol wrote: the payload without its header
-    head: bytes  # payload | signer
-    trailer: bytes
+    head: bytes  # all that the sender had in `Draft.head`
+    trailer: bytes  # what the scheme's `sign` returned
     digest: bytes | None = None  # the certificate's HashedId8
     certificate: bytes | None = None
     part: CertificatePart | None = None
-    # In IEEE 1609.2, the trailer's last signature is on this hash of `tbsData` and the
-    # certificate's. There, only the certificate tells the scheme.
-    envelope_hash: bytes | None = None
-    psid: int | None = None
     requests: Sequence[bytes] = ()
+    # Under a `SecurityProfile` with an algorithm: its signature, and what that covers besides the
+    # certificate's hash. Without `tbs_data` the signature covers the payload alone.
+    signature: bytes = b""
+    tbs_data: bytes | None = None
+    psid: int | None = None  # only IEEE 1609.2 names the service

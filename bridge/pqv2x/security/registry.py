@@ -9,21 +9,23 @@ from pqv2x.security.scheme import Label, Scheme
 _MODULES = {
     "none": "uncertified",
     "raw": "uncertified",
-    "ecdsa": "single",
-    "ecdsa-brainpool": "single",
-    "pqc": "single",
+    "ecdsa": "signed",
+    "ecdsa-brainpool": "signed",
+    "pqc": "signed",
     "hybrid": "hybrid",
     "partially-hybrid": "hybrid",
     "zks": "zks",
     "zks-bound": "zks_bound",
-    "tesla": "tesla.scheme",
-    "anchor": "anchor.scheme",
-    "anchor-hybrid": "anchor.hybrid",
+    "tesla": "tesla",
+    "anchor": "anchor",
+    "anchor-hybrid": "anchor",
 }
 _BUILT_IN = {name: f"pqv2x.security.schemes.{module}" for name, module in _MODULES.items()}
 SCHEMES = Registry[type[Scheme]]("scheme", "security.scheme", _BUILT_IN)
-POLICIES = Registry[Policy](
-    "policy", "security.policy", {"threshold": "pqv2x.security.policies.threshold"}
+POLICIES = Registry[Policy]("policy", "security.policy", {"threshold": "pqv2x.security.threshold"})
+_ADAPTIVE_LABEL = Label(
+    "as strong as its floor",
+    "Receivers accept every scheme from `security.floor` up, so an attacker picks the floor.",
 )
 
 
@@ -39,7 +41,7 @@ def register_scheme(scheme: type[Scheme]) -> type[Scheme]:
 
 def register_policy(policy: Policy) -> Policy:
     """A function decorator that makes the function's name a value of `security.policy`."""
-    POLICIES.add(policy.__name__, policy, policy.__module__, may_replace_ours=True)
+    POLICIES.add(policy.__name__, policy, policy.__module__)
     return policy
 
 
@@ -54,7 +56,7 @@ def scheme_type(name: str) -> type[Scheme]:
 
 
 def scheme_label(name: str) -> Label:
-    return adaptive.LABEL if name == adaptive.ADAPTIVE else scheme_type(name).label
+    return _ADAPTIVE_LABEL if name == adaptive.ADAPTIVE else scheme_type(name).label
 
 
 def policy(name: str, values: PluginValues | None = None) -> Policy:

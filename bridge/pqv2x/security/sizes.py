@@ -1,7 +1,7 @@
 """A scheme's sizes, from real keys and a really encoded message."""
 
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pqv2x import crypto
 from pqv2x._native import ItsPacket
@@ -10,12 +10,12 @@ from pqv2x.its import Algorithm
 from pqv2x.plugins import PluginValues
 from pqv2x.security import registry
 from pqv2x.security.clock import CLOCK_START_NS
-from pqv2x.security.codecs import Codec, PacketCodec, SignRequest
-from pqv2x.security.codecs.choice import measuring_codec
-from pqv2x.security.codecs.compact import HEADER_BYTES
-from pqv2x.security.codecs.dot2.codec import ETHERTYPES
-from pqv2x.security.message import MessageType, Pieces, Purpose, join
+from pqv2x.security.encodings import Encoding
+from pqv2x.security.encodings.compact import HEADER_BYTES
+from pqv2x.security.encodings.dot2 import ETHERTYPES
+from pqv2x.security.message import MessageType, Pieces, Purpose, SignRequest, join
 from pqv2x.security.scheme import Identity, Scheme
+from pqv2x.security.scheme_set import measuring_encoding, scheme_types
 from pqv2x.settings.stations import SecuritySettings
 
 _AWARENESS = MessageType("any", service="awareness")
@@ -36,10 +36,11 @@ class PacketSizes(NamedTuple):
     digest_bytes: int
     certificate_bytes: int
     packets: int
-    """With the certificate, as is the next."""
+    """How many a message with the certificate takes."""
     over_limit: str
+    """The limit that such a message passes."""
     ours: str
-    """What in it no standard has."""
+    """The parts of it that no standard has."""
 
 
 class _PaddingMeter(Meter):
@@ -74,37 +75,44 @@ def measure_settings(
     return Sizes(*real, *_encode(settings, _PaddingMeter(modelled, values), payload_bytes))
 
 
+def most_overhead_bytes(settings: SecuritySettings, values: PluginValues) -> int:
+    """The most that any scheme that a station may send adds to an empty body."""
+    each = (settings.model_copy(update={"scheme": kind.name}) for kind in scheme_types(settings))
+    return max(measure_settings(one, HEADER_BYTES, values).max_message_bytes for one in each)
+
+
 def measure_packets(settings: SecuritySettings) -> PacketSizes:
     """With modelled signatures, each at its algorithm's longest."""
     rng = Random(0)
-    codec, scheme, identity = _enrolled(settings, _PaddingMeter(modelled=True), rng)
-    assert isinstance(codec, PacketCodec)
+    encoding, scheme, identity = _enrolled(settings, _PaddingMeter(modelled=True), rng)
     sent = []
     for with_certificate in (False, True):
         request = SignRequest(_AWARENESS, payload_of(0), CLOCK_START_NS, with_certificate)
-        data = join(codec.secure(scheme, identity, request, rng))
-        sent.append(codec.packets(0, data, True, None))
+        data = join(encoding.secure(scheme, identity, request, rng))
+        sent.append(encoding.fragmenter.packets(0, data, True, None))
     short, long = (sum(map(len, each.packets)) for each in sent)
     packet = ItsPacket(ETHERTYPES[settings.encoding], data)
-    is_tagged = packet.signature is not None and packet.signature[0] != Algorithm.NIST_P256
-    ours = ", ".join(["algorithm tag"] * is_tagged + ["tail"] * bool(packet.tail))
+    is_tagged = packet.signature is not None and packet.signature[0] > Algorithm.SM2
+    ours = ", ".join(
+        name for name, has in (("algorithm tag", is_tagged), ("extension", packet.tail)) if has
+    )
     return PacketSizes(short, long, len(sent[1].packets), sent[1].over_limit, ours)
 
 
 def _enrolled(
     settings: SecuritySettings, meter: Meter, rng: Random
-) -> tuple[Codec, Scheme, Identity]:
+) -> tuple[Encoding[Any], Scheme, Identity]:
     scheme = registry.scheme_type(settings.scheme)(settings, meter, 0, rng)
-    codec = measuring_codec(settings)
-    codec.admit(scheme, rng)
-    return codec, scheme, scheme.enrol(CLOCK_START_NS, rng)
+    encoding = measuring_encoding(settings)
+    encoding.admit(scheme, rng)
+    return encoding, scheme, scheme.enrol(CLOCK_START_NS, rng)
 
 
 def _encode(settings: SecuritySettings, meter: Meter, payload_bytes: int) -> tuple[int, int]:
     rng = Random(0)
-    codec, scheme, identity = _enrolled(settings, meter, rng)
+    encoding, scheme, identity = _enrolled(settings, meter, rng)
     request = SignRequest(
         MessageType("any"), payload_of(payload_bytes), CLOCK_START_NS, with_certificate=True
     )
     certificate = identity.certificate.encoded if scheme.uses_certificates else b""
-    return len(certificate), len(join(codec.secure(scheme, identity, request, rng)))
+    return len(certificate), len(join(encoding.secure(scheme, identity, request, rng)))

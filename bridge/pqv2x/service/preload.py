@@ -6,4 +6,4 @@ from pqv2x.garbage import uncollected_imports
 
 with uncollected_imports():
     import_module("pqv2x.service.session")
-    import_module("pqv2x.attacks.forge")  # with the key exchange, which runs load on demand
+    import_module("pqv2x.attacks.built_in")  # with the key exchange, which runs load on demand

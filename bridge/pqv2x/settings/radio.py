@@ -34,6 +34,7 @@ _PRESETS: dict[str, dict[str, Any]] = {
     "nr-v2x": _EUROPEAN_SIDELINK,
 }
 _DOT11P_ONLY = ("bitrate_mbps", "cca_dbm", "frame_error_curve", "congestion_control", "duty_limit")
+_ETSI_CONTROLS = ("reactive", "adaptive")
 _BITRATES_MBPS = (3, 4.5, 6, 9, 12, 18, 24, 27)
 
 
@@ -96,8 +97,8 @@ class RadioSettings(Section):
     """A station with this many frames waiting in a category refuses further messages for it."""
     stack_latency: float = Field(100e-6, ge=1e-6, le=0.01)
     """The least time from a cause to the action it leads to."""
-    congestion_control: Literal["off", "reactive", "adaptive"] = "off"
-    """Decentralised congestion control of periodic messages, after ETSI TS 102 687."""
+    congestion_control: Literal["off", "reactive", "adaptive"] | str = "off"
+    """Congestion control of periodic messages, after ETSI TS 102 687. A plugin can add one."""
     duty_limit: bool = False
     """Keep periodic messages within the airtime limits of ETSI EN 302 571."""
 
@@ -133,6 +134,8 @@ class RadioSettings(Section):
     @model_validator(mode="after")
     def _check_access_layer(self) -> Self:
         for name in _DOT11P_ONLY if self.is_sidelink else ():
+            if name == "congestion_control" and self.congestion_control not in _ETSI_CONTROLS:
+                continue  # a plugin's control takes the place of sidelink.rate_control
             if getattr(self, name) != RadioSettings.model_fields[name].default:
                 raise ValueError(
                     f"radio.{name} belongs to 802.11p, and would do nothing under "

@@ -53,15 +53,15 @@ class Accidents:
         self._host.drive(station, Command.RESUME)
 
     def _choose(self, accident: Accident) -> int | None:
-        roster = self._host.roster
+        table = self._host.stations
         candidates = [
             number
-            for number, station in roster.stations.items()
+            for number, station in table.present.items()
             if station.role is Role.VEHICLE
             and number not in self._standing
             and accident.vehicle in (None, station.name)
         ]
         if self._host.settings.rsu:
-            off_m = {n: abs(roster.distance_m(0, n) - _DISTANCE_FROM_RSU_M) for n in candidates}
+            off_m = {n: abs(table.distance_m(0, n) - _DISTANCE_FROM_RSU_M) for n in candidates}
             return min(candidates, key=lambda n: (off_m[n], n), default=None)
         return min(candidates, default=None)

@@ -4,9 +4,8 @@ from pqv2x import crypto
 from pqv2x.device import charging
 from pqv2x.errors import InputError
 from pqv2x.protocols import PROTOCOLS
-from pqv2x.security.codecs.choice import geodesy_of
-from pqv2x.security.stateful import StatefulScheme
-from pqv2x.security.suite import scheme_types
+from pqv2x.security.scheme import StatefulScheme
+from pqv2x.security.scheme_set import geodesy_of, scheme_types
 from pqv2x.settings import RunSettings
 from pqv2x.station.plugins_in_use import with_plugin_settings
 

@@ -25,9 +25,8 @@ from pqv2x.seam import (
     Sensed,
     SidelinkSensed,
 )
-from pqv2x.security.entity import FORGET_PERIOD_NS
 from pqv2x.security.message import Arrival, MessageType
-from pqv2x.security.verifier import Verification
+from pqv2x.security.pki.management import FORGET_PERIOD_NS
 from pqv2x.settings import RunSettings
 from pqv2x.station.accidents import Accidents
 from pqv2x.station.host import FleetHost
@@ -39,11 +38,6 @@ from pqv2x.units import to_ns
 # its Joined.
 _ORDER = (Released, Received, LaneChanged, Left, Joined, Moved, Sensed, SidelinkSensed)
 _RANKS: dict[type, int] = {kind: rank for rank, kind in enumerate(_ORDER)}
-
-
-def _place_in_order(event: Any) -> tuple[int, int, int]:
-    rank = _RANKS[type(event)]
-    return event.time_ns, rank, event.frame if rank < 2 else getattr(event, "station", 0)
 
 
 def _with_companions(protocol: Protocol) -> Iterator[Protocol]:
@@ -58,35 +52,31 @@ class Fleet:
     def __init__(self, settings: RunSettings, profile: DeviceProfile, sink: TableSink) -> None:
         self.host = host = FleetHost(settings, profile, sink)
         self._frames, self._counters = host.link.frames, host.metrics.counters
-        self._tap, self._tails = host.link.tap, host.link.tails
+        self._tap, self._pq_only_frames = host.link.tap, host.link.pq_only_frames
         self.protocols = list(_with_companions(host.protocol))
-        self._listeners = {
-            kind: each
-            for each in self.protocols
-            if type(each).hear is not Protocol.hear
-            for kind in each.message_types
-        }
+        for protocol in self.protocols:
+            host.deliveries.subscribe(protocol)
         reacts = [each.reacts_to_receptions for each in self.protocols]
-        reacts += [each.reacts_to_receptions for each in host.security.suite.stateful.values()]
+        reacts += [each.reacts_to_receptions for each in host.schemes.stateful.values()]
         disturbed = bool(settings.accident) or settings.attack.kind != "none"
         self.reacts_to_receptions = disturbed or any(reacts)
         # Plain beacons change nothing at a receiver, and are most of what large runs carry.
         self._ignores_receptions = host.checks_nothing and not (
-            self.reacts_to_receptions or host.trace
+            self.reacts_to_receptions or host.deliveries.trace
         )
         # A message too long to send is counted as it is made, which must be in step with the rest.
         longest_bytes = max(settings.protocol.payload, settings.protocol.cpm_payload)
         longest_ns = host.airtime_ns(longest_bytes, MessageType("beacon"))
-        self._runs_ahead = self._ignores_receptions and longest_ns <= to_ns(
-            settings.security.max_age
+        self._runs_ahead = (
+            self._ignores_receptions
+            and all(protocol.ignores_receptions for protocol in self.protocols)
+            and longest_ns <= to_ns(settings.security.max_age)
         )
         self._stats = ChannelStats(host)
         self._accidents = Accidents(host, self._crashed)
         self._coverage = CoverageCheck(settings)
         self.attackers: dict[int, Attacker] = {}
         self._reactions: dict[type, Callable[[Any], None]] = {
-            Released: self._released,
-            Received: self._received,
             LaneChanged: self._stats.lane_changed,
             Left: self._left,
             Joined: self._joined,
@@ -95,25 +85,48 @@ class Fleet:
             SidelinkSensed: self._stats.sensed,
         }
         self._heard_ns = 0
-        host.every(FORGET_PERIOD_NS, FORGET_PERIOD_NS, None, host.security.forget_silent)
+        host.every(FORGET_PERIOD_NS, FORGET_PERIOD_NS, None, host.pki.forget_silent)
 
     def advance(
         self, now_ns: int, events: Sequence[Event], quiet_until_ns: int = 0
     ) -> tuple[list[Action], int | None]:
-        host, reactions, timers = self.host, self._reactions, self.host.waiting
-        if events:
-            events = sorted(events, key=_place_in_order)
-            if events[0].time_ns < self._heard_ns or events[-1].time_ns > now_ns:
-                raise RunError(
-                    f"The engine delivered events of {events[0].time_ns} to {events[-1].time_ns} "
-                    f"ns out of order, at {now_ns} ns."
-                )
-        for event in events:
-            if host.now_ns < (time_ns := event.time_ns):
+        host, frames, timers = self.host, self._frames, self.host.waiting
+        ordered = []
+        for number, event in enumerate(events):
+            rank = _RANKS[type(event)]
+            subject = getattr(event, "frame" if rank < 2 else "station", 0)
+            ordered.append((event.time_ns, rank, subject, number, event))
+        ordered.sort()
+        if ordered and (ordered[0][0] < self._heard_ns or ordered[-1][0] > now_ns):
+            raise RunError(
+                f"The engine delivered events of {ordered[0][0]} to {ordered[-1][0]} ns out of "
+                f"order, at {now_ns} ns."
+            )
+        for time_ns, _, _, _, event in ordered:
+            if host.now_ns < time_ns:
                 if timers[0][0] < time_ns:
                     host.run_until(time_ns - 1)
                 host.now_ns = time_ns
-            reactions[type(event)](event)
+            # Nearly all events are of frames, so those are handled without a further call.
+            try:
+                if isinstance(event, Released):
+                    if self._tap:
+                        self._tap.released(event.frame, time_ns, event.airtime_ns)
+                    message = frames.released(time_ns, event.frame, event.airtime_ns, event.last)
+                elif isinstance(event, Received):
+                    frame, receivers, served = event.frame, event.receivers, None
+                    if frame in self._pq_only_frames:
+                        served = host.link.with_legacy(frame, receivers)
+                    decoded = event.fragments_decoded
+                    message = frames.received(time_ns, frame, receivers, decoded, served)
+                else:
+                    message = None
+            except ValueError as error:
+                raise RunError(f"The engine reported {error}.") from None
+            if message is not None:
+                self._arrive(message, time_ns)
+            elif react := self._reactions.get(type(event)):
+                react(event)
         host.run_until(now_ns)
         self._heard_ns = now_ns
         if host.now_ns < now_ns:
@@ -131,9 +144,9 @@ class Fleet:
         for unfinished in self._frames.abandon():
             self._counters.abandon(unfinished, now_ns)
         self._counters.close(now_ns)
-        for station in host.roster.stations.values():
+        for station in host.stations.present.values():
             self._stats.close(station)
-        # Apart from the rest of the fingerprint, as timers may run ahead of receptions.
+        # Receptions are hashed on their own, because timers may have run ahead of them.
         host.metrics.fingerprint.update(self._frames.receptions_digest())
         notices = [*self._accidents.notices, *self._coverage.notices()]
         summary = summarise(
@@ -144,55 +157,28 @@ class Fleet:
             self._tap.flush()
         return summary
 
-    def _released(self, event: Released) -> None:
-        if self._tap:
-            self._tap.released(event.frame, event.time_ns, event.airtime_ns)
-        try:
-            whole = self._frames.released(event.time_ns, event.frame, event.airtime_ns, event.last)
-        except ValueError as error:
-            raise RunError(f"The engine reported {error}.") from None
-        if whole is not None:
-            self._arrive(whole, event.time_ns)
-
-    def _received(self, event: Received) -> None:
-        frame, receivers = event.frame, event.receivers
-        served = self.host.link.with_legacy(frame, receivers) if frame in self._tails else None
-        try:
-            whole = self._frames.received(
-                event.time_ns, frame, receivers, event.fragments_decoded, served
-            )
-        except ValueError as error:
-            raise RunError(f"The engine reported {error}.") from None
-        if whole is not None:
-            self._arrive(whole, event.time_ns)
-
-    def _arrive(self, whole: Reassembled, now_ns: int) -> None:
+    def _arrive(self, message: Reassembled, now_ns: int) -> None:
         host = self.host
-        sent, data, positions = host.link.in_flight.pop(whole.id)
+        sent, data = host.link.in_flight.pop(message.id)
         if self._coverage.fixed:
-            self._coverage.arrived(sent.sender, whole.receivers)
-        if self._ignores_receptions or not len(receivers := whole.receivers):
-            self._counters.settle(whole, now_ns, None, False)
+            self._coverage.arrived(sent.sender, message.receivers)
+        if self._ignores_receptions or not len(receivers := message.receivers):
+            self._counters.settle(message, now_ns, None, False)
             return
-        arrival = Arrival(whole.id, sent, data, positions, receivers, whole.airtime_ns, whole)
+        arrival = Arrival(message.id, sent, data, receivers, message.airtime_ns, message)
         if self.attackers and not self._overhear(arrival):
-            self._counters.settle(whole, now_ns, None, False)
+            self._counters.settle(message, now_ns, None, False)
             return
         if sent.honest:
-            verification = host.security.verify(arrival)
+            verification = host.security.decapsulate(arrival)
         else:
-            verification = self._verify_forgery(arrival)
-        if host.trace:
-            host.trace.received(now_ns, arrival, verification)
+            before_ns = host.cpus.queues.charged_ns(arrival.receivers)
+            verification = host.security.decapsulate(arrival)
+            costs_ns = host.cpus.queues.charged_ns(arrival.receivers) - before_ns
+            host.metrics.count_forgery(arrival, verification, costs_ns)
         if arrival.accepted_by is not None:
-            arrival.accepted_by = verification.verdicts.stations_with("accepted")
-            if arrival.pending:
-                held_by = verification.verdicts.stations_with("pending")
-                arrival.accepted_by = np.union1d(arrival.accepted_by, held_by)
-        if listener := self._listeners.get(sent.type):
-            listener.hear(arrival, verification)
-        quantum_safe = verification.scheme is not None and verification.scheme.quantum_safe
-        self._counters.settle(whole, now_ns, verification.verdicts, quantum_safe)
+            having = verification.verdicts.stations_with
+            arrival.accepted_by = np.union1d(having("accepted"), having("pending"))
 
     def _overhear(self, arrival: Arrival) -> bool:
         """Gives it to the attackers among its receivers. Returns whether any others are left."""
@@ -204,45 +190,38 @@ class Fleet:
                 self.attackers[station].hear(arrival)
         return len(arrival.receivers) > 0
 
-    def _verify_forgery(self, arrival: Arrival) -> Verification:
-        charged_ns = self.host.cpus.queues.charged_ns
-        before_ns = charged_ns(arrival.receivers)
-        verification = self.host.security.verify(arrival)
-        costs_ns = charged_ns(arrival.receivers) - before_ns
-        self.host.metrics.count_forgery(arrival, verification, costs_ns)
-        return verification
-
     def _joined(self, event: Joined) -> None:
         host, number = self.host, event.station
-        station = host.roster.join(event)
+        station = host.stations.join(event)
         host.admit(number)
         self._frames.join(number)
         self._stats.survey_soon()
         host.metrics.fingerprint.update(repr((event.time_ns, number, event.name)).encode())
-        seed = stream_seed(host.settings.seed, "device", host.roster.stream_name(number))
+        seed = stream_seed(host.settings.seed, "device", host.stations.stream_name(number))
         host.cpus.queues.add(number, seed)
         if station.role is Role.ATTACKER:
             self.attackers[number] = ATTACKERS.find(host.settings.attack.kind).code(host, number)
             return
-        host.security.joined(number, station.pqc)
+        host.pki.joined(number, station.pqc)
         for protocol in self.protocols:
             protocol.joined(number)
 
     def _left(self, event: Left) -> None:
         host, number = self.host, event.station
-        self._accidents.left(number, host.roster.stations[number].name, event.time_ns)
-        self._stats.close(host.roster.leave(number, event.time_ns))
+        self._accidents.left(number, host.stations.present[number].name, event.time_ns)
+        station = host.stations.leave(number, event.time_ns)
+        self._stats.close(station)
         host.cpus.queues.remove(number)
         self._frames.leave(number)
         host.dismiss(number)
         if self.attackers.pop(number, None):
             return
-        host.security.left(number)
+        host.pki.left(number, station.pqc)
         for protocol in self.protocols:
             protocol.left(number)
 
     def _moved(self, event: Moved) -> None:
-        self.host.roster.move(event)
+        self.host.stations.move(event)
         # To the millimetre: engines that convert coordinates differ in the last bits.
         millimetres = np.rint(np.concatenate((event.x_m, event.y_m)) * 1000).astype("<i8")
         self.host.metrics.fingerprint.update(millimetres.tobytes())

@@ -5,11 +5,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from pqv2x.protocols import dcc
+from pqv2x._native import dot11p_airtime_ns
+from pqv2x.protocols import CONGESTION_CONTROLS, CongestionControl, Load
+from pqv2x.protocols.congestion import ByDensity, duty_gap_ns
 from pqv2x.seam import SENSING_PERIOD_NS, Action, Send
 from pqv2x.security.message import MessageType
 from pqv2x.settings import RunSettings
-from pqv2x.station.roster import Roster
+from pqv2x.station.station_table import StationTable
 from pqv2x.station.timers import Timers
 from pqv2x.units import to_ns
 
@@ -23,18 +25,21 @@ class Gate:
         self,
         settings: RunSettings,
         timers: Timers,
-        roster: Roster,
+        stations: StationTable,
         station: int,
         emit: Callable[[Action], None],
     ) -> None:
-        self._timers, self._roster, self._station, self._emit = timers, roster, station, emit
-        self._control: dcc.Reactive | dcc.Adaptive | dcc.ByDensity | None = dcc.controller(
-            settings.radio
-        )
+        self._timers, self._stations, self._station, self._emit = timers, stations, station, emit
+        self._control: CongestionControl | None = None
+        if (name := settings.radio.congestion_control) != "off":
+            self._control = CONGESTION_CONTROLS.find(name).code(settings.plugin)
+        elif settings.sidelink.rate_control:
+            self._control = ByDensity()
+        self._bitrate_mbps = settings.radio.bitrate_mbps
         self._duty_limit = settings.radio.duty_limit
         self._stack_latency_ns = to_ns(settings.radio.stack_latency)
         self._waiting: dict[MessageType, Maker] = {}  # in the order of their turns
-        self._frames: deque[tuple[Send, int]] = deque()  # each with its airtime
+        self._frames: deque[Send] = deque()
         self._cbr = 0.0
         self._last_airtime_ns = self._gap_ns = self._opens_ns = 0
         self._making_ns = 0  # how long the last message took to reach the gate
@@ -42,7 +47,7 @@ class Gate:
         self._wake_ns = -1
         self._serving = False
         first_ns = timers.now_ns + SENSING_PERIOD_NS
-        first_ns += roster.rng(station, "gate").randrange(SENSING_PERIOD_NS)
+        first_ns += stations.rng(station, "gate").randrange(SENSING_PERIOD_NS)
         timers.every(first_ns, SENSING_PERIOD_NS, station, self._measure)
 
     def request(self, type: MessageType, make: Maker) -> None:
@@ -50,14 +55,14 @@ class Gate:
         self._waiting[type] = make
         self._serve()
 
-    def hold(self, type: MessageType, frames: list[tuple[Send, int]], making_ns: int) -> None:
+    def hold(self, type: MessageType, frames: list[Send], making_ns: int) -> None:
         self._frames += frames
         self._making_ns = making_ns
         self._serve()
 
     def abandon(self) -> None:
         """The vehicle has left, so the engine will report what is still here as dropped."""
-        for send, _ in self._frames:
+        for send in self._frames:
             time_ns = max(send.time_ns, self._timers.now_ns + self._stack_latency_ns)
             self._emit(replace(send, time_ns=time_ns))
 
@@ -67,11 +72,12 @@ class Gate:
         self._serving, now_ns = True, self._timers.now_ns
         while (due_ns := self._next_due_ns()) is not None and due_ns <= now_ns:
             if self._frames:
-                send, self._last_airtime_ns = self._frames.popleft()
+                send = self._frames.popleft()
+                self._last_airtime_ns = dot11p_airtime_ns(self._bitrate_mbps, send.length_bytes)
                 self._emit(replace(send, time_ns=now_ns + self._stack_latency_ns))
                 self._gap_ns = self._current_gap_ns()
                 self._opens_ns = now_ns + self._gap_ns + self._first_pause_ns()
-            else:  # what only serves other messages must not take their turns
+            else:  # control messages go last, so that they never take an ordinary message's turn
                 self._waiting.pop(min(self._waiting, key=lambda type: type.auxiliary))()
         self._serving = False
         if due_ns is not None and due_ns != self._wake_ns:
@@ -79,24 +85,26 @@ class Gate:
             self._timers.at(due_ns, self._station, self._serve)
 
     def _first_pause_ns(self) -> int:
-        """Once, after the first message, or vehicles that start together would stay together."""
+        """A random pause after the first message, so that vehicles do not stay in step."""
         if self._first_cycle_ns is None:
             return 0
         self._first_cycle_ns += self._gap_ns
         if self._frames:
             return 0
         cycle_ns, self._first_cycle_ns = self._first_cycle_ns, None
-        if cycle_ns <= SENSING_PERIOD_NS:  # the phases of their timers spread them this far
+        if cycle_ns <= SENSING_PERIOD_NS:  # their timers' random phases already spread them
             return 0
-        return self._roster.rng(self._station, "gate").randrange(cycle_ns)
+        return self._stations.rng(self._station, "gate").randrange(cycle_ns)
 
     def _next_due_ns(self) -> int | None:
         if self._frames:
-            return max(self._opens_ns, self._frames[0][0].time_ns - self._stack_latency_ns)
+            return max(self._opens_ns, self._frames[0].time_ns - self._stack_latency_ns)
         return self._opens_ns - self._making_ns if self._waiting else None
 
     def _measure(self) -> None:
-        self._take_load()
+        self._cbr = self._stations.cbr(self._station)
+        if self._control:
+            self._control.measure(Load(self._cbr, self._stations.near_stations.item(self._station)))
         now_ns = self._timers.now_ns
         if self._opens_ns > now_ns and (gap_ns := self._current_gap_ns()) != self._gap_ns:
             # ETSI TS 102 687, B.2: what is left of the wait is scaled. Were it counted anew from
@@ -105,15 +113,10 @@ class Gate:
             self._gap_ns = gap_ns
             self._serve()
 
-    def _take_load(self) -> None:
-        self._cbr = self._roster.cbr(self._station)
-        if self._control:
-            self._control.measure(self._cbr)
-
     def _current_gap_ns(self) -> int:
         gap_ns = self._control.gap_ns(self._last_airtime_ns) if self._control else 0
         if self._duty_limit:
-            return max(gap_ns, dcc.duty_gap_ns(self._last_airtime_ns, self._cbr))
+            return max(gap_ns, duty_gap_ns(self._last_airtime_ns, self._cbr))
         return gap_ns
 
 
@@ -126,20 +129,16 @@ class RateGate(Gate):
         else:
             super().request(type, make)
 
-    def hold(self, type: MessageType, frames: list[tuple[Send, int]], making_ns: int) -> None:
-        for send, _ in frames:
+    def hold(self, type: MessageType, frames: list[Send], making_ns: int) -> None:
+        for send in frames:
             self._emit(send)
         if not type.auxiliary:
             self._gap_ns = self._current_gap_ns()
             self._opens_ns = self._timers.now_ns + self._gap_ns
 
-    def _take_load(self) -> None:
-        self._control = self._control or dcc.ByDensity()
-        self._control.measure(int(self._roster.near_stations[self._station]))
-
 
 def gate_type(settings: RunSettings) -> type[Gate] | None:
-    if settings.sidelink.rate_control:
-        return RateGate
     radio = settings.radio
-    return Gate if radio.congestion_control != "off" or radio.duty_limit else None
+    if radio.congestion_control != "off" or radio.duty_limit or settings.sidelink.rate_control:
+        return RateGate if radio.is_sidelink else Gate
+    return None

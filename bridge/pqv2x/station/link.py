@@ -8,20 +8,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pqv2x._native import FrameQueue, Positions, lay_end_to_end
+from pqv2x._native import FrameQueue, lay_end_to_end
+from pqv2x.crypto import Work
+from pqv2x.device.cpus import Cpus
+from pqv2x.measure.counters import Metrics
 from pqv2x.seam import Action, Category, Integers, Send, Stations
-from pqv2x.security.codecs import PacketCodec
-from pqv2x.security.message import MessageType, Purpose, Transmission
-from pqv2x.security.suite import Suite
+from pqv2x.security.message import Journey, MessageType, Pieces, Purpose, Transmission
+from pqv2x.security.scheme import Identity
+from pqv2x.security.scheme_set import SchemeSet
 from pqv2x.settings import RunSettings
 from pqv2x.station.framing import Framing
 from pqv2x.station.gate import Gate
-from pqv2x.station.metrics import Metrics
-from pqv2x.station.roster import Roster
-from pqv2x.station.tap import Tap, compact_packets
+from pqv2x.station.station_table import StationTable
+from pqv2x.station.tap import Tap
+from pqv2x.station.timers import Timers
 from pqv2x.tables import TableSink
 from pqv2x.units import to_ns
 
+# No two processors keep step: a wait behind other work is longer by up to this share.
+_WAIT_SPREAD = 0.1
 _LAYOUTS_KEPT = 1024
 _PURPOSES = len(Purpose)
 _FRAMING = Purpose.FRAMING.value
@@ -39,29 +44,29 @@ class Link:
     def __init__(
         self,
         settings: RunSettings,
-        roster: Roster,
+        timers: Timers,
+        stations: StationTable,
+        cpus: Cpus,
         metrics: Metrics,
-        suite: Suite,
+        schemes: SchemeSet,
         sink: TableSink,
-        gated: bool,
+        gate_type: type[Gate] | None,
     ) -> None:
-        self._codec = suite.codec if isinstance(suite.codec, PacketCodec) else None
-        self.framing = Framing(settings, self._codec, gated)
-        self.tap = (
-            Tap(settings, suite, sink, self.framing.is_dot11) if settings.output.pcap else None
-        )
+        self._timers, self._stations, self._cpus, self._metrics = timers, stations, cpus, metrics
+        self._encoding, self._has_legacy = schemes.encoding, schemes.mixed
+        self.framing = Framing(settings, schemes.encoding, gated=gate_type is not None)
+        is_dot11 = self.framing.is_dot11
+        self.tap = Tap(settings, schemes, sink, is_dot11) if settings.output.pcap else None
         self.over_limit: Counter[str] = Counter()
-        # Frames in flight that hold only what legacy receivers would skip.
-        self.tails: set[int] = set()
-        self._has_legacy = suite.mixed
+        # Legacy stations need not receive these frames: they hold only post-quantum fields.
+        self.pq_only_frames: set[int] = set()
         self.frames = FrameQueue(settings.radio.queue_frames)
         self.actions: list[Action] = []
-        # By id: the message, its bytes, and where the stations were as it was made.
-        self.in_flight: dict[int, tuple[Transmission, bytes, Positions]] = {}
+        self.in_flight: dict[int, tuple[Transmission, bytes]] = {}  # by the message's id
         self.gates: dict[int, Gate] = {}  # of the stations under congestion control
-        self._roster, self._metrics = roster, metrics
         self._stack_latency_ns = to_ns(settings.radio.stack_latency)
         self._max_age_ns = to_ns(settings.security.max_age)
+        self._queue_frames, self._cores = settings.radio.queue_frames, settings.device.cores
         self._ids = count()
         self._layout = lru_cache(_LAYOUTS_KEPT)(self._lay_out)
 
@@ -72,23 +77,66 @@ class Link:
         """Of frames other than alerts."""
         return self.frames.queue_lengths(stations, self.framing.categories[False])
 
-    def send(self, message: Transmission) -> int:
+    def takes_message(self, station: int, type: MessageType) -> bool:
+        now_ns, category = self._timers.now_ns, self.framing.categories[type.alert]
+        if self._stations.present[station].signed_by_ns.get(type, 0) > now_ns:
+            outcome = "failed_sender"
+        elif self._cpus.queues.backlog_ns(station, now_ns) > self._max_age_ns:
+            outcome = "failed_receiver"
+        elif self.frames.queued_frames(station, category) >= self._queue_frames:
+            outcome = "failed_access"
+        else:
+            return True
+        self._metrics.skip(station, type, now_ns, outcome)
+        return False
+
+    def send_unsecured(
+        self,
+        station: int,
+        type: MessageType,
+        pieces: Pieces,
+        work: Work | None = None,
+        *,
+        recipient: int | None = None,
+        journey: Journey | None = None,
+        identity: Identity | None = None,
+    ) -> int:
+        now_ns, sender = self._timers.now_ns, self._stations.present[station]
+        message = Transmission(type, station, pieces, now_ns, now_ns, 0, recipient, journey)
+        if identity:
+            message.digest = identity.certificate.digest
+        if work:
+            message.ready_ns, message.signing_ns = self._cpus.charge(station, work)
+            # Receivers of one frame would end its check, sign and send in one instant, and collide.
+            if (waited_ns := message.ready_ns - now_ns - message.signing_ns) > 0:
+                spread = self._stations.rng(station, "wait").random() * _WAIT_SPREAD
+                message.ready_ns += int(spread * waited_ns)
+            # Replies to different stations are separate jobs, not one stream falling behind.
+            if recipient is None:
+                sender.signed_by_ns[type] = now_ns + message.signing_ns // self._cores
+        return self.transmit(message)
+
+    def transmit(self, message: Transmission) -> int:
         """Returns the message's size, even if it is too long to send."""
         data, by_purpose = lay_end_to_end(message.pieces, _PURPOSES)
-        if codec := self._codec:
-            packets = codec.packets(message.sender, data, message.type.secured, message.digest)
+        encoding, packets = self._encoding, None
+        if self.tap or encoding.has_network_headers:
+            packets = encoding.fragmenter.packets(
+                message.sender, data, message.type.secured, message.digest
+            )
+        if packets and encoding.has_network_headers:
             sizes = tuple(map(len, packets.packets))
             by_purpose[_FRAMING] += sum(sizes) - len(data)
             layout = self._layout(sum(sizes), message.type, sizes, packets.over_limit)
         else:
-            packets, layout = None, self._layout(len(data), message.type)
+            layout = self._layout(len(data), message.type)
         if layout is None:
             airtime_ns = self.framing.airtime_ns(len(data), message.type)
             self._metrics.refuse_oversized(message, len(data), airtime_ns)
             return len(data)
         self._metrics.fingerprint.update(data)
-        number, positions = next(self._ids), self._roster.positions
-        self.in_flight[number] = (message, data, positions)
+        number, positions = next(self._ids), self._stations.positions
+        self.in_flight[number] = (message, data)
         sender, recipient, ready_ns = message.sender, message.recipient, message.ready_ns
         category, frames, for_queue = layout
         addresses, times_ns = (sender, recipient), (message.made_ns, message.signing_ns, ready_ns)
@@ -97,13 +145,11 @@ class Link:
         )
         if packets and packets.over_limit:
             self.over_limit[packets.over_limit] += message.honest
-            if packets.first_suffices and self._has_legacy:
-                self.tails.update(range(frame + 1, frame + len(frames)))
-        if self.tap:
-            packets = packets or compact_packets(
-                number, sender, data, self.framing.packet_sizes(len(data), message.type)
-            )
-            self.tap.queue(frame, packets, category, message.honest)
+            if packets.legacy_needs_only_first and self._has_legacy:
+                self.pq_only_frames.update(range(frame + 1, frame + len(frames)))
+        if packets and self.tap:
+            address = encoding.fragmenter.address(sender, message.digest)
+            self.tap.queue(frame, packets, address, category, message.honest)
         time_ns = ready_ns + self._stack_latency_ns
         gate = self.gates.get(sender) if self.gates and not message.type.alert else None
         sends: list[Send] = []
@@ -111,8 +157,7 @@ class Link:
             sends.append(Send(time_ns, sender, frame, length, category, recipient, label))
             frame += 1
         if gate:
-            timed = [(send, self.framing.frame_airtime_ns(send.length_bytes)) for send in sends]
-            gate.hold(message.type, timed, ready_ns - message.made_ns)
+            gate.hold(message.type, sends, ready_ns - message.made_ns)
         else:
             self.actions += sends
         return len(data)
@@ -121,15 +166,15 @@ class Link:
         self.actions.append(action)
 
     def with_legacy(self, frame: int, receivers: Stations) -> Stations:
-        """Who is no worse off for one of `tails`: those who decoded it, and legacy stations."""
-        self.tails.remove(frame)
-        return np.union1d(receivers, np.flatnonzero(~self._roster.pqc).astype(np.uint32))
+        """Who counts as having one of `pq_only_frames`: its receivers, and legacy stations."""
+        self.pq_only_frames.remove(frame)
+        return np.union1d(receivers, np.flatnonzero(~self._stations.pqc).astype(np.uint32))
 
     def _lay_out(
         self, message_bytes: int, type: MessageType, sizes: Sequence[int] = (), over_limit: str = ""
     ) -> _Layout | None:
         """None if the message would be stale on arrival. `sizes` are its packets', if known."""
-        sizes = sizes or self.framing.packet_sizes(message_bytes, type)
+        sizes = sizes or self._encoding.fragmenter.packet_sizes(message_bytes, type.secured)
         lengths = self.framing.frame_lengths(sizes, type)
         total, category = len(lengths), self.framing.categories[type.alert]
         if total > 1 and self.framing.airtime_ns(message_bytes, type) > self._max_age_ns:

@@ -6,10 +6,10 @@ from pqv2x.attacks import ATTACKERS
 from pqv2x.crypto.catalogue import ALGORITHMS, find
 from pqv2x.errors import unknown_choice
 from pqv2x.plugins import Plugin, configurable_plugin, options_of
-from pqv2x.protocols import PROTOCOLS
+from pqv2x.protocols import CONGESTION_CONTROLS, PROTOCOLS
 from pqv2x.security.adaptive import ADAPTIVE
 from pqv2x.security.registry import POLICIES, SCHEMES
-from pqv2x.security.suite import scheme_types
+from pqv2x.security.scheme_set import scheme_types
 from pqv2x.settings import RunSettings
 
 
@@ -20,6 +20,8 @@ def plugins_in_use(settings: RunSettings) -> list[Plugin[Any]]:
     if security.scheme == ADAPTIVE:
         used.append(POLICIES.find(security.policy))
     used.append(PROTOCOLS.find(settings.protocol.name))
+    if settings.radio.congestion_control != "off":
+        used.append(CONGESTION_CONTROLS.find(settings.radio.congestion_control))
     if settings.attack.kind != "none":
         used.append(ATTACKERS.find(settings.attack.kind))
     signatures = (name for name in (security.signature, security.ca_signature) if name)

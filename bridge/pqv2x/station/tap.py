@@ -1,39 +1,40 @@
 """`output.pcap`: each frame as it goes on air, and the authorities' certificates."""
 
-import struct
 from collections.abc import Iterator
 
 from pqv2x.capture import pcapng
 from pqv2x.seam import Category
 from pqv2x.security.clock import START_UNIX_S
-from pqv2x.security.codecs import Packets
-from pqv2x.security.codecs.dot2.codec import ETHERTYPES
-from pqv2x.security.suite import Suite
+from pqv2x.security.encodings.dot2 import ETHERTYPES
+from pqv2x.security.encodings.fragmenter import Packets
+from pqv2x.security.scheme_set import SchemeSet
 from pqv2x.settings import RunSettings
 from pqv2x.tables import TableSink
 from pqv2x.units import NS_PER_S
 
 CAPTURE_FILE = "air.pcapng"
 _EXPERIMENTAL_ETHERTYPE = 0x88B5  # IEEE 802, for local use
-_FRAGMENT = struct.Struct(">HHH")
 _BUFFER_BYTES = 1 << 18
 
 
 class Tap:
-    def __init__(self, settings: RunSettings, suite: Suite, sink: TableSink, dot11: bool) -> None:
+    def __init__(
+        self, settings: RunSettings, schemes: SchemeSet, sink: TableSink, dot11: bool
+    ) -> None:
         self._sink = sink
         self._ethertype = ETHERTYPES.get(settings.security.encoding, _EXPERIMENTAL_ETHERTYPE)
         self._link_type = pcapng.IEEE_802_11 if dot11 else pcapng.ETHERNET
         self._queued: dict[int, tuple[bytes, str]] = {}
         self._buffer = bytearray(pcapng.start(self._link_type, " ".join(_remarks(settings))))
-        for scheme in suite.schemes:
-            if scheme.pki:
-                prefix = f"{scheme.name}-" if scheme.code else ""
-                sink.append(f"pki/{prefix}root.oer", scheme.pki.root)
-                sink.append(f"pki/{prefix}aa.oer", scheme.pki.aa)
+        for scheme in schemes.all:
+            prefix = f"{scheme.name}-" if scheme.code else ""
+            for name, certificate in scheme.pki.chain.items():
+                sink.append(f"pki/{prefix}{name}.oer", certificate)
 
-    def queue(self, first_frame: int, packets: Packets, category: Category, honest: bool) -> None:
-        header = pcapng.link_header(self._link_type, packets.address, category, self._ethertype)
+    def queue(
+        self, first_frame: int, packets: Packets, address: bytes, category: Category, honest: bool
+    ) -> None:
+        header = pcapng.link_header(self._link_type, address, category, self._ethertype)
         remarks = [] if honest else ["From the attacker."]
         if packets.over_limit:
             remarks.append(f"Its message is over the {packets.over_limit} limit, and is split.")
@@ -50,20 +51,6 @@ class Tap:
     def flush(self) -> None:
         self._sink.append(CAPTURE_FILE, bytes(self._buffer))
         self._buffer.clear()
-
-
-def compact_packets(number: int, sender: int, data: bytes, sizes: list[int]) -> Packets:
-    """A `compact` message as fragments of those sizes, which count their headers."""
-    address = b"\2" + sender.to_bytes(5)
-    if len(sizes) == 1:
-        return Packets([data], address)
-    step = sizes[0] - _FRAGMENT.size
-    headers = (
-        _FRAGMENT.pack(number % 2**16, n % 2**16, len(sizes) % 2**16) for n in range(len(sizes))
-    )
-    return Packets(
-        [header + data[n * step : (n + 1) * step] for n, header in enumerate(headers)], address
-    )
 
 
 def _remarks(settings: RunSettings) -> Iterator[str]:

@@ -11,6 +11,7 @@ mod cpus;
 mod frame_queue;
 mod key_wait;
 mod per_station;
+mod security;
 mod verdicts;
 
 type Stations<'py> = PyReadonlyArray1<'py, u32>;
@@ -36,11 +37,14 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<counters::DeliveryCounters>()?;
     module.add_class::<counters::Positions>()?;
     module.add_class::<cpus::CpuQueues>()?;
+    module.add_class::<cpus::Operation>()?;
     module.add_class::<frame_queue::FrameQueue>()?;
     module.add_class::<frame_queue::Reassembled>()?;
     module.add_class::<key_wait::KeyWait>()?;
     module.add_class::<per_station::KnownFrom>()?;
     module.add_class::<per_station::LatestParts>()?;
     module.add_class::<per_station::StationMap>()?;
+    module.add_class::<security::ReplayFilter>()?;
+    module.add_class::<security::WantedCertificates>()?;
     module.add_class::<verdicts::Verdicts>()
 }

@@ -3,7 +3,7 @@
 import pytest
 from fleet_support import highway, run
 from pqv2x.attacks import ATTACKERS
-from pqv2x.protocols import dcc
+from pqv2x.protocols import Load, congestion
 from pqv2x.security import scheme_names
 
 PRESETS = ["lte-v2x", "j3161", "nr-v2x"]
@@ -77,10 +77,10 @@ def test_the_occupancy_limit_drops_messages_and_says_so():
 
 
 def test_rate_control_settles_at_4_ms_for_each_near_station():
-    control = dcc.ByDensity()
+    control = congestion.ByDensity()
     for near_stations, gap_ms in [(25, 0), (75, 300), (200, 600)]:
         for _ in range(300):
-            control.measure(near_stations)
+            control.measure(Load(0, near_stations))
         assert control.gap_ns(0) / 1e6 == pytest.approx(gap_ms, abs=0.1)
 
     crowd = {"vehicles": 41, "length": 100, "duration": 9}

@@ -6,7 +6,7 @@ so we prove that the first four bytes of the signature's hash are below 2^32. Th
 
 from random import Random
 
-from pqv2x.crypto import proof_system
+from pqv2x.crypto import ECDSA, proof_system
 from pqv2x.crypto.hashes import sha256
 from pqv2x.security import (
     Certificate,
@@ -17,14 +17,15 @@ from pqv2x.security import (
     Message,
     Pieces,
     Purpose,
+    Scheme,
+    SecurityProfile,
     register_scheme,
 )
-from pqv2x.security.schemes.single import SingleSignature
 
 
 @register_scheme
-class Zks(SingleSignature):
-    """Certificate: fields | ECDSA key | proof | CA's ECDSA. Trailer: proof | ECDSA."""
+class Zks(Scheme):
+    """Its extension is the CA's proof, and its trailer the message's."""
 
     name = "zks"
     label = Label(
@@ -35,46 +36,39 @@ class Zks(SingleSignature):
     uses_settings = ("signature",)  # its CA's post-quantum signature is never sent
     authenticates = False
     needs_pq_signature = True
-    takes_tickets = True
     certificate_interval_s = 0
-    proof_system = "Bulletproofs"
 
     def set_up(self, rng: Random) -> dict[str, Key]:
+        self._ecdsa = ecdsa = self.meter.signature(ECDSA)
         self._pq = self.meter.signature(self.settings.signature)
-        self._proofs = proof_system(self.proof_system, modelled=self.meter.modelled)
-        self.extension_bytes = self._proofs.proof_bytes
-        return super().set_up(rng) | {"pq": self._pq.keygen(rng)}
+        self._proofs = proof_system("Bulletproofs", modelled=self.meter.modelled)
+        self.security_profile = SecurityProfile(
+            ecdsa, ecdsa, extension_bytes=self._proofs.proof_bytes, signs_payload_only=True
+        )
+        return {"signing": ecdsa.keygen(rng), "pq": self._pq.keygen(rng)}
 
-    def extend(self, certified: bytes, rng: Random) -> tuple[dict[str, Key], bytes]:
-        key = self._pq.keygen(rng)
-        signature = self._pq.sign(self.authority["pq"], certified + key.public, rng)
-        return {"pq": key}, self._prove(signature, certified, rng)
+    def issue(self, fields: bytes, rng: Random) -> tuple[dict[str, Key], bytes]:
+        key, pq_key = self._ecdsa.keygen(rng), self._pq.keygen(rng)
+        signature = self._pq.sign(self.authority["pq"], fields + key.public + pq_key.public, rng)
+        proof = self._prove(signature, fields + key.public, rng)
+        return {"signing": key, "pq": pq_key}, key.public + proof
 
     def check_certificate(self, certificate: Certificate, pqc: bool) -> bool:
         # The paper's MsgVrfy has PQC receivers check the message's proof and nothing else.
-        return pqc or super().check_certificate(certificate, pqc)
+        return pqc or self.pki.verify(certificate)
 
     def sign(self, identity: Identity, draft: Draft) -> Pieces:
         """The paper's MsgGen."""
         signature = self._pq.sign(identity.keys["pq"], draft.payload, draft.rng)
-        proof = self._prove(signature, draft.payload + identity.certificate.hash, draft.rng)
-        if draft.seal:  # IEEE 1609.2 leaves no choice of what ECDSA covers
-            return self.sign_after([(Purpose.PROOF, proof)], identity, draft)
-        classical = self.algorithm.sign(identity.keys["signing"], draft.payload, draft.rng)
-        return [(Purpose.PROOF, proof), (Purpose.SIGNATURE, classical)]
+        context = draft.payload + identity.certificate.hash
+        return [(Purpose.PROOF, self._prove(signature, context, draft.rng))]
 
     def verify(self, message: Message, certificate: Certificate, pqc: bool) -> bool:
         """The paper's MsgVrfy."""
-        proofs = self._proofs
-        proof = message.trailer[: proofs.proof_bytes]
-        classical = message.trailer[proofs.proof_bytes :]
-        if pqc:
-            context = message.payload + certificate.hash
-            return self.meter.run(proofs.name, "verify", proofs.verify, proof, context)
-        if message.envelope_hash:
-            return self.verify_last(message, certificate)
-        public = certificate.content(0, self.algorithm.public_key_bytes)
-        return self.algorithm.verify(public, message.payload, classical)
+        if not pqc:
+            return self.verify_signature(message, certificate)
+        proofs, context = self._proofs, message.payload + certificate.hash
+        return self.meter.run(proofs.name, "verify", proofs.verify, message.trailer, context)
 
     def _prove(self, signature: bytes, context: bytes, rng: Random) -> bytes:
         value = int.from_bytes(sha256(signature)[:4])

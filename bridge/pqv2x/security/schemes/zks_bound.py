@@ -4,7 +4,7 @@ from collections import OrderedDict
 from dataclasses import dataclass, field
 from random import Random
 
-from pqv2x.crypto import commitment
+from pqv2x.crypto import ECDSA, commitment
 from pqv2x.crypto.hashes import sha256
 from pqv2x.security import (
     Certificate,
@@ -15,9 +15,10 @@ from pqv2x.security import (
     Message,
     Pieces,
     Purpose,
+    Scheme,
+    SecurityProfile,
     register_scheme,
 )
-from pqv2x.security.schemes.single import SingleSignature
 
 _PROOFS = "Okamoto"
 _HASH_BYTES = 32
@@ -38,8 +39,8 @@ class AuditLog:
 
 
 @register_scheme
-class ZksBound(SingleSignature):
-    """Certificate: fields | ECDSA key | commitment | CA's ECDSA. Trailer: hash | proof | ECDSA."""
+class ZksBound(Scheme):
+    """Its extension is the commitment. Its trailer is a signature's hash, then the proof."""
 
     name = "zks-bound"
     label = Label(
@@ -49,20 +50,25 @@ class ZksBound(SingleSignature):
     )
     uses_settings = ("signature",)
     needs_pq_signature = True
-    takes_tickets = True
-    extension_bytes = commitment.COMMITMENT_BYTES
 
     def set_up(self, rng: Random) -> dict[str, Key]:
         self._pq = self.meter.signature(self.settings.signature)
         # The authority's record, by commitment. A hash will do, as the vehicle brings the key.
         self._enrolled_key_hashes: dict[bytes, bytes] = {}
-        return super().set_up(rng)
+        self._ecdsa = ecdsa = self.meter.signature(ECDSA)
+        extension_bytes = commitment.COMMITMENT_BYTES
+        self.security_profile = SecurityProfile(ecdsa, ecdsa, extension_bytes=extension_bytes)
+        return {"signing": ecdsa.keygen(rng)}
 
-    def extend(self, certified: bytes, rng: Random) -> tuple[dict[str, Key], bytes]:
-        key = self._pq.keygen(rng)
-        opening = self.meter.run(_PROOFS, "keygen", commitment.commit, key.public, rng)
-        self._enrolled_key_hashes[opening.public] = sha256(key.public)
-        return {"pq": key, "opening": Key(opening, quantum_safe=False)}, opening.public
+    def issue(self, fields: bytes, rng: Random) -> tuple[dict[str, Key], bytes]:
+        key, pq_key = self._ecdsa.keygen(rng), self._pq.keygen(rng)
+        opening = self.meter.run(_PROOFS, "keygen", commitment.commit, pq_key.public, rng)
+        self._enrolled_key_hashes[opening.public] = sha256(pq_key.public)
+        keys = {"signing": key, "pq": pq_key, "opening": Key(opening, quantum_safe=False)}
+        return keys, key.public + opening.public
+
+    def check_certificate(self, certificate: Certificate, pqc: bool) -> bool:
+        return self.pki.verify(certificate)
 
     def enrol(self, clock_ns: int, rng: Random) -> Identity:
         identity = super().enrol(clock_ns, rng)
@@ -78,22 +84,18 @@ class ZksBound(SingleSignature):
         proof = self.meter.run(
             _PROOFS, "prove", commitment.prove_opening, opening, context, draft.rng
         )
-        return self.sign_after([(Purpose.PROOF, signature_hash + proof)], identity, draft)
+        return [(Purpose.PROOF, signature_hash + proof)]
 
     def verify(self, message: Message, certificate: Certificate, pqc: bool) -> bool:
-        if not pqc:
-            return self.verify_last(message, certificate)
-        end = _HASH_BYTES + commitment.PROOF_BYTES
-        signature_hash, proof = message.trailer[:_HASH_BYTES], message.trailer[_HASH_BYTES:end]
+        signature_hash, proof = message.trailer[:_HASH_BYTES], message.trailer[_HASH_BYTES:]
         context = certificate.hash + signature_hash + message.payload
-        return self.verify_after(end, message, certificate) and self.meter.run(
-            _PROOFS,
-            "verify",
-            commitment.verify_opening,
-            self.extension(certificate),
-            context,
-            proof,
+        statement = (self._commitment(certificate), context, proof)
+        return self.verify_signature(message, certificate) and (
+            not pqc or self.meter.run(_PROOFS, "verify", commitment.verify_opening, *statement)
         )
+
+    def _commitment(self, certificate: Certificate) -> bytes:
+        return certificate.content(self._ecdsa.public_key_bytes, commitment.COMMITMENT_BYTES)
 
     def audit(
         self, message: Message, certificate: Certificate, pq_public: bytes, signature: bytes
@@ -103,7 +105,7 @@ class ZksBound(SingleSignature):
         An opening of the commitment would not do: a quantum attacker can open it to any key.
         """
         return (
-            self._enrolled_key_hashes.get(self.extension(certificate)) == sha256(pq_public)
+            self._enrolled_key_hashes.get(self._commitment(certificate)) == sha256(pq_public)
             and message.trailer[:_HASH_BYTES] == sha256(signature)
             and self._pq.verify(pq_public, message.payload + certificate.hash, signature)
         )

@@ -14,6 +14,8 @@ pub struct Summary {
     /// In 0.1 microdegrees.
     pub latitude: i32,
     pub longitude: i32,
+    /// A vehicle's speed in m/s, and its heading in degrees from north, if it gives both.
+    pub velocity: Option<(f64, f64)>,
     /// A DENM's, since 2004.
     pub detection_time_ms: Option<u64>,
 }

@@ -65,6 +65,7 @@ struct ItsPacket {
     message_fault: Option<Fault>,
     station_id: Option<u32>,
     position: Option<(i32, i32)>,
+    velocity: Option<(f64, f64)>,
     detection_time_ms: Option<u64>,
     psid: Option<u32>,
     generation_time_us: Option<u64>,
@@ -95,6 +96,7 @@ impl From<Packet<'_>> for ItsPacket {
             message_fault: outcome.and_then(Result::err),
             station_id: summary.map(|summary| summary.station_id),
             position: summary.map(|summary| (summary.latitude, summary.longitude)),
+            velocity: summary.and_then(|summary| summary.velocity),
             detection_time_ms: summary.and_then(|summary| summary.detection_time_ms),
             ..Self::default()
         };

@@ -1,6 +1,6 @@
 use std::{collections::HashMap, sync::Arc};
 
-use numpy::{IntoPyArray, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pqv2x_station::{
     counters,
     delivery::Delivery,
@@ -10,9 +10,7 @@ use pqv2x_station::{
 use pyo3::prelude::*;
 use strum::VariantNames;
 
-use super::{
-    Integers, NewArray, Stations, frame_queue::Reassembled, named, one_each, verdicts::Verdicts,
-};
+use super::{NewArray, Stations, frame_queue::Reassembled, named, verdicts::Verdicts};
 
 #[pyclass(frozen)]
 pub struct Positions(pub Arc<positions::Positions>);
@@ -84,17 +82,32 @@ impl DeliveryCounters {
         self.0.settle(&message.0, now_ns, stations, verdicts);
     }
 
-    fn accept_late(
+    fn confirm(&mut self, message: &Reassembled, now_ns: i64, verdicts: &Verdicts, pending: bool) {
+        (self.0).confirm(
+            &message.0,
+            now_ns,
+            &verdicts.stations,
+            &verdicts.each,
+            pending,
+        );
+    }
+
+    fn confirm_motion(&mut self, message: &Reassembled, now_ns: i64, verdicts: &Verdicts) {
+        (self.0).confirm_motion(&message.0, now_ns, &verdicts.stations, &verdicts.each);
+    }
+
+    fn neighbours<'py>(
         &mut self,
-        message: &Reassembled,
+        py: Python<'py>,
         now_ns: i64,
-        receivers: Stations,
-        times_ns: Integers,
-    ) -> PyResult<()> {
-        let receivers = receivers.as_slice()?;
-        let times_ns = one_each(times_ns.as_slice()?, receivers)?;
-        self.0.accept_late(&message.0, now_ns, receivers, times_ns);
-        Ok(())
+        quantum_safe: bool,
+    ) -> (NewArray<'py, u32>, NewArray<'py, u32>, NewArray<'py, i64>) {
+        let rows = self.0.delivery.neighbours.trusted(now_ns, quantum_safe);
+        (
+            PyArray1::from_iter(py, rows.iter().map(|row| row.0)),
+            PyArray1::from_iter(py, rows.iter().map(|row| row.1)),
+            PyArray1::from_iter(py, rows.iter().map(|row| row.2)),
+        )
     }
 
     fn abandon(&mut self, message: &Reassembled, now_ns: i64) {
@@ -109,22 +122,6 @@ impl DeliveryCounters {
         outcome: &str,
     ) -> PyResult<()> {
         (self.0).settle_unsent(&positions.0, addresses, made_ns, named(outcome)?);
-        Ok(())
-    }
-
-    fn confirm(
-        &mut self,
-        positions: &Positions,
-        sender: u32,
-        made_ns: i64,
-        receivers: Stations,
-        times_ns: Integers,
-    ) -> PyResult<()> {
-        let receivers = receivers.as_slice()?;
-        let times_ns = one_each(times_ns.as_slice()?, receivers)?;
-        if self.0.counted_ns.contains(&made_ns) {
-            (self.0.delivery).confirm(&positions.0, (sender, made_ns), receivers, times_ns);
-        }
         Ok(())
     }
 

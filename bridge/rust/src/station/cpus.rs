@@ -1,17 +1,57 @@
 //! Charges operations to processors, and keeps a row for each.
 
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pqv2x_station::{
     NEVER,
     checking::Check,
-    cpus::{Cpus, Job, Step},
+    cpus::{Cpus, Job, PerStep, Step},
 };
 use pyo3::{exceptions::PyValueError, prelude::*};
 
 use super::{Integers, NewArray, Stations, one_each, per_station::KnownFrom, verdicts::Verdicts};
 
-/// Each operation's number among the prices, and its time on this host or -1.
-type Work = Vec<(usize, i64)>;
+/// In place of a time on this host, for an operation that was not run.
+const UNTIMED: i64 = -1;
+
+/// One cryptographic call, under the names that device profiles give its cost.
+#[pyclass(frozen)]
+pub struct Operation {
+    #[pyo3(get)]
+    algorithm: String,
+    #[pyo3(get)]
+    name: String,
+    host_ns: AtomicI64,
+}
+
+#[pymethods]
+impl Operation {
+    #[new]
+    #[pyo3(signature = (algorithm, name, host_ns = UNTIMED))]
+    fn new(algorithm: String, name: String, host_ns: i64) -> Self {
+        Self {
+            algorithm,
+            name,
+            host_ns: host_ns.into(),
+        }
+    }
+
+    #[getter]
+    fn host_ns(&self) -> i64 {
+        self.host_ns.load(Relaxed)
+    }
+
+    #[setter]
+    fn set_host_ns(&self, host_ns: i64) {
+        self.host_ns.store(host_ns, Relaxed);
+    }
+}
+
+type Work<'py> = Vec<PyRef<'py, Operation>>;
+
+/// Each operation's number among the prices, and its time on this host.
+type Priced = PerStep<(usize, i64)>;
 
 /// One answer for all receivers, or one for each.
 #[derive(FromPyObject)]
@@ -33,18 +73,35 @@ impl Flags<'_> {
 #[pyclass]
 pub struct CpuQueues {
     cpus: Cpus,
-    prices: Vec<Step>,
+    /// An algorithm, one of its operations, and what that costs. A run has only a few.
+    prices: Vec<(String, String, Step)>,
     /// Row after row: the time, the price's number, the host's time, the total charge, and runs.
     cells: Vec<i64>,
 }
 
 impl CpuQueues {
+    fn price_number(&self, operation: &Operation) -> Option<usize> {
+        (self.prices.iter()).position(|(algorithm, name, _)| {
+            *name == operation.name && *algorithm == operation.algorithm
+        })
+    }
+
+    /// Work that is charged again was not run again, so its time on this host is taken only once.
+    fn priced(&self, work: &Work) -> PyResult<Priced> {
+        let each = work.iter().map(|operation| {
+            let unpriced = || PyValueError::new_err(format!("{} has no price", operation.name));
+            let number = self.price_number(operation).ok_or_else(unpriced)?;
+            Ok((number, operation.host_ns.swap(UNTIMED, Relaxed)))
+        });
+        each.collect()
+    }
+
     fn job<'a>(&self, now_ns: i64, work: impl IntoIterator<Item = &'a (usize, i64)>) -> Job {
-        let steps = work.into_iter().map(|&(price, _)| self.prices[price]);
+        let steps = work.into_iter().map(|&(price, _)| self.prices[price].2);
         Job::new(now_ns, steps.collect())
     }
 
-    fn record(&mut self, now_ns: i64, work: &Work, totals_ns: &[i64], runs: i64) {
+    fn record(&mut self, now_ns: i64, work: &Priced, totals_ns: &[i64], runs: i64) {
         for (&(price, host_ns), &total_ns) in work.iter().zip(totals_ns).filter(|_| runs > 0) {
             (self.cells).extend([now_ns, price as i64, host_ns, total_ns, runs]);
         }
@@ -62,9 +119,12 @@ impl CpuQueues {
         }
     }
 
-    fn add_price(&mut self, mean_ns: f64, sd_ns: f64, accelerated: bool) -> usize {
-        self.prices.push(Step::new(mean_ns, sd_ns, accelerated));
-        self.prices.len() - 1
+    fn add_price(&mut self, names: (String, String), mean_ns: f64, sd_ns: f64, accelerated: bool) {
+        (self.prices).push((names.0, names.1, Step::new(mean_ns, sd_ns, accelerated)));
+    }
+
+    fn lacks_price(&self, work: Work) -> bool {
+        work.iter().any(|each| self.price_number(each).is_none())
     }
 
     fn add(&mut self, station: u32, seed: u64) {
@@ -99,6 +159,7 @@ impl CpuQueues {
     }
 
     fn run_own(&mut self, station: u32, now_ns: i64, work: Work) -> PyResult<(i64, i64)> {
+        let work = self.priced(&work)?;
         let mut job = self.job(now_ns, &work);
         let absent = || PyValueError::new_err(format!("station {station} is not in the run"));
         let completion = self.cpus.run_own(station, &mut job).ok_or_else(absent)?;
@@ -116,6 +177,7 @@ impl CpuQueues {
         let (py, stations) = (stations.py(), stations.as_slice()?);
         let repeats = repeats.as_ref().map(Integers::as_slice).transpose()?;
         let repeats = repeats.map(|all| one_each(all, stations)).transpose()?;
+        let work = self.priced(&work)?;
         let mut job = self.job(now_ns, &work);
         let (done_ns, charged_ns): (Vec<i64>, Vec<i64>) = (stations.iter().enumerate())
             .map(|(index, station)| {
@@ -137,12 +199,16 @@ impl CpuQueues {
         valid: Flags,
         work: Work,
         mut known: Option<PyRefMut<KnownFrom>>,
-        given: Flags,
+        certificate_attached: Flags,
         certificate_work: Work,
         allowances_ns: Option<Integers>,
     ) -> PyResult<Verdicts> {
         let stations = stations.as_slice()?;
-        let (valid, given) = (valid.reader(stations)?, given.reader(stations)?);
+        let (certificate_work, work) = (self.priced(&certificate_work)?, self.priced(&work)?);
+        let (valid, attached) = (
+            valid.reader(stations)?,
+            certificate_attached.reader(stations)?,
+        );
         let allowances_ns = allowances_ns.as_ref().map(Integers::as_slice).transpose()?;
         if let Some(known) = &mut known {
             known.0.hear(stations);
@@ -156,7 +222,7 @@ impl CpuQueues {
         let each = (stations.iter().enumerate())
             .map(|(n, &station)| {
                 let allowance_ns = allowances_ns.map_or(NEVER, |all| all[n]);
-                check.at(&mut self.cpus, station, given(n), valid(n), allowance_ns)
+                check.at(&mut self.cpus, station, attached(n), valid(n), allowance_ns)
             })
             .collect();
 

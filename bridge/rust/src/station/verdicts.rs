@@ -1,8 +1,11 @@
 use numpy::PyArray1;
-use pqv2x_station::delivery::{Status, Verdict};
+use pqv2x_station::{
+    NEVER,
+    delivery::{Status, Verdict},
+};
 use pyo3::{exceptions::PyValueError, prelude::*};
 
-use super::{NewArray, Stations, named};
+use super::{Integers, NewArray, Stations, named, one_each};
 
 /// What each receiver made of one message.
 #[pyclass]
@@ -25,6 +28,18 @@ impl Verdicts {
 
     fn pairs(&self) -> impl Iterator<Item = (u32, &Verdict)> {
         self.stations.iter().copied().zip(&self.each)
+    }
+
+    pub fn with(&self, status: Status) -> Vec<u32> {
+        let mut found = Vec::with_capacity(self.each.len());
+        let alike = self.pairs().filter(|(_, each)| each.status == status);
+        found.extend(alike.map(|(station, _)| station));
+        found
+    }
+
+    pub fn leave_out(&mut self, rising: &[u32]) {
+        let kept = (self.pairs()).filter(|(station, _)| rising.binary_search(station).is_err());
+        (self.stations, self.each) = kept.map(|(station, each)| (station, *each)).unzip();
     }
 
     /// Stations mostly come in rising order, so it looks `after` the last one's place first.
@@ -52,6 +67,10 @@ impl Verdicts {
         self.stations.binary_search(&station).is_ok()
     }
 
+    fn __len__(&self) -> usize {
+        self.stations.len()
+    }
+
     fn update(&mut self, some: &Self) -> PyResult<()> {
         let mut place = 0;
         for (station, verdict) in some.pairs() {
@@ -71,10 +90,7 @@ impl Verdicts {
     }
 
     fn stations_with<'py>(&self, py: Python<'py>, status: &str) -> PyResult<NewArray<'py, u32>> {
-        let (status, mut found) = (named(status)?, Vec::with_capacity(self.each.len()));
-        let alike = self.pairs().filter(|(_, each)| each.status == status);
-        found.extend(alike.map(|(station, _)| station));
-        Ok(PyArray1::from_slice(py, &found))
+        Ok(PyArray1::from_slice(py, &self.with(named(status)?)))
     }
 
     fn accepted_ns<'py>(&self, py: Python<'py>) -> NewArray<'py, i64> {
@@ -90,21 +106,28 @@ impl Verdicts {
             .collect()
     }
 
-    fn mark_confirmed(&mut self, stations: Stations) -> PyResult<()> {
+    fn confirm(&mut self, stations: Stations, times_ns: Integers, whole: bool) -> PyResult<Self> {
+        let stations = stations.as_slice()?;
+        let times_ns = one_each(times_ns.as_slice()?, stations)?;
         self.confirmed.resize(self.each.len(), false);
-        let mut place = 0;
-        for &station in stations.as_slice()? {
+        let (mut place, mut pairs) = (0, Vec::with_capacity(stations.len()));
+        for (&station, &done_ns) in stations.iter().zip(times_ns) {
             place = self.place_of(station, place)?;
             let accepted = matches!(
                 self.each[place].status,
                 Status::Accepted | Status::Pending | Status::Duplicate
             );
-            if !accepted || std::mem::replace(&mut self.confirmed[place], true) {
+            if !accepted || std::mem::replace(&mut self.confirmed[place], whole) {
                 return Err(PyValueError::new_err(format!(
                     "station {station} did not accept the message, or has confirmed it already"
                 )));
             }
+            if done_ns != NEVER {
+                pairs.push((station, Verdict::uncharged(Status::Accepted, done_ns)));
+            }
         }
-        Ok(())
+        pairs.sort_by_key(|(station, _)| *station);
+        let (stations, each): (Vec<_>, _) = pairs.into_iter().unzip();
+        Ok(Self::of(&stations, each))
     }
 }

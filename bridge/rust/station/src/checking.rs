@@ -16,14 +16,14 @@ pub struct Check<'a> {
 }
 
 impl Check<'_> {
-    /// `is_given` says that this message brings the station the whole certificate, and `valid`
+    /// `certificate_attached` says that this message completes the certificate there, and `valid`
     /// what the station finds if it gets to the end of the check.
     #[inline]
     pub fn at(
         &mut self,
         cpus: &mut Cpus,
         station: u32,
-        is_given: bool,
+        certificate_attached: bool,
         valid: bool,
         allowance_ns: i64,
     ) -> Verdict {
@@ -33,7 +33,7 @@ impl Check<'_> {
             .map_or(Some(0), |all| all.earliest_ns(station, self.now_ns));
         let job = match known_ns {
             Some(_) => &mut self.message_only,
-            None if is_given => &mut self.certificate_and_message,
+            None if certificate_attached => &mut self.certificate_and_message,
             None => return self.without_certificate(station),
         };
         let Some(completion) = cpus.run_check(station, job, 1, allowance_ns) else {

@@ -108,17 +108,43 @@ impl DeliveryCounters {
         }
     }
 
-    pub fn accept_late(
+    /// These receivers have post-quantum proof of the message. If it was `pending`, nothing had
+    /// authenticated it before.
+    pub fn confirm(
         &mut self,
         flight: &InFlight<MessageRecord>,
         now_ns: i64,
         receivers: &[u32],
-        times_ns: &[i64],
+        verdicts: &[Verdict],
+        pending: bool,
     ) {
-        if flight.message.honest && !flight.message.auxiliary {
-            let counted = self.counted_ns.contains(&flight.message.made_ns);
-            (self.delivery).accept_late(&arrived(flight, now_ns, counted), receivers, times_ns);
+        if let Some(message) = self.confirmed(flight, now_ns) {
+            (self.delivery).confirm(&message, receivers, verdicts, pending);
         }
+    }
+
+    /// They have proof of its sender's motion alone, which delivers no message.
+    pub fn confirm_motion(
+        &mut self,
+        flight: &InFlight<MessageRecord>,
+        now_ns: i64,
+        receivers: &[u32],
+        verdicts: &[Verdict],
+    ) {
+        if let Some(message) = self.confirmed(flight, now_ns) {
+            (self.delivery).tell_neighbours(&message, receivers, |index| verdicts[index], true);
+        }
+    }
+
+    /// None if the message does not belong in the tallies of delivery.
+    fn confirmed<'a>(
+        &self,
+        flight: &'a InFlight<MessageRecord>,
+        now_ns: i64,
+    ) -> Option<Message<'a>> {
+        let made = &flight.message;
+        let counted = self.counted_ns.contains(&made.made_ns);
+        (made.honest && !made.auxiliary).then(|| arrived(flight, now_ns, counted))
     }
 
     /// The run ended first.

@@ -25,6 +25,8 @@ pub enum Status {
     Duplicate,
     /// Held, and not yet authenticated.
     Pending,
+    /// The receiver holds the sender's certificate to be revoked.
+    Revoked,
 }
 
 pub struct Message<'a> {
@@ -110,7 +112,7 @@ impl Delivery {
         let Some(origin) = message.positions.find(message.sender) else {
             return;
         };
-        self.tell_neighbours(message, receivers, &reception);
+        self.tell_neighbours(message, receivers, &reception, false);
         if !message.counted {
             return;
         }
@@ -120,14 +122,35 @@ impl Delivery {
         self.count_receptions(message, origin, missed_as, receivers, reception);
     }
 
-    /// Receivers that `settle` counted as pending have now authenticated the message.
-    pub fn accept_late(&mut self, message: &Message, receivers: &[u32], times_ns: &[i64]) {
-        let reception = |index: usize| Verdict::uncharged(Status::Accepted, times_ns[index]);
+    /// Counts post-quantum proof that came after the message. If `settle` counted the receivers
+    /// as `pending`, this is also when they accept it.
+    pub fn confirm(
+        &mut self,
+        message: &Message,
+        receivers: &[u32],
+        verdicts: &[Verdict],
+        pending: bool,
+    ) {
         let Some(origin) = message.positions.find(message.sender) else {
             return;
         };
-        self.tell_neighbours(message, receivers, reception);
-        if message.counted {
+        let reception = |index: usize| verdicts[index];
+        self.tell_neighbours(message, receivers, reception, true);
+        if !message.counted {
+            return;
+        }
+        let mut confirmed = 0;
+        for (&receiver, verdict) in receivers.iter().zip(verdicts) {
+            if let Some(place) = message.positions.find(receiver)
+                && let Some(distance_m) = intended_distance_m(message, origin, place)
+            {
+                let zone = Zone::new(distance_m, self.range_m);
+                let latency_ns = verdict.done_ns - message.made_ns;
+                confirmed += u64::from(self.count_confirmation(place, zone, latency_ns));
+            }
+        }
+        self.trends.slice(message.made_ns).confirmed += confirmed;
+        if pending {
             self.count_receptions(message, origin, Count::FailedWaiting, receivers, reception);
         }
     }
@@ -167,22 +190,28 @@ impl Delivery {
         }
     }
 
-    fn tell_neighbours(
+    /// With `confirmed`, the receivers have post-quantum proof, whatever the scheme gives at once.
+    pub fn tell_neighbours(
         &mut self,
         message: &Message,
         receivers: &[u32],
         reception: impl Fn(usize) -> Verdict,
+        confirmed: bool,
     ) {
-        let Some(mut audience) = self.neighbours.of(message.sender) else {
+        let Some(mut listeners) = self.neighbours.of(message.sender, message.arrived_ns) else {
             return;
         };
+        let is_pqc = |station| (message.positions.find(station)).is_none_or(|place| place.pqc);
         for (index, &station) in receivers.iter().enumerate() {
             let heard = reception(index);
-            if heard.status == Status::Accepted
-                && let Some(waited_ns) = audience.accept(station, message.made_ns, heard.done_ns)
-            {
-                let pqc = (message.positions.find(station)).is_none_or(|place| place.pqc);
-                self.tallies[usize::from(pqc)].first_verified.add(waited_ns);
+            if heard.status != Status::Accepted {
+                continue;
+            }
+            let quantum_safe = confirmed || message.quantum_safe && is_pqc(station);
+            let times_ns = (message.made_ns, heard.done_ns);
+            if let Some(waited_ns) = listeners.accept(station, times_ns, quantum_safe) {
+                let tally = &mut self.tallies[usize::from(is_pqc(station))];
+                tally.first_verified.add(waited_ns);
             }
         }
     }
@@ -201,30 +230,6 @@ impl Delivery {
             within_range += u64::from(zone.within_range);
         }
         within_range
-    }
-
-    /// Count the confirmations that came after the message was accepted.
-    pub fn confirm(
-        &mut self,
-        positions: &Positions,
-        (sender, made_ns): (u32, i64),
-        receivers: &[u32],
-        times_ns: &[i64],
-    ) {
-        let Some(origin) = positions.find(sender) else {
-            return;
-        };
-        let mut confirmed = 0;
-        for (&receiver, done_ns) in receivers.iter().zip(times_ns) {
-            if let Some(place) = positions.find(receiver)
-                && let distance_m = origin.squared_distance_m2(place).sqrt()
-                && distance_m <= REACH_M
-            {
-                let zone = Zone::new(distance_m, self.range_m);
-                confirmed += u64::from(self.count_confirmation(place, zone, done_ns - made_ns));
-            }
-        }
-        self.trends.slice(made_ns).confirmed += confirmed;
     }
 
     /// Returns whether it was in range and in time.
@@ -293,7 +298,7 @@ impl Delivery {
             Status::NoCertificate if heard.certificate_dropped => Count::FailedReceiver,
             Status::NoCertificate => Count::FailedCertificate,
             Status::Dropped => Count::FailedReceiver,
-            Status::Rejected => Count::FailedCheck,
+            Status::Rejected | Status::Revoked => Count::FailedCheck,
             Status::Pending => Count::FailedWaiting,
         }
     }

@@ -1,8 +1,8 @@
-//! What each receiver knows of each vehicle in its range, over time.
+//! The neighbour table: the newest message that each receiver trusts from each vehicle near it.
 //!
 //! This follows the clock, not the messages, so a sender that falls silent is seen to fade.
 
-use crate::{NEVER, histogram::Histogram, positions::Positions};
+use crate::{NEVER, histogram::Histogram, newest::Newest, positions::Positions};
 
 /// A receiver is aware of a neighbour while its newest verified message is younger than this.
 const FRESH_NS: i64 = 1_000_000_000;
@@ -11,14 +11,23 @@ const APPROACH_M: f64 = 100.0;
 
 struct Pair {
     receiver: u32,
-    /// When the newest verified message was made, and when the receiver had verified it.
-    newest: Option<(i64, i64)>,
+    /// Under any trust, and under quantum-safe trust.
+    newest: [Newest; 2],
     /// NEVER while out of range.
     entered_ns: i64,
     /// Its time in range has been added to the sums up to here.
     summed_ns: i64,
     /// Nothing has been verified since it entered the range.
     stranger: bool,
+}
+
+/// A message that a newer one followed into the processor's queue before its own check ended.
+struct Overtaken {
+    sender: u32,
+    receiver: u32,
+    quantum_safe: bool,
+    made_ns: i64,
+    trusted_ns: i64,
 }
 
 /// Over pairs within range, in the measured window.
@@ -39,11 +48,15 @@ pub struct Neighbours {
     measured_ns: (i64, i64),
     /// By sender, then in rising order of receiver.
     pairs: Vec<Vec<Pair>>,
+    overtaken: Vec<Overtaken>,
     pub sums: Sums,
 }
 
 /// One sender's pairs.
-pub struct Audience<'a> {
+pub struct Listeners<'a> {
+    sender: u32,
+    now_ns: i64,
+    overtaken: &'a mut Vec<Overtaken>,
     pairs: &'a mut [Pair],
     /// The pairs before this one are of receivers that have had their turn.
     next: usize,
@@ -57,12 +70,14 @@ impl Neighbours {
             range_m,
             measured_ns,
             pairs: Vec::new(),
+            overtaken: Vec::new(),
             sums: Sums::default(),
         }
     }
 
     /// Notes who has entered or left whose range. Stations below `first_vehicle` only listen.
     pub fn survey(&mut self, positions: &Positions, first_vehicle: u32, now_ns: i64) {
+        self.apply_overtaken(now_ns);
         let last = positions.all().last();
         let stations = (self.pairs.len()).max(last.map_or(0, |place| place.station as usize + 1));
         self.pairs.resize_with(stations, Vec::new);
@@ -111,8 +126,35 @@ impl Neighbours {
         self.survey(&Positions::new(Vec::new()), 0, now_ns);
     }
 
-    pub fn of(&mut self, sender: u32) -> Option<Audience<'_>> {
-        Some(Audience {
+    /// Each receiver, a sender, and when the newest message that it trusts from that sender was
+    /// made. They are in the order of receiver, then sender.
+    pub fn trusted(&mut self, now_ns: i64, quantum_safe: bool) -> Vec<(u32, u32, i64)> {
+        self.apply_overtaken(now_ns);
+        let mut rows = Vec::new();
+        for (sender, pairs) in (0..).zip(&self.pairs) {
+            rows.extend(pairs.iter().filter_map(|pair| {
+                let made_ns = pair.newest[usize::from(quantum_safe)].trusted_at(now_ns)?;
+                Some((pair.receiver, sender, made_ns))
+            }));
+        }
+        rows.sort_unstable();
+        rows
+    }
+
+    fn apply_overtaken(&mut self, now_ns: i64) {
+        for ended in (self.overtaken).extract_if(.., |each| each.trusted_ns <= now_ns) {
+            let pairs = &mut self.pairs[ended.sender as usize];
+            if let Ok(place) = pairs.binary_search_by_key(&ended.receiver, |pair| pair.receiver) {
+                pairs[place].newest[usize::from(ended.quantum_safe)].trust_earlier(ended.made_ns);
+            }
+        }
+    }
+
+    pub fn of(&mut self, sender: u32, now_ns: i64) -> Option<Listeners<'_>> {
+        Some(Listeners {
+            sender,
+            now_ns,
+            overtaken: &mut self.overtaken,
             pairs: self.pairs.get_mut(sender as usize)?,
             next: 0,
             measured_ns: self.measured_ns,
@@ -121,23 +163,42 @@ impl Neighbours {
     }
 }
 
-impl Audience<'_> {
+impl Listeners<'_> {
     /// The receiver has verified a message. If that is the first of a counted encounter, returns
     /// the time since the two came into range. Receivers must come in rising order.
     #[inline]
-    pub fn accept(&mut self, receiver: u32, made_ns: i64, done_ns: i64) -> Option<i64> {
+    pub fn accept(
+        &mut self,
+        receiver: u32,
+        (made_ns, done_ns): (i64, i64),
+        quantum_safe: bool,
+    ) -> Option<i64> {
         while self.pairs.get(self.next)?.receiver < receiver {
             self.next += 1;
         }
         let pair = Some(&mut self.pairs[self.next]).filter(|pair| pair.receiver == receiver)?;
-        let before = pair.newest;
-        if before.is_some_and(|(newest_ns, _)| made_ns < newest_ns) {
+        let mut replace = |newest: &mut Newest, quantum_safe, done_ns| {
+            if let Some((made_ns, trusted_ns)) = newest.replace(made_ns, done_ns, self.now_ns) {
+                self.overtaken.push(Overtaken {
+                    sender: self.sender,
+                    receiver,
+                    quantum_safe,
+                    made_ns,
+                    trusted_ns,
+                });
+            }
+        };
+        if quantum_safe && pair.newest[1].is_older_than(made_ns) {
+            replace(&mut pair.newest[1], true, done_ns);
+        }
+        if !pair.newest[0].is_older_than(made_ns) {
             return None;
         }
+        let before = pair.newest[0].latest();
         // With several cores, a later message's check can end first.
         let done_ns = done_ns.max(before.map_or(0, |(_, verified_ns)| verified_ns));
         pair.sum_until(done_ns, self.measured_ns, self.sums);
-        pair.newest = Some((made_ns, done_ns));
+        replace(&mut pair.newest[0], false, done_ns);
         if pair.entered_ns > done_ns {
             return None;
         }
@@ -165,7 +226,7 @@ impl Pair {
     fn approaching(receiver: u32) -> Self {
         Self {
             receiver,
-            newest: None,
+            newest: Default::default(),
             entered_ns: NEVER,
             summed_ns: NEVER,
             stranger: true,
@@ -191,11 +252,12 @@ impl Pair {
             return;
         }
         // Of a neighbour never heard, what is known is as old as the encounter, at the least.
-        let made_ns = self.newest.map_or(self.entered_ns, |(made_ns, _)| made_ns);
+        let newest = self.newest[0].latest();
+        let made_ns = newest.map_or(self.entered_ns, |(made_ns, _)| made_ns);
         let span_ns = (end_ns - start_ns) as f64;
         sums.in_range_ns += span_ns;
         sums.age_ns2 += span_ns * ((start_ns - made_ns) as f64 + span_ns / 2.0);
-        if self.newest.is_some() {
+        if newest.is_some() {
             sums.aware_ns += (end_ns.min(made_ns + FRESH_NS) - start_ns).max(0) as f64;
         }
     }
@@ -221,7 +283,24 @@ mod tests {
     }
 
     fn accept(neighbours: &mut Neighbours, made_ms: i64, done_ms: i64) -> Option<i64> {
-        neighbours.of(1)?.accept(0, made_ms * MS, done_ms * MS)
+        let times_ns = (made_ms * MS, done_ms * MS);
+        neighbours.of(1, made_ms * MS)?.accept(0, times_ns, false)
+    }
+
+    #[test]
+    fn a_message_is_in_the_table_only_once_its_check_has_ended() {
+        let mut neighbours = Neighbours::new(300.0, (0, 10_000 * MS));
+        survey(&mut neighbours, 100.0, 0);
+        for made_ms in [100, 200, 300] {
+            accept(&mut neighbours, made_ms, made_ms + 250);
+        }
+        let mut made_ms = |now_ms| {
+            let rows = neighbours.trusted(now_ms * MS, false);
+            rows.first().map(|(_, _, made_ns)| made_ns / MS)
+        };
+        let seen = [349, 350, 449, 450, 550].map(&mut made_ms);
+        assert_eq!(seen, [None, Some(100), Some(100), Some(200), Some(300)]);
+        assert_eq!(neighbours.trusted(550 * MS, true), []);
     }
 
     #[test]

@@ -60,12 +60,13 @@ pub fn to_be_signed(payload: Vec<u8>, header: &[u8]) -> Vec<u8> {
     encoded
 }
 
-/// `signer` is a certificate, or its 8 B digest.
+/// `signer` is a certificate, its 8 B digest, or empty if the message names no signer.
 pub fn signed(to_be_signed: &[u8], signer: &[u8], signature: &Tagged) -> Result<Vec<u8>> {
     let start = [VERSION, SIGNED, signature.hash() as u8];
-    let form: &[u8] = match signer.len() == size_of::<HashedId8>() {
-        true => &[DIGEST],
-        false => &[CERTIFICATES, 1, 1], // a list of one
+    let form: &[u8] = match signer.len() {
+        0 => &[SELF],
+        8 => &[DIGEST],
+        _ => &[CERTIFICATES, 1, 1], // a list of one
     };
     Ok([
         &start[..],

@@ -62,11 +62,15 @@ pub fn parse(data: &[u8]) -> Result<Summary> {
     let length = read_length(&mut reader)?;
     let core = Reader(reader.take(length)?).array::<CORE_BYTES>()?;
     let field = |at: usize, width: usize| core.view_bits::<Msb0>()[at..at + width].load_be::<u32>();
+    // The highest value of each means "unavailable".
+    let (speed, heading) = (field(172, 13), field(185, 15));
     Ok(Summary {
         length: data.len() - reader.0.len(),
         station_id: field(10, 32),
         latitude: (i64::from(field(58, 31)) + MIN_LATITUDE) as i32,
         longitude: (i64::from(field(89, 32)) + MIN_LONGITUDE) as i32,
+        velocity: (speed < 8191 && heading < 28_800)
+            .then(|| (f64::from(speed) / 50.0, f64::from(heading) / 80.0)),
         detection_time_ms: None,
     })
 }

@@ -98,16 +98,23 @@ pub fn encode_denm(
 
 pub fn parse_cam(data: &[u8]) -> Result<Summary> {
     let (message, length) = decode::<cam::CAM>(data, CAM_ID)?;
-    let place = message
-        .cam
-        .cam_parameters
-        .basic_container
-        .reference_position;
+    let parameters = message.cam.cam_parameters;
+    let place = parameters.basic_container.reference_position;
+    let velocity = match parameters.high_frequency_container {
+        cam::HighFrequencyContainer::basicVehicleContainerHighFrequency(motion) => {
+            // The highest value of each means "unavailable".
+            let (speed, heading) = (motion.speed.speed_value.0, motion.heading.heading_value.0);
+            (speed < 16_383 && heading < 3601)
+                .then(|| (f64::from(speed) / 100.0, f64::from(heading) / 10.0))
+        }
+        _ => None,
+    };
     Ok(Summary {
         length,
         station_id: message.header.station_id.0,
         latitude: place.latitude.0,
         longitude: place.longitude.0,
+        velocity,
         detection_time_ms: None,
     })
 }
@@ -120,6 +127,7 @@ pub fn parse_denm(data: &[u8]) -> Result<Summary> {
         station_id: event.action_id.originating_station_id.0,
         latitude: event.event_position.latitude.0,
         longitude: event.event_position.longitude.0,
+        velocity: None,
         detection_time_ms: Some(event.detection_time.0),
     })
 }

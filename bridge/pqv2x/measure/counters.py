@@ -1,0 +1,112 @@
+"""Counts what became of every message. `DeliveryCounters` has those that went to the radio."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pqv2x._native import DeliveryCounters, RunningHash, Verdicts
+from pqv2x.seam import Integers, Stations
+from pqv2x.security.claim import Guarantee
+from pqv2x.security.host import Verification
+from pqv2x.security.message import Arrival, MessageType, Transmission
+from pqv2x.settings import RunSettings
+from pqv2x.tables import TABLES, Batch, Coded
+from pqv2x.units import NS_PER_S, to_ns
+
+if TYPE_CHECKING:
+    from pqv2x.station.station_table import StationTable
+
+_DEFAULT_WARMUP_NS = 2 * NS_PER_S
+
+
+def warmup_ns(settings: RunSettings, by_default: bool = True) -> int:
+    if settings.verdict.warmup is not None:
+        return to_ns(settings.verdict.warmup)
+    return min(_DEFAULT_WARMUP_NS, settings.duration_ns // 5) if by_default else 0
+
+
+class Metrics:
+    def __init__(self, settings: RunSettings, stations: "StationTable", warms_up: bool) -> None:
+        self._stations = stations
+        verdict, end_ns = settings.verdict, settings.duration_ns
+        from_ns = warmup_ns(settings, warms_up)
+        deadlines_ns = (to_ns(verdict.deadline), to_ns(verdict.confirm_deadline))
+        # Later messages would be cut off by the end of the run before their deadlines.
+        counted_ns = (from_ns, end_ns - max(deadlines_ns))
+        self.measured_ns = counted_ns
+        self.counters = DeliveryCounters(verdict.range, deadlines_ns, counted_ns)
+        self.fingerprint = RunningHash()
+        self._kinds: dict[tuple[str, str], int] = {}
+        self.commands_dropped = 0
+        self.unsent: Counter[str] = Counter()
+        self.oversized: tuple[int, int] | None = None  # bytes and airtime
+        self.max_oversized_bytes = 0
+        self.forgeries_received = self.forgeries_delivered = self.forgeries_accepted = 0
+        self.forgery_cost_ns = self.max_forgery_cost_ns = 0
+
+    def kind_number(self, type: MessageType, over_limit: str) -> int:
+        """The number by which the native counters know a row's `kind` and `over_limit`."""
+        return self._kinds.setdefault((type.name, over_limit), len(self._kinds))
+
+    def skip(self, station: int, type: MessageType, now_ns: int, outcome: str) -> None:
+        """Count a message that was due and could not be made, under one of `tables.OUTCOMES`."""
+        self._settle_unsent(Transmission(type, station, [], now_ns, now_ns), outcome)
+        self.unsent[outcome] += 1
+
+    def refuse_oversized(self, message: Transmission, size_bytes: int, airtime_ns: int) -> None:
+        self._settle_unsent(message, "failed_access")
+        if message.honest:
+            self.unsent["failed_access"] += 1
+            self.oversized = (size_bytes, airtime_ns)
+            self.max_oversized_bytes = max(self.max_oversized_bytes, size_bytes)
+
+    def count_confirmed_forgery(self, arrival: Arrival, verdicts: Verdicts) -> None:
+        stations = verdicts.stations_with("accepted")
+        self.forgeries_accepted += len(_among(arrival.sent.first_hearers, stations))
+
+    def count_forgery(
+        self, arrival: Arrival, verification: Verification, costs_ns: Integers
+    ) -> None:
+        self.forgeries_received += len(arrival.receivers)
+        self.forgery_cost_ns += int(costs_ns.sum())
+        self.max_forgery_cost_ns = max(self.max_forgery_cost_ns, int(costs_ns.max()))
+        if arrival.sent.type.auxiliary and not arrival.sent.type.secured:
+            return  # a control message, such as a key frame, says nothing that could be believed
+        fooled = _among(arrival.sent.first_hearers, verification.verdicts.stations_with("accepted"))
+        self.forgeries_delivered += len(fooled)
+        if (
+            verification.scheme
+            and verification.scheme.security_claim().quantum is Guarantee.CONFIRMED
+        ):
+            fooled = fooled[~self._stations.pqc[fooled]]  # the others wait for confirmation
+        self.forgeries_accepted += len(fooled)
+
+    def take_messages(self) -> Batch | None:
+        """The `messages` table's new rows."""
+        if not len(cells := self.counters.take_cells()):
+            return None
+        columns = cells.reshape(-1, len(TABLES["messages"].columns) - 1).T
+        made_ns, senders, kinds, honest, *counts, airtime_ns, ids = columns
+        named, limits = (Coded(texts, kinds) for texts in zip(*self._kinds, strict=True))
+        return [
+            made_ns / NS_PER_S,
+            senders,
+            named,
+            honest != 0,
+            *counts,
+            airtime_ns / NS_PER_S,
+            ids,
+            limits,
+        ]
+
+    def _settle_unsent(self, message: Transmission, outcome: str) -> None:
+        if message.honest and not message.type.auxiliary:
+            addresses = (message.sender, message.recipient)
+            self.counters.settle_unsent(
+                self._stations.positions, addresses, message.made_ns, outcome
+            )
+
+
+def _among(first_hearers: Stations | None, stations: Stations) -> Stations:
+    return stations if first_hearers is None else np.intersect1d(stations, first_hearers)

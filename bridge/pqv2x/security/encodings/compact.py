@@ -1,0 +1,236 @@
+"""The papers' sizes: payload | signer | trailer | signature. Integers are big-endian.
+
+The payload (the papers' `m`) begins with a header, so the header costs no extra bytes.
+"""
+
+import struct
+import sys
+from random import Random
+
+from pqv2x.its import HASHED_ID8_BYTES
+from pqv2x.security.encodings import (
+    HASHED_ID3_BYTES,
+    LAST_NS,
+    MAX_REQUESTS,
+    Encoding,
+    World,
+    refuse_trailer,
+)
+from pqv2x.security.encodings.fragmenter import Fragmenter
+from pqv2x.security.message import (
+    CertificatePart,
+    Message,
+    MessageType,
+    Motion,
+    Pieces,
+    Purpose,
+    SignRequest,
+    join,
+)
+from pqv2x.security.pki.authority import Authority
+from pqv2x.security.pki.certificate import FIELDS_BYTES, LENGTH_BYTES, Certificate
+from pqv2x.security.scheme import Draft, Identity, Scheme
+from pqv2x.units import NS_PER_MS
+
+_HEADER = struct.Struct(">BBHq")  # scheme, signer's form, payload's length, time of making
+HEADER_BYTES = _HEADER.size
+_MAX_PAYLOAD_BYTES = 0xFFFF
+NO_SIGNER, DIGEST, CERTIFICATE, PART = range(4)
+
+_PART = struct.Struct(f">{HASHED_ID8_BYTES}sHHH")  # digest, number, count of parts, length
+# Room kept for the trailer beside a part of a certificate, and the least that a part carries.
+_TRAILER_ROOM_BYTES = 64
+_MIN_PART_BYTES = 256
+
+# For a scheme that reads motion, a CAM's padding ends with x, y and speed in cm, and 0.1 degrees.
+_MOTION = struct.Struct(">iiHH")
+
+# Gonçalves and Leithardt's alert: this mark (1), the station (3), the time in milliseconds (4).
+_SHORT_MARK = b"\xff"
+SHORT_ALERT_BYTES = 8
+
+_SIGNER, _SIGNATURE = Purpose.CERTIFICATE, Purpose.SIGNATURE  # enum members are slow to look up
+_NO_SIGNATURE = (sys.maxsize, True)
+
+
+def short_alert(station: int, clock_ns: int) -> bytes:
+    return _SHORT_MARK + station.to_bytes(3) + (clock_ns // NS_PER_MS).to_bytes(4)
+
+
+class CompactDraft(Draft, kw_only=True):
+    scheme: Scheme
+    identity: Identity
+    pieces: Pieces  # `head`, by purpose
+
+
+class Compact(Encoding[CompactDraft]):
+    has_network_headers = False
+
+    def __init__(self, world: World, frame_bytes: int) -> None:
+        self._world, self.fragmenter = world, Fragmenter(frame_bytes)
+        # By scheme's code: where a signature begins, and whether it covers the payload alone.
+        self._signatures: dict[int, tuple[int, bool]] = {}
+
+    def admit(self, scheme: Scheme, rng: Random) -> None:
+        profile = scheme.security_profile
+        scheme.pki = Authority(scheme.code, profile, scheme.authority)
+        if profile and profile.algorithm:
+            self._signatures[scheme.code] = (profile.signature_at, profile.signs_payload_only)
+
+    def draft(
+        self, scheme: Scheme, identity: Identity, request: SignRequest, rng: Random
+    ) -> CompactDraft:
+        body, certificate, motion = request.body, identity.certificate, None
+        if request.requests:
+            field = bytes([len(request.requests)]) + b"".join(request.requests)
+            body = _in_padding(body, request.type.requests_at or 0, field)
+        if scheme.reads_motion and request.type.service == "awareness":
+            _, x_m, y_m, speed_m_per_s, heading_deg = self._world.fix(request.station)
+            in_cm = (round(100 * each) for each in (x_m, y_m, speed_m_per_s))
+            field = _MOTION.pack(*in_cm, round(10 * heading_deg) % 3600)
+            at = max(len(body[0][1]) - len(field), (request.type.requests_at or 0) + 1)
+            body, motion = _in_padding(body, at, field), _motion_in(field)
+        if not scheme.uses_certificates:
+            form, signer = NO_SIGNER, b""
+        elif request.with_certificate:
+            form, signer = CERTIFICATE, certificate.encoded
+        elif part := request.part:
+            fields = _PART.pack(certificate.digest, part.number, part.total, len(part.data))
+            form, signer = PART, fields + part.data
+        else:
+            form, signer = DIGEST, certificate.digest
+        data = body[0][1] if len(body) == 1 else join(body)
+        if HEADER_BYTES + len(data) > _MAX_PAYLOAD_BYTES:
+            raise ValueError(f"A body has {_MAX_PAYLOAD_BYTES - HEADER_BYTES:,} B at most")
+        header = _HEADER.pack(scheme.code, form, HEADER_BYTES + len(data), request.clock_ns)
+        payload = header + data
+        return CompactDraft(
+            payload,
+            payload + signer,
+            request.clock_ns,
+            rng,
+            form == CERTIFICATE,
+            request.type.alert,
+            motion,
+            scheme=scheme,
+            identity=identity,
+            # The header counts as part of whatever the body begins with.
+            pieces=[(body[0][0], header), *body, (_SIGNER, signer)],
+        )
+
+    def draft_short_alert(
+        self, scheme: Scheme, identity: Identity, request: SignRequest, rng: Random
+    ) -> CompactDraft:
+        """Gonçalves and Leithardt's alert is its own header, and names no signer."""
+        alert = short_alert(request.station, request.clock_ns)
+        pieces = [(Purpose.PAYLOAD, alert)]
+        return CompactDraft(
+            alert, alert, request.clock_ns, rng, scheme=scheme, identity=identity, pieces=pieces
+        )
+
+    def finish(
+        self, draft: CompactDraft, trailer: Pieces, signature: bytes | None = None
+    ) -> Pieces:
+        profile, identity = draft.scheme.security_profile, draft.identity
+        if not (profile and profile.algorithm):
+            return [*draft.pieces, *trailer]
+        if signature is None:
+            if trailer and profile.algorithm.varies_in_length:
+                raise refuse_trailer(draft.scheme)
+            signed = draft.payload
+            if not profile.signs_payload_only:
+                signed = draft.head
+                for _, data in trailer:
+                    signed += data
+                signed += identity.certificate.hash
+            signature = profile.algorithm.sign(identity.keys["signing"], signed, draft.rng)
+        return [*draft.pieces, *trailer, (_SIGNATURE, signature)]
+
+    def unsigned(self, request: SignRequest) -> Pieces:
+        body = request.body
+        header = _HEADER.pack(0, NO_SIGNER, HEADER_BYTES + len(join(body)), request.clock_ns)
+        return [(body[0][0], header), *body]
+
+    def parse(self, data: bytes, type: MessageType | None = None) -> Message | None:
+        digest = certificate = part = None
+        if data[:1] == _SHORT_MARK and len(data) >= SHORT_ALERT_BYTES:
+            code, made_ns = 0, int.from_bytes(data[4:8]) * NS_PER_MS
+            end = SHORT_ALERT_BYTES
+            payload = body = data[:end]
+        elif len(data) < HEADER_BYTES:
+            return None
+        else:
+            code, form, at, made_ns = _HEADER.unpack_from(data)
+            if form == DIGEST:
+                end = at + HASHED_ID8_BYTES
+                digest = data[at:end]
+            elif form == CERTIFICATE:
+                end = at + max(int.from_bytes(data[at : at + LENGTH_BYTES]), FIELDS_BYTES)
+                certificate = data[at:end]
+            elif form == PART and at + _PART.size <= len(data):
+                digest, number, total, length = _PART.unpack_from(data, at)
+                end = at + _PART.size + length
+                part = CertificatePart(number, total, data[at + _PART.size : end])
+            elif form == NO_SIGNER:
+                end = at
+            else:
+                return None
+            if at < HEADER_BYTES or end > len(data) or not 0 <= made_ns <= LAST_NS:
+                return None
+            payload, body = data[:at], data[HEADER_BYTES:at]
+        requests = []
+        if type and (start := type.requests_at) is not None and len(body) > start:
+            for number in range(min(body[start], MAX_REQUESTS)):
+                request_at = start + 1 + number * HASHED_ID3_BYTES
+                requests.append(body[request_at : request_at + HASHED_ID3_BYTES])
+        signature_at, payload_only = self._signatures.get(code, _NO_SIGNATURE)
+        head, rest = data[:end], data[end:]
+        trailer, signature = rest[:signature_at], rest[signature_at:]
+        return Message(
+            *(code, made_ns, payload, body, head, trailer, digest, certificate, part, requests),
+            *(signature, None if payload_only else head + trailer),
+        )
+
+    def claimed_motion(self, data: bytes) -> Motion | None:
+        message = self.parse(data)
+        return _motion_in(message.body) if message and len(message.body) > _MOTION.size else None
+
+    def redated(self, data: bytes, clock_ns: int) -> Pieces | None:
+        message = self.parse(data)
+        if message is None or len(message.payload) < HEADER_BYTES:
+            return None
+        header = _HEADER.pack(message.scheme_code, data[1], len(message.payload), clock_ns)
+        return [
+            (Purpose.PAYLOAD, header + message.body),
+            (_SIGNER, message.head[len(message.payload) :]),
+            (_SIGNATURE, message.trailer + message.signature),
+        ]
+
+    def read_certificate(self, encoded: bytes) -> Certificate:
+        return Certificate.of(encoded)
+
+    def split(self, certificate: Certificate, body: Pieces, limit: int) -> list[CertificatePart]:
+        encoded = certificate.encoded
+        room_bytes = limit - HEADER_BYTES - len(join(body)) - _TRAILER_ROOM_BYTES
+        if len(encoded) <= room_bytes:
+            return []
+        size = max(room_bytes - _PART.size, _MIN_PART_BYTES)
+        parts = [encoded[at : at + size] for at in range(0, len(encoded), size)]
+        return [CertificatePart(number, len(parts), data) for number, data in enumerate(parts)]
+
+    def room_for_requests(self, scheme: Scheme, type: MessageType, body: Pieces) -> int:
+        padding_bytes = len(body[0][1]) - (type.requests_at or 0) - 1
+        if scheme.reads_motion:
+            padding_bytes -= _MOTION.size
+        return min(max(padding_bytes, 0) // HASHED_ID3_BYTES, MAX_REQUESTS)
+
+
+def _in_padding(body: Pieces, at: int, field: bytes) -> Pieces:
+    """The body with `field` written over its first piece."""
+    (purpose, data), *rest = body
+    return [(purpose, data[:at].ljust(at, b"\0") + field + data[at + len(field) :]), *rest]
+
+
+def _motion_in(body: bytes) -> Motion:
+    x_cm, y_cm, speed_cm_per_s, heading = _MOTION.unpack(body[-_MOTION.size :])
+    return Motion(x_cm / 100, y_cm / 100, speed_cm_per_s / 100, heading / 10)

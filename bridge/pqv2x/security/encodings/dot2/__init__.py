@@ -1,0 +1,265 @@
+"""The encodings `etsi` and `wave`: IEEE 1609.2 around a CAM, a DENM or a BSM.
+
+If a scheme's profile has an algorithm, that signs the envelope, and the scheme's trailer goes in
+an extension of our own, after the message and under the signature. Any other scheme's trailer
+stands where the signature would.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pqv2x import its
+from pqv2x._native import ItsDraft, ItsPacket, encode_tail, parse_tail
+from pqv2x.crypto.hashes import sha256
+from pqv2x.errors import RunError
+from pqv2x.geodesy import Geodesy
+from pqv2x.its import Record
+from pqv2x.security.clock import ITS_ZERO_US, its_time_us
+from pqv2x.security.encodings import LAST_NS, MAX_REQUESTS, Encoding, World, refuse_trailer
+from pqv2x.security.encodings.compact import HEADER_BYTES
+from pqv2x.security.encodings.dot2.fragmenter import Dot2Fragmenter
+from pqv2x.security.encodings.dot2.senders import Senders
+from pqv2x.security.message import Message, MessageType, Motion, Pieces, Purpose, SignRequest, join
+from pqv2x.security.pki.authority import Authority
+from pqv2x.security.pki.certificate import Certificate
+from pqv2x.security.pki.tickets import Ticket, TicketAuthority
+from pqv2x.security.scheme import Draft, Identity, Scheme
+from pqv2x.units import NS_PER_MS
+
+ETHERTYPES = {"etsi": its.GEONETWORKING, "wave": its.WSMP}
+# An SSP's first byte is its version. These allow an ordinary car's CAMs, and any DENM.
+_PERMISSIONS = {
+    its.GEONETWORKING: {its.CAM_PSID: b"\1\0\0", its.DENM_PSID: b"\1\xff\xff\xff"},
+    its.WSMP: {its.BSM_PSID: b""},
+}
+_PSIDS_BY_PORT = {
+    its.CAM_PORT: its.CAM_PSID,
+    its.DENM_PORT: its.DENM_PSID,
+    its.OWN_PORT: its.OWN_PSID,
+}
+_LOW_FREQUENCY_NS = 500 * NS_PER_MS  # ETSI EN 302 637-2, 6.1.3
+_UNITS_PER_DEGREE = 1e7
+_HASH_BYTES = 32
+_CONTINUED_BYTES = 3 + _HASH_BYTES
+_TICKETS_KEPT = 1024
+# Enum members are slow to look up.
+_FIELDS, _BODY, _CONTINUED = Record.FIELDS.value, Record.BODY.value, Record.CONTINUED.value
+_PAYLOAD, _SIGNER, _SIGNATURE = Purpose.PAYLOAD, Purpose.CERTIFICATE, Purpose.SIGNATURE
+_FRAMING = Purpose.FRAMING
+
+
+class _Unsigned(Struct, gc=False):
+    """A packet before its security."""
+
+    packet: ItsDraft
+    message_bytes: int  # of the CAM, DENM or BSM
+    extension: bytes  # our extension so far: padding, or a body that has no standard form
+    own_body: bytes  # that body
+    sizes: list[tuple[Purpose, int]]
+
+
+class Dot2Draft(Draft, kw_only=True):
+    scheme: Scheme
+    identity: Identity
+    unsigned: _Unsigned
+
+
+class Dot2(Encoding[Dot2Draft]):
+    has_network_headers = True
+
+    def __init__(
+        self, encoding: str, world: World, geodesy: Geodesy, frame_bytes: int, pads: bool
+    ) -> None:
+        """If it `pads`, a CAM or a BSM has the size of the protocol's payload, and no path."""
+        self._pads = pads
+        self.ethertype = ethertype = ETHERTYPES[encoding]
+        self._is_wave = ethertype == its.WSMP
+        self._senders = Senders(ethertype, world, geodesy)
+        self.fragmenter: Dot2Fragmenter = Dot2Fragmenter(ethertype, self._senders, frame_bytes)
+        self._issuers: dict[bytes | None, TicketAuthority] = {}
+        self._tags: dict[int, int] = {}  # of each scheme's signatures, by its code
+        self._tickets = lru_cache(_TICKETS_KEPT)(partial(Ticket.read, issuers=self._issuers))
+        self._to_metres: Callable[[float, float], tuple[float, float]] | None = None
+
+    def admit(self, scheme: Scheme, rng: Random) -> None:
+        profile, permissions = scheme.security_profile, _PERMISSIONS[self.ethertype]
+        pki = TicketAuthority(scheme.code, profile, scheme.authority, permissions)
+        self._tags[scheme.code] = pki.tag
+        if scheme.uses_certificates:
+            scheme.pki = pki = pki.with_chain(rng)
+            self._issuers[pki.aa_digest] = pki
+        else:  # its stations need a certificate only for the address that comes from its digest
+            scheme.pki = Authority(scheme.code, profile, scheme.authority)
+
+    def forget(self, station: int) -> None:
+        self._senders.forget(station)
+
+    def draft(
+        self, scheme: Scheme, identity: Identity, request: SignRequest, rng: Random
+    ) -> Dot2Draft:
+        unsigned, motion = self._unsigned(request, identity.certificate.digest), None
+        head = unsigned.packet.head + unsigned.own_body
+        if scheme.reads_motion and request.type.service == "awareness":
+            motion = self.claimed_motion(unsigned.packet.unsigned(b""))
+        with_certificate = request.with_certificate and scheme.uses_certificates
+        return Dot2Draft(
+            *(head, head, request.clock_ns, rng, with_certificate, request.type.alert, motion),
+            scheme=scheme,
+            identity=identity,
+            unsigned=unsigned,
+        )
+
+    def finish(self, draft: Dot2Draft, trailer: Pieces, signature: bytes | None = None) -> Pieces:
+        scheme, unsigned, ticket = draft.scheme, draft.unsigned, draft.identity.certificate
+        packet, extension = unsigned.packet, unsigned.extension
+        if scheme.checks_nothing:
+            return _apportion(packet.unsigned(extension), unsigned.sizes)
+        signer = annex = b""
+        if isinstance(ticket, Ticket):
+            signer, at = ticket.digest, ticket.standard_bytes
+            if draft.with_certificate:
+                signer, annex = ticket.encoded[:at], ticket.encoded[at:]
+        elif scheme.uses_certificates:
+            raise RunError(f"The scheme {scheme.name} must enrol through self.pki.certify.")
+        algorithm = scheme.security_profile and scheme.security_profile.algorithm
+        if not algorithm:
+            signature, trailer = trailer[0][1] if len(trailer) == 1 else join(trailer), []
+        elif signature is None and trailer and algorithm.varies_in_length:
+            raise refuse_trailer(scheme)
+        added, rest = encode_tail([(_FIELDS, join(trailer))]) + annex if trailer else annex, b""
+        if len(added) > _CONTINUED_BYTES:
+            sizes = (unsigned.message_bytes, len(packet.head), len(signer))
+            room = self.fragmenter.room_for_extension(*sizes) - len(extension)
+            if len(added) > room:
+                # A legacy receiver can verify only a whole envelope, so only our records split.
+                kept = max(room - _CONTINUED_BYTES, 0)
+                rest = added[kept:]
+                added = encode_tail([(_CONTINUED, sha256(rest) + added[:kept])])
+        tbs_data = packet.to_be_signed(extension + added)
+        if signature is None:
+            assert algorithm
+            signed = sha256(tbs_data) + ticket.hash  # IEEE 1609.2, 5.3.1
+            signature = algorithm.sign(draft.identity.keys["signing"], signed, draft.rng)
+        data = packet.signed(tbs_data, signer, (self._tags[scheme.code], signature)) + rest
+        by_purpose = [*unsigned.sizes, (_SIGNER, len(signer) + len(annex))]
+        for purpose, field in (*trailer, (_SIGNATURE, signature)):
+            by_purpose.append((purpose, len(field)))
+        return _apportion(data, by_purpose)
+
+    def unsigned(self, request: SignRequest) -> Pieces:
+        unsigned = self._unsigned(request, self._senders.digest(request.station))
+        return _apportion(unsigned.packet.unsigned(unsigned.extension), unsigned.sizes)
+
+    def _unsigned(self, request: SignRequest, digest: bytes) -> _Unsigned:
+        sender, clock_ns = self._senders.signing_as(request.station, digest), request.clock_ns
+        service, extension, body = request.type.service, b"", b""
+        if service == "awareness":
+            if self._is_wave:
+                psid, message = its.BSM_PSID, sender.its.bsm()
+            else:
+                if low_frequency := not self._pads and clock_ns >= sender.low_frequency_due_ns:
+                    sender.low_frequency_due_ns = clock_ns + _LOW_FREQUENCY_NS
+                psid, message = its.CAM_PSID, sender.its.cam(low_frequency)
+            if self._pads:
+                extension = bytes(max(HEADER_BYTES + len(join(request.body)) - len(message), 0))
+        elif service == "hazard" and not self._is_wave:
+            psid, message = its.DENM_PSID, self._senders.denm(sender, join(request.body))
+        else:
+            psid, message, body = its.OWN_PSID, b"", join(request.body)
+            extension = encode_tail([(_BODY, body)])
+        sizes = [(_PAYLOAD, len(message) + len(extension))]
+        if body:
+            sizes = [(purpose, len(piece)) for purpose, piece in request.body]
+        packet = sender.its.draft(psid, message, ITS_ZERO_US + clock_ns // 1000, request.requests)
+        return _Unsigned(packet, len(message), extension, body, sizes)
+
+    def parse(self, data: bytes, type: MessageType | None = None) -> Message | None:
+        try:
+            packet = ItsPacket(self.ethertype, data)
+            extension, rest = packet.tail, data[packet.length :]
+            records, annex = _read_extension(extension, rest) if extension or rest else ({}, b"")
+        except ValueError:
+            return None
+        head, service, body = packet.head, packet.service or 0, packet.message
+        psid = service if self._is_wave else _PSIDS_BY_PORT.get(service)
+        if psid == its.OWN_PSID:
+            body = records.get(_BODY, b"")
+            head += body
+        elif packet.station_id is None:
+            return None
+        elif psid == its.DENM_PSID:
+            body = self._senders.accidents.get(body, body)
+        if (signature := packet.signature) is None:
+            return Message(0, 0, head, body, head, b"")
+        made_ns, certificate = (
+            ((packet.generation_time_us or 0) - ITS_ZERO_US) * 1000,
+            packet.certificate,
+        )
+        is_known = signature[0] in self._tags.values()
+        if not is_known or packet.psid != psid or not 0 <= made_ns <= LAST_NS:
+            return None
+        return Message(
+            *(0, made_ns, head, body, head, records.get(_FIELDS, b"")),
+            digest=packet.digest,
+            certificate=certificate and certificate.canonical + annex,
+            requests=packet.requests[:MAX_REQUESTS],
+            signature=signature[1],
+            tbs_data=sha256(packet.to_be_signed),
+            psid=psid,
+        )
+
+    def under(self, scheme: Scheme, message: Message) -> Message:
+        if scheme.security_profile and scheme.security_profile.algorithm:
+            return replace(message, scheme_code=scheme.code)
+        trailer = message.trailer + message.signature
+        return replace(message, scheme_code=scheme.code, trailer=trailer, signature=b"")
+
+    def claimed_motion(self, data: bytes) -> Motion | None:
+        """Its x and y are east and north of the first position that the run claimed."""
+        packet = ItsPacket(self.ethertype, data)
+        if not (packet.position and packet.velocity):
+            return None
+        latitude, longitude = (units / _UNITS_PER_DEGREE for units in packet.position)
+        if abs(latitude) > 90:  # the standards' "unavailable"
+            return None
+        if self._to_metres is None:
+            import pyproj
+
+            self._to_metres = pyproj.Proj(proj="tmerc", lat_0=latitude, lon_0=longitude)
+        x_m, y_m = self._to_metres(longitude, latitude)
+        return Motion(x_m, y_m, *packet.velocity)
+
+    def read_certificate(self, encoded: bytes) -> Certificate:
+        return self._tickets(encoded)
+
+    def redated(self, data: bytes, clock_ns: int) -> Pieces | None:
+        if (message := self.parse(data)) is None:
+            return None
+        old, new = (its_time_us(ns).to_bytes(8) for ns in (message.made_ns, clock_ns))
+        return [(_PAYLOAD, data.replace(old, new, 1))]
+
+
+def _read_extension(extension: bytes, rest: bytes) -> tuple[dict[int, bytes], bytes]:
+    """Its records, completed by what later packets held; and the records of the ticket's annex."""
+    records = dict(parse_tail(extension))
+    if (continued := records.get(_CONTINUED)) is not None:
+        if continued[:_HASH_BYTES] != sha256(rest):
+            raise ValueError("the rest of the extension is not what was signed")
+        records.update(parse_tail(continued[_HASH_BYTES:] + rest))
+    elif rest:
+        raise ValueError("bytes follow the packet")
+    kinds = (Record.PQ_KEY, Record.PQ_CERTIFICATION)
+    return records, encode_tail([(kind, records[kind]) for kind in kinds if kind in records])
+
+
+def _apportion(data: bytes, sizes: list[tuple[Purpose, int]]) -> Pieces:
+    """Pieces that are as long as each purpose's bytes, wherever those lie. The rest is framing."""
+    pieces, at = [], 0
+    for purpose, size in sizes:
+        pieces.append((purpose, data[at : (at := at + size)]))
+    pieces.append((_FRAMING, data[at:]))
+    return pieces

@@ -1,0 +1,1 @@
+"""Certificates: who issues them, which one a station sends, and which ones a receiver trusts."""

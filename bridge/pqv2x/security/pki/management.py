@@ -1,0 +1,130 @@
+"""The PKI of a run: every station's pseudonyms, what each receiver trusts, and its requests.
+
+Requests follow IEEE 1609.2's peer-to-peer certificate distribution (P2PCD).
+"""
+
+from collections.abc import Container, Iterable
+
+import numpy as np
+
+from pqv2x._native import NEVER, WantedCertificates
+from pqv2x.crypto import Work
+from pqv2x.errors import RunError
+from pqv2x.seam import Integers, Stations
+from pqv2x.security.encodings import HASHED_ID3_BYTES
+from pqv2x.security.host import SecurityHost
+from pqv2x.security.pki.pseudonyms import Pseudonyms
+from pqv2x.security.pki.store import CertificateStore, StoredCertificate
+from pqv2x.security.scheme import Identity
+from pqv2x.security.scheme_set import SchemeSet
+from pqv2x.security.selector import SchemeSelector
+from pqv2x.units import NS_PER_S
+
+# Each receiver drops what it keeps on a sender that it has not heard for this long.
+FORGET_AFTER_NS = 120 * NS_PER_S
+FORGET_PERIOD_NS = 30 * NS_PER_S
+_MAX_WANTED = 256  # an RSU sends no CAMs, so it never asks, and its list would grow for ever
+
+
+class Pki:
+    def __init__(self, host: SecurityHost, schemes: SchemeSet) -> None:
+        self._host, self._schemes = host, schemes
+        self.store = CertificateStore(schemes.encoding.read_certificate)
+        self.pseudonyms: dict[int, Pseudonyms] = {}
+        self.selector = SchemeSelector(host, schemes, self.pseudonyms) if schemes.adapts else None
+        self.asks = schemes.uses_certificates and schemes.settings.certificate_requests
+        self.wanted = WantedCertificates(_MAX_WANTED)
+        # The certificate that each station last sent under, and each such station by HashedId3.
+        self.answers_for: dict[int, bytes] = {}
+        self._owners: dict[bytes, int] = {}
+        self.asked: set[int] = set()  # those that must send their certificates next
+        # The work of checking the authorities' certificates, at PQC stations and at legacy ones.
+        self._chain_checks: dict[bool, Work] = {True: [], False: []}
+        for scheme in schemes.all:
+            valid, work = scheme.meter.measure(scheme.pki.verify_chain)
+            if not valid:
+                raise RunError(f"The root did not certify the authority of {scheme.name}.")
+            self._chain_checks[True] += work
+            if scheme.security_profile and not scheme.security_profile.ca.quantum_safe:
+                self._chain_checks[False] += work
+
+    def joined(self, station: int, pqc: bool) -> None:
+        host = self._host
+        timers = host.rng(station, "security-timers")
+        scheme = self._schemes.first_choice(pqc)
+        self.pseudonyms[station] = Pseudonyms(scheme, host.rng(station, "keys"), timers)
+        if work := self._chain_checks[pqc]:
+            host.charge(station, work)
+        if self.selector:
+            self.selector.joined(station, pqc, timers)
+        for stateful in self._schemes.stateful.values() if pqc else ():
+            stateful.station_joined(station)
+
+    def left(self, station: int, pqc: bool) -> None:
+        del self.pseudonyms[station]
+        if self.selector:
+            self.selector.left(station)
+        self.wanted.take(station)
+        self.asked.discard(station)
+        self._stop_answering(station)
+        self._schemes.encoding.forget(station)
+        for stateful in self._schemes.stateful.values() if pqc else ():
+            stateful.station_left(station)
+
+    def identity(self, station: int) -> Identity | None:
+        """What the station last signed as, if it is there and has enrolled."""
+        own = self.pseudonyms.get(station)
+        pseudonym = own.by_scheme.get(own.scheme.code) if own else None
+        return pseudonym.identity if pseudonym else None
+
+    def any_identity(self) -> Identity | None:
+        """One under the run's first scheme, whose keys show what that scheme rests on."""
+        pseudonyms = (own.by_scheme.get(0) for own in self.pseudonyms.values())
+        return next((pseudonym.identity for pseudonym in pseudonyms if pseudonym), None)
+
+    def check(self, entry: StoredCertificate, pqc: bool) -> tuple[bool, Work]:
+        """Whether such receivers trust the certificate, and the work that each does to find out."""
+        if pqc not in entry.checks:
+            entry.checks[pqc] = (False, [])
+            if issuer := self._schemes.by_code.get(entry.certificate.scheme_code):
+                check = issuer.check_certificate
+                entry.checks[pqc] = issuer.meter.measure(check, entry.certificate, pqc)
+        return entry.checks[pqc]
+
+    def add_certificate(self, stations: Stations, encoded: bytes) -> Integers:
+        host = self._host
+        trusted_ns = np.full(len(stations), NEVER)
+        try:
+            entry = self.store.add(self.store.read(encoded), host.now_ns)
+        except ValueError:
+            return trusted_ns
+        for pqc in (True, False):
+            if len(group := stations[host.pqc(stations) == pqc]):
+                trusted, work = self.check(entry, pqc)
+                known = entry.known if trusted else entry.rejected
+                verdicts = host.cpus.verify(group, trusted, [], known, True, work, None)
+                accepted = np.isin(stations, verdicts.stations_with("accepted"))
+                trusted_ns[accepted] = verdicts.accepted_ns()
+        return trusted_ns
+
+    def answer_for(self, station: int, digest: bytes) -> None:
+        """From now on the station answers requests for this certificate, and for no other."""
+        self._stop_answering(station)
+        self._owners[digest[-HASHED_ID3_BYTES:]], self.answers_for[station] = station, digest
+
+    def hear_requests(self, requests: Iterable[bytes], hearers: Container[int]) -> None:
+        """Requests in unverified messages count too, or two strangers would wait for each other."""
+        for request in requests:
+            if (owner := self._owners.get(request)) is not None and owner in hearers:
+                self.asked.add(owner)
+
+    def forget_silent(self) -> None:
+        since_ns = self._host.now_ns - FORGET_AFTER_NS
+        forgotten = self.store.forget_silent(since_ns, FORGET_AFTER_NS // FORGET_PERIOD_NS)
+        for scheme in self._schemes.stateful.values():
+            scheme.forget_silent(since_ns)
+            for digest, stations in forgotten.items():
+                scheme.forget_at(digest, stations)
+
+    def _stop_answering(self, station: int) -> None:
+        self._owners.pop(self.answers_for.pop(station, b"")[-HASHED_ID3_BYTES:], None)

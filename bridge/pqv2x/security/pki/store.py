@@ -1,0 +1,121 @@
+"""What each receiver trusts: the certificates that it has checked, and those it holds revoked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pqv2x._native import KnownFrom, StationMap
+from pqv2x.crypto import Work
+from pqv2x.device.cpus import Flags
+from pqv2x.seam import Integers, Stations
+from pqv2x.security.encodings import HASHED_ID3_BYTES
+from pqv2x.security.message import CertificatePart, Message
+from pqv2x.security.pki.certificate import Certificate
+
+
+@dataclass(slots=True)
+class StoredCertificate:
+    certificate: Certificate
+    heard_ns: int = 0
+    known: KnownFrom = field(default_factory=KnownFrom)
+    rejected: KnownFrom = field(default_factory=lambda: KnownFrom(rejected=True))
+    # By whether the receiver is PQC: the check's result, which is reached once, and its work,
+    # for which each receiver pays.
+    checks: dict[bool, tuple[bool, Work]] = field(default_factory=dict)
+
+    def strangers_among(self, stations: Stations) -> list[int]:
+        return [each for each in self.known.strangers_among(stations) if each not in self.rejected]
+
+
+@dataclass(slots=True)
+class _Assembly:
+    heard_ns: int = 0
+    # By number: the first version heard, and when each holder last heard that.
+    parts: dict[int, tuple[bytes, dict[int, int]]] = field(default_factory=dict)
+
+
+class CertificateStore:
+    """One object holds the stores of all receivers, as most certificates are in many."""
+
+    def __init__(self, read: Callable[[bytes], Certificate] = Certificate.of) -> None:
+        self.read = read
+        self._entries: dict[bytes, StoredCertificate] = {}
+        self._assemblies: dict[tuple[bytes, int], _Assembly] = {}  # by digest and count of parts
+        # By digest: from when each receiver rejects the certificate. It is never forgotten.
+        self.revoked: dict[bytes, StationMap] = {}
+
+    def hear(
+        self, message: Message, receivers: Stations, now_ns: int
+    ) -> tuple[StoredCertificate | None, Flags]:
+        """The signer's certificate if anyone has heard it, and to whom this message brings it."""
+        if message.certificate is not None:
+            return self.add(self.read(message.certificate), now_ns), True
+        digest, part = message.digest or b"", message.part
+        completed = self._hear_part(digest, part, receivers, now_ns) if part else False
+        if entry := self._entries.get(digest):
+            entry.heard_ns = now_ns
+        return entry, completed
+
+    def requests(self, station: int, wanted: list[bytes], most: int) -> list[bytes]:
+        """The HashedId3 of the first few of those that it has since neither got nor rejected."""
+        requests = []
+        for digest in wanted:
+            entry = self._entries.get(digest)
+            if entry is None or not (station in entry.known or station in entry.rejected):
+                requests.append(digest[-HASHED_ID3_BYTES:])
+        return requests[:most]
+
+    def revoke(self, digest: bytes, stations: Stations, from_ns: Integers) -> None:
+        revoked = self.revoked.setdefault(digest, StationMap())
+        revoked.set(stations, np.minimum(revoked.get(stations), from_ns))
+
+    def forget_silent(self, since_ns: int, periods: int) -> dict[bytes, Stations]:
+        """Call it once a period, with the time `periods` ago. Returns who forgot which digest."""
+        self._entries = {d: e for d, e in self._entries.items() if e.heard_ns >= since_ns}
+        self._assemblies = {d: a for d, a in self._assemblies.items() if a.heard_ns >= since_ns}
+        for assembly in self._assemblies.values():
+            for _, holders in assembly.parts.values():
+                for station in [each for each, heard_ns in holders.items() if heard_ns < since_ns]:
+                    del holders[station]
+        forgotten = {}
+        for digest, entry in self._entries.items():
+            entry.rejected.forget_silent(periods)
+            if len(stations := entry.known.forget_silent(periods)):
+                forgotten[digest] = stations
+        return forgotten
+
+    def add(self, certificate: Certificate, now_ns: int) -> StoredCertificate:
+        if (entry := self._entries.get(certificate.digest)) is None:
+            entry = self._entries[certificate.digest] = StoredCertificate(certificate)
+        entry.heard_ns = now_ns
+        if entry.certificate.encoded == certificate.encoded:
+            return entry
+        # Anyone can make a second certificate with the same digest, by changing a ticket's annex.
+        # It is checked afresh, and replaces the first only if the first failed its check.
+        other = StoredCertificate(certificate, now_ns)
+        if not all(trusted for trusted, _ in entry.checks.values()):
+            self._entries[certificate.digest] = other
+        return other
+
+    def _hear_part(
+        self, digest: bytes, part: CertificatePart, receivers: Stations, now_ns: int
+    ) -> Flags:
+        """Which receivers now hold every part."""
+        if part.number >= part.total:
+            return False
+        assembly = self._assemblies.setdefault((digest, part.total), _Assembly())
+        assembly.heard_ns, parts = now_ns, assembly.parts
+        data, holders = parts.setdefault(part.number, (part.data, {}))
+        if data == part.data:
+            holders.update(dict.fromkeys(receivers.tolist(), now_ns))
+        if len(parts) < part.total:
+            return False
+        certificate = Certificate.of(b"".join(parts[n][0] for n in range(part.total)))
+        if certificate.digest != digest:
+            del self._assemblies[digest, part.total]
+            return False
+        if digest not in self._entries:
+            self.add(certificate, now_ns)
+        complete = set(receivers.tolist()).intersection(*(held for _, held in parts.values()))
+        return np.isin(receivers, list(complete))

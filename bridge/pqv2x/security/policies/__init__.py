@@ -1,1 +1,0 @@
-"""The built-in policies of `adaptive`. They use only what a plugin can."""

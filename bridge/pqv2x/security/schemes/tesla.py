@@ -1,0 +1,336 @@
+"""ECDSA at once, and post-quantum confirmation about 100 ms later. Ours, and experimental.
+
+A post-quantum CA signs each chain's root. That credential travels in erasure-coded shares.
+"""
+
+import math
+from collections import deque
+from random import Random
+
+import numpy as np
+
+from pqv2x.crypto import ECDSA, MeteredSignature, Work, erasure
+from pqv2x.security import (
+    NEVER,
+    Certificate,
+    Clocks,
+    Confirm,
+    Draft,
+    Identity,
+    Integers,
+    Key,
+    Label,
+    LatestParts,
+    Message,
+    MessageType,
+    Pieces,
+    Purpose,
+    Reception,
+    SchemeHost,
+    SecurityProfile,
+    StatefulScheme,
+    StationMap,
+    Stations,
+    register_scheme,
+)
+from pqv2x.security.tesla import (
+    KEY_FRAMES,
+    ONE_HASH,
+    ROOT_BYTES,
+    TESLA_FIELDS_BYTES,
+    BufferedMessage,
+    KeyChain,
+    Root,
+    TeslaFields,
+    TeslaReceiver,
+    TeslaSender,
+    Timetable,
+    read_key_frame,
+)
+from pqv2x.units import NS_PER_MS, NS_PER_S
+
+TIMETABLE = Timetable()
+SHARES_NEEDED = 9
+SHARES_TOTAL = 255
+_SHARE_PERIOD_NS = 100 * NS_PER_MS
+_LENGTH_BYTES = 4
+_BUFFER_MESSAGES = 32
+# A longer walk down the chain needs a signed message, and this long since the last that failed.
+_SHORT_WALK_HASHES = TIMETABLE.checkpoint_intervals
+_LONG_WALK_PAUSE_NS = NS_PER_S
+_FRAMING, _CERTIFICATE = Purpose.FRAMING, Purpose.CERTIFICATE  # enum members are slow to look up
+
+
+class _CredentialAuthority:
+    """A credential is root | signature. One that varies in length is padded, after its length."""
+
+    def __init__(self, algorithm: MeteredSignature) -> None:
+        self._algorithm = algorithm
+        self._length_bytes = _LENGTH_BYTES if algorithm.varies_in_length else 0
+        self._longest_bytes = ROOT_BYTES + self._length_bytes + algorithm.signature_bytes
+        self.share_bytes = math.ceil(self._longest_bytes / SHARES_NEEDED)
+
+    def issue(self, key: Key, root: Root, certificate: Certificate, rng: Random) -> list[bytes]:
+        return self._shares(root, self._algorithm.sign(key, self._signed(root, certificate), rng))
+
+    def check(self, key: Key, data: bytes, certificate: Certificate) -> list[bytes] | None:
+        """All the shares of a rebuilt credential, if it is true."""
+        root, at = Root.decode(data), ROOT_BYTES + self._length_bytes
+        length = int.from_bytes(data[ROOT_BYTES:at]) or self._algorithm.signature_bytes
+        signature = data[at : at + length]
+        is_true = self._algorithm.verify(key.public, self._signed(root, certificate), signature)
+        return self._shares(root, signature) if is_true else None
+
+    def _shares(self, root: Root, signature: bytes) -> list[bytes]:
+        length = len(signature).to_bytes(_LENGTH_BYTES) if self._length_bytes else b""
+        data = (root.encode() + length + signature).ljust(self._longest_bytes, b"\0")
+        return erasure.encode(data, SHARES_NEEDED, SHARES_TOTAL)
+
+    def _signed(self, root: Root, certificate: Certificate) -> bytes:
+        return b"pqv2x/tesla" + certificate.hash + root.encode()
+
+
+class _SharedChain(KeyChain):
+    shares: list[bytes]  # of its credential
+    _next_share = 0
+    _last_message_ns: int | None = None
+
+    def take_shares(self, clock_ns: int) -> tuple[int, bytes]:
+        """One share for each 100 ms since the last message, so that any rate sends 9 a second."""
+        elapsed_ns = clock_ns - (self._last_message_ns or clock_ns)
+        count = min(max(round(elapsed_ns / _SHARE_PERIOD_NS), 1), SHARES_NEEDED)
+        first = self._next_share
+        self._next_share = (first + count) % SHARES_TOTAL
+        self._last_message_ns = clock_ns
+        return first, b"".join([self.shares[(first + n) % SHARES_TOTAL] for n in range(count)])
+
+
+class _Credential:
+    """How receivers rebuild and check one sender's credential from its shares."""
+
+    def __init__(
+        self, host: SchemeHost, authority: _CredentialAuthority, key: Key, certificate: Certificate
+    ) -> None:
+        self._host, self._authority, self._key = host, authority, key
+        self.certificate = certificate
+        self.root: Root | None = None
+        self.known_from_ns = StationMap()
+        # Keeping only the latest lets false shares age out.
+        self._held = LatestParts(SHARES_NEEDED)
+        self._versions: dict[tuple[int, bytes], int] = {}  # of each number and share ever heard
+        self._shares: list[bytes] = []  # by version
+        # Once one receiver has rebuilt it, any set of true shares gives the same bytes and result.
+        self._true_shares: list[bytes] = []
+        self._work: Work = []
+
+    def collect(self, first: int, shares: bytes, stations: Stations) -> None:
+        """At stations that do not yet know the credential."""
+        size, parts = self._authority.share_bytes, []
+        for offset, at in enumerate(range(0, len(shares), size)):
+            number, share = (first + offset) % SHARES_TOTAL, shares[at : at + size]
+            version = self._versions.setdefault((number, share), len(self._shares))
+            if version == len(self._shares):
+                self._shares.append(share)
+                if self._true_shares and self._true_shares[number] == share:
+                    self._held.vouch_for([version])
+            parts.append((number, version))
+        learners, doubtful = self._held.add(stations, parts)
+        if doubtful:
+            rebuilt = [station for station, held in doubtful if self._try(station, held)]
+            learners = np.union1d(learners, np.array(rebuilt, np.uint32))
+        if len(learners):
+            self._held.clear(learners)
+            self.known_from_ns.set(learners, self._host.charge_checks(learners, self._work)[0])
+
+    def _try(self, station: int, held: list[tuple[int, int]]) -> bool:
+        """Whether the station's shares rebuild the credential. A failure is charged here."""
+        shares = {number: self._shares[version] for number, version in held}
+        is_true, work = self._host.meter.measure(self._rebuild, shares)
+        if is_true:
+            self._work = self._work or work
+        else:
+            self._host.charge_checks(np.array([station], np.uint32), work)
+        return is_true
+
+    def _rebuild(self, held: dict[int, bytes]) -> bool:
+        if self._true_shares and all(self._true_shares[n] == share for n, share in held.items()):
+            return True
+        data = self._host.meter.run(
+            "Reed-Solomon", "decode", erasure.decode, held, SHARES_NEEDED, SHARES_TOTAL
+        )
+        if (true := self._authority.check(self._key, data, self.certificate)) is None:
+            return False
+        self.root, self._true_shares = Root.decode(data), true
+        self._held.vouch_for([v for (n, share), v in self._versions.items() if true[n] == share])
+        return True
+
+
+class _Receivers:
+    """What receivers do with one sender's keys and messages, once they have its credential."""
+
+    def __init__(self, host: SchemeHost, credential: _Credential) -> None:
+        self._host, self.credential = host, credential
+        self.heard_ns = 0
+        self._receiver: TeslaReceiver | None = None
+        # Until the credential gives the timetable: messages, receivers, clocks and times.
+        self._early: deque[tuple[BufferedMessage, Stations, Clocks, Integers]] = deque(
+            maxlen=_BUFFER_MESSAGES
+        )
+        self._misled_ns = StationMap()  # when each last made a long walk for a false key
+
+    def hear_message(
+        self, message: BufferedMessage, disclosed_key: bytes, stations: Stations, ready_ns: Integers
+    ) -> None:
+        host, credential = self._host, self.credential
+        self.heard_ns = host.now_ns
+        if self._receiver is None and (root := credential.root):
+            certificate = credential.certificate
+            self._receiver = TeslaReceiver(host, TIMETABLE, certificate, root, _BUFFER_MESSAGES)
+            self._receiver.trust(0, root.commitment, stations[:0], ready_ns[:0])
+            while self._early:
+                self._receiver.buffer(*self._early.popleft())
+        clocks = host.clocks()
+        if self._receiver is None:
+            self._early.append((message, stations, clocks, ready_ns))
+        else:
+            index = message.index - TIMETABLE.delay_intervals
+            self.hear_key(index, disclosed_key, stations, clocks, signed=True)
+            self._receiver.buffer(message, stations, clocks, ready_ns)
+
+    def hear_key(
+        self, index: int, key: bytes, stations: Stations, clocks: Clocks, signed: bool
+    ) -> None:
+        if (receiver := self._receiver) is None:
+            return
+        now_ns, due = self._host.now_ns, receiver.where_due(index, stations, clocks)
+        stations, ready_ns = self.credential.known_from_ns.among(due)
+        hashes, most = receiver.steps(stations, index, index)
+        if most > _SHORT_WALK_HASHES:
+            misled_ns = self._misled_ns.get(stations)
+            rested = (misled_ns <= now_ns - _LONG_WALK_PAUSE_NS) | (misled_ns == NEVER)
+            walks = (hashes <= _SHORT_WALK_HASHES) | (signed & rested)
+            stations, hashes, ready_ns = stations[walks], hashes[walks], ready_ns[walks]
+        if not len(stations):
+            return
+        done_ns, _ = self._host.charge_checks(stations, ONE_HASH, hashes)
+        if receiver.is_on_chain(index, key):
+            receiver.trust(index, key, stations, np.maximum(done_ns, ready_ns))
+        elif most > _SHORT_WALK_HASHES:
+            misled = stations[hashes > _SHORT_WALK_HASHES]
+            self._misled_ns.set(misled, np.full(len(misled), now_ns))
+
+    def forget_at(self, stations: Stations) -> None:
+        self.credential.known_from_ns.set(stations, np.full(len(stations), NEVER))
+        if self._receiver:
+            self._receiver.forget_at(stations)
+
+
+@register_scheme
+class Tesla(StatefulScheme):
+    """Trailer: index | disclosed key | tag | the first share's number | shares."""
+
+    name = "tesla"
+    label = Label(
+        "classical at once, quantum-safe once confirmed (experimental)",
+        "Our own design, not reviewed. Acting before confirmation is acting on ECDSA. It needs "
+        "clocks within `security.clock_bound`, and gives no post-quantum non-repudiation.",
+    )
+    uses_settings = ("ca_signature", "clock_bound")
+    confirms_late = True
+    assumes_clock_bound = True
+    reacts_to_receptions = False
+    control_types = (KEY_FRAMES,)
+
+    def set_up(self, rng: Random) -> dict[str, Key]:
+        self._ecdsa, pq = self.meter.signature(ECDSA), self.meter.signature(self.ca_signature)
+        self.security_profile = SecurityProfile(self._ecdsa, self._ecdsa)
+        self._credentials, self._sender = _CredentialAuthority(pq), TeslaSender(self, TIMETABLE)
+        self._receivers: dict[bytes, _Receivers] = {}  # by the sender's digest
+        return {"signing": self._ecdsa.keygen(rng), "pq": pq.keygen(rng)}
+
+    def issue(self, fields: bytes, rng: Random) -> tuple[dict[str, Key], bytes]:
+        key = self._ecdsa.keygen(rng)
+        return {"signing": key}, key.public
+
+    def enrol(self, clock_ns: int, rng: Random) -> Identity:
+        identity = super().enrol(clock_ns, rng)
+        chain = identity.state = _SharedChain(TIMETABLE, clock_ns, rng)
+        key, identity.expires_ns = self.authority["pq"], chain.end_ns
+        chain.shares = self._credentials.issue(key, chain.root, identity.certificate, rng)
+        return identity
+
+    def check_certificate(self, certificate: Certificate, pqc: bool) -> bool:
+        return self.pki.verify(certificate)
+
+    def sign(self, identity: Identity, draft: Draft) -> Pieces:
+        fields = self._sender.fields(identity, draft)
+        return _trailer(fields, *identity.state.take_shares(draft.clock_ns))
+
+    def after_send(self, station: int, identity: Identity) -> None:
+        self._sender.after_send(station, identity)
+
+    def verify(self, message: Message, certificate: Certificate, pqc: bool) -> bool:
+        return self.verify_signature(message, certificate)
+
+    def after_accept(self, reception: Reception, done_ns: Integers, confirm: Confirm) -> None:
+        message, certificate, host = reception.message, reception.certificate, self.host
+        if (trailer := self._read(message.trailer)) is None:
+            return
+        if (receivers := self._receivers.get(certificate.digest)) is None:
+            credential = _Credential(host, self._credentials, self.authority["pq"], certificate)
+            receivers = self._receivers[certificate.digest] = _Receivers(host, credential)
+        if receivers.credential.certificate.hash != certificate.hash:
+            return
+        (fields, first, shares), stations = trailer, reception.receivers
+        if len(lacking := receivers.credential.known_from_ns.absent(stations)):
+            receivers.credential.collect(first, shares, lacking)
+        buffered = BufferedMessage(
+            message.payload, fields.tag_index, fields.tag, host.now_ns, confirm
+        )
+        receivers.hear_message(buffered, fields.disclosed_key, stations, done_ns)
+
+    def hear_control(self, type: MessageType, data: bytes, receivers: Stations) -> None:
+        if (frame := read_key_frame(data, TIMETABLE)) and (known := self._receivers.get(frame[0])):
+            known.hear_key(*frame[1:], receivers, self.host.clocks(), signed=False)
+
+    def forget_silent(self, since_ns: int) -> None:
+        self._receivers = {d: r for d, r in self._receivers.items() if r.heard_ns >= since_ns}
+
+    def forget_at(self, digest: bytes, receivers: Stations) -> None:
+        if known := self._receivers.get(digest):
+            known.forget_at(receivers)
+
+    def forge_from(
+        self, heard: Message, victim: Identity, stolen: Identity, draft: Draft
+    ) -> Pieces:
+        """Tag with the key that `heard` disclosed, and repeat its shares."""
+        trailer = self._read(heard.trailer)
+        fields = trailer and self._sender.fields_under_disclosed(heard.trailer, victim, draft)
+        return _trailer(fields, *trailer[1:]) if trailer and fields else []
+
+    def falsify(self, heard: Message, victim: Identity, stolen: Identity, draft: Draft) -> Pieces:
+        """A false key, beside the heard shares or a false one."""
+        rng, trailer = draft.rng, self._read(heard.trailer)
+        if trailer and rng.getrandbits(1):
+            shares = trailer[1:]
+        else:
+            shares = rng.randrange(SHARES_TOTAL), rng.randbytes(self._credentials.share_bytes)
+        return _trailer(self._sender.false_fields(victim, stolen, draft), *shares)
+
+    def false_control(
+        self, victim: Identity, clock_ns: int, rng: Random
+    ) -> tuple[MessageType, Pieces]:
+        return self._sender.false_key_frame(victim, clock_ns, rng)
+
+    def _read(self, trailer: bytes) -> tuple[TeslaFields, int, bytes] | None:
+        """Its fields, the first share's number, and the shares."""
+        shares = trailer[TESLA_FIELDS_BYTES + 1 :]
+        count, spare = divmod(len(shares), self._credentials.share_bytes)
+        if spare or not 1 <= count <= SHARES_NEEDED or trailer[TESLA_FIELDS_BYTES] >= SHARES_TOTAL:
+            return None
+        fields = TeslaFields.decode(trailer, TIMETABLE)
+        return (fields, trailer[TESLA_FIELDS_BYTES], shares) if fields else None
+
+
+def _trailer(fields: bytes, first_share: int, shares: bytes) -> Pieces:
+    return [(_FRAMING, fields + bytes([first_share])), (_CERTIFICATE, shares)]

@@ -1,0 +1,224 @@
+"""Who is in the run, and where."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+
+import numpy as np
+
+from pqv2x._native import Positions
+from pqv2x.protocols import MessageType, Motion, Role
+from pqv2x.seam import SENSING_PERIOD_NS, Floats, Joined, Moved, Stations
+from pqv2x.security.clock import CLOCK_START_NS
+from pqv2x.settings import RunSettings
+from pqv2x.settings.run import ATTACKER_NAME
+from pqv2x.streams import stream
+from pqv2x.units import to_ns, to_seconds
+
+
+@dataclass(slots=True)
+class Station:
+    number: int
+    name: str
+    role: Role
+    pqc: bool
+    joined_ns: int
+    clock_ahead_ns: int
+    clock_shifted: bool = False
+    streams: dict[str, Random] = field(default_factory=dict)
+    # When its last message of each type would be signed, on a processor with nothing else to do.
+    signed_by_ns: dict[MessageType, int] = field(default_factory=dict)
+    # How to make the message of each type that waits for its scheme's slot.
+    awaiting_slot: dict[MessageType, Callable[[], object]] = field(default_factory=dict)
+
+
+class _Motions(dict[int, Motion]):
+    """Every vehicle sends between two moves, so all are made as the first is asked for."""
+
+    def __init__(self, make: Callable[[], Iterable[tuple[int, Motion]]]) -> None:
+        self._make = make
+
+    def __missing__(self, number: int) -> Motion:
+        if self:
+            raise KeyError(number)
+        self.update(made := dict(self._make()))
+        return made[number]
+
+
+class StationTable:
+    """Arrays are indexed by station number."""
+
+    def __init__(self, settings: RunSettings) -> None:
+        self._settings = settings
+        self.present: dict[int, Station] = {}
+        self.x_m, self.y_m = np.zeros(0), np.zeros(0)
+        self.speed_m_per_s, self.heading_deg = np.zeros(0), np.zeros(0)
+        self.busy_ns = np.zeros(0, np.int64)  # in the last sensing period
+        self.near_stations = np.zeros(0, np.int64)
+        self.unsampled_busy_ns = np.zeros(0, np.int64)  # since the last row of `samples`
+        self.pqc = np.zeros(0, bool)
+        self.clock_ahead_ns = np.zeros(0, np.int64)
+        error_ns = to_ns(settings.security.clock_error)
+        self.clock_ahead_span_ns = (CLOCK_START_NS - error_ns, CLOCK_START_NS + error_ns)
+        self._last_move: Moved | None = None
+        self._motions = _Motions(self._make_motions)
+        self.motion: Callable[[int], Motion] = self._motions.__getitem__
+        self._placed_ns = 0
+        self._honest: Stations | None = None
+        self._ended_stays_ns: Counter[Role] = Counter()
+
+    def join(self, event: Joined) -> Station:
+        number, security = event.station, self._settings.security
+        if number >= len(self.x_m):
+            self._grow(2 * number + 16)
+        role = Role.VEHICLE
+        if event.fixed:
+            role = Role.ATTACKER if event.name.startswith(ATTACKER_NAME) else Role.RSU
+        elif self._drives_to_attack(event.name):
+            role = Role.ATTACKER
+        draws = stream(self._settings.seed, "fleet", _stream_name(event.name, role))
+        pqc = draws.random() < security.pqc_share or event.fixed
+        ahead_ns = CLOCK_START_NS + to_ns(
+            draws.uniform(-security.clock_error, security.clock_error)
+        )
+        station = Station(number, event.name, role, pqc, event.time_ns, ahead_ns)
+        self.present[number] = station
+        self.x_m[number], self.y_m[number] = event.x_m, event.y_m
+        self.pqc[number], self.clock_ahead_ns[number] = pqc, ahead_ns
+        self._honest = None
+        self._outdate_positions()
+        return station
+
+    def _drives_to_attack(self, name: str) -> bool:
+        attack = self._settings.attack
+        if attack.kind == "none" or not attack.share:
+            return False
+        return stream(self._settings.seed, "fleet", f"attacks\0{name}").random() < attack.share
+
+    def set_clock_back(self, number: int) -> None:
+        if (station := self.present.get(number)) and not station.clock_shifted:
+            station.clock_shifted = True
+            self.shift_clock(number, -to_ns(self._settings.attack.clock_shift))
+
+    def shift_clock(self, number: int, by_ns: int) -> None:
+        station, (least_ns, most_ns) = self.present[number], self.clock_ahead_span_ns
+        ahead_ns = station.clock_ahead_ns = station.clock_ahead_ns + by_ns
+        self.clock_ahead_ns = self.clock_ahead_ns.copy()  # an earlier `Clocks` keeps the old one
+        self.clock_ahead_ns[number] = ahead_ns
+        self.clock_ahead_span_ns = (min(least_ns, ahead_ns), max(most_ns, ahead_ns))
+
+    def leave(self, number: int, now_ns: int) -> Station:
+        station = self.present.pop(number)
+        self._ended_stays_ns[station.role] += now_ns - station.joined_ns
+        self._honest = None
+        self._outdate_positions()
+        return station
+
+    def move(self, event: Moved) -> None:
+        rows = event.stations.astype(np.intp)  # converted once, and not by each of four lookups
+        self.x_m[rows], self.y_m[rows] = event.x_m, event.y_m
+        self.speed_m_per_s[rows], self.heading_deg[rows] = event.speed_m_per_s, event.heading_deg
+        self._last_move, self._placed_ns = event, event.time_ns
+        self._outdate_positions()
+
+    def extrapolate(self, now_ns: int) -> None:
+        if (move := self._last_move) and now_ns > move.time_ns:
+            travelled_m = move.speed_m_per_s * to_seconds(now_ns - move.time_ns)
+            heading_rad = np.radians(move.heading_deg)
+            self.x_m[move.stations] = move.x_m + travelled_m * np.sin(heading_rad)
+            self.y_m[move.stations] = move.y_m + travelled_m * np.cos(heading_rad)
+            self._placed_ns = now_ns
+            self._outdate_positions()
+
+    @cached_property
+    def positions(self) -> Positions:
+        """The honest stations as they stand now. It does not change afterwards."""
+        return Positions(self.honest, self.x_m, self.y_m, self.pqc)
+
+    @property
+    def honest(self) -> Stations:
+        if self._honest is None:
+            honest = (n for n, each in self.present.items() if each.role is not Role.ATTACKER)
+            self._honest = np.array(sorted(honest), np.uint32)
+        return self._honest
+
+    def _outdate_positions(self) -> None:
+        self.__dict__.pop("positions", None)
+        self._motions.clear()
+
+    def lifetimes_ns(self, now_ns: int) -> Counter[Role]:
+        """The time that stations have spent in the run, summed."""
+        lifetimes_ns = self._ended_stays_ns.copy()
+        for station in self.present.values():
+            lifetimes_ns[station.role] += now_ns - station.joined_ns
+        return lifetimes_ns
+
+    def role(self, number: int) -> Role:
+        return self.present[number].role
+
+    def stream_name(self, number: int) -> str:
+        """Unique to this stay, so that a vehicle that returns does not repeat its draws."""
+        station = self.present[number]
+        return f"{_stream_name(station.name, station.role)}\0{station.joined_ns}"
+
+    def rng(self, number: int, purpose: str) -> Random:
+        streams = self.present[number].streams
+        if purpose not in streams:
+            streams[purpose] = stream(self._settings.seed, purpose, self.stream_name(number))
+        return streams[purpose]
+
+    def _make_motions(self) -> Iterator[tuple[int, Motion]]:
+        columns = (self.x_m, self.y_m, self.speed_m_per_s, self.heading_deg)
+        present = list(self.present)
+        made = map(Motion, *(column[present].tolist() for column in columns))
+        return zip(present, made, strict=True)
+
+    def fix(self, number: int) -> tuple[int, float, float, float, float]:
+        """When its position dates from, by its own clock; then x, y, speed and heading."""
+        station = self.present[number]
+        return (
+            max(self._placed_ns, station.joined_ns) + station.clock_ahead_ns,
+            self.x_m.item(number),
+            self.y_m.item(number),
+            self.speed_m_per_s.item(number),
+            self.heading_deg.item(number),
+        )
+
+    def is_roadside(self, number: int) -> bool:
+        return self.present[number].role is Role.RSU
+
+    def cbr(self, number: int) -> float:
+        return min(int(self.busy_ns[number]) / SENSING_PERIOD_NS, 1.0)
+
+    def distance_m(self, one: int, other: int) -> float:
+        return math.hypot(self.x_m[one] - self.x_m[other], self.y_m[one] - self.y_m[other])
+
+    def distances_m(self, origin: int, stations: Stations) -> Floats:
+        east_m, north_m = (
+            self.x_m[stations] - self.x_m[origin],
+            self.y_m[stations] - self.y_m[origin],
+        )
+        distances_m: Floats = np.hypot(east_m, north_m)
+        return distances_m
+
+    def _grow(self, size: int) -> None:
+        for name in (
+            "x_m",
+            "y_m",
+            "speed_m_per_s",
+            "heading_deg",
+            "busy_ns",
+            "near_stations",
+            "unsampled_busy_ns",
+            "pqc",
+            "clock_ahead_ns",
+        ):
+            array = getattr(self, name)
+            setattr(self, name, np.pad(array, (0, size - len(array))))
+
+
+def _stream_name(name: str, role: Role) -> str:
+    return f"{role}\0{name}"

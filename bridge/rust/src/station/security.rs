@@ -1,0 +1,65 @@
+//! What receivers remember between secured messages: copies seen, and certificates to ask for.
+
+use numpy::PyArray1;
+use pqv2x_station::{delivery::Status, replays};
+use pyo3::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{NewArray, verdicts::Verdicts};
+
+#[pyclass]
+pub struct ReplayFilter(replays::ReplayFilter);
+
+#[pymethods]
+impl ReplayFilter {
+    #[new]
+    fn new(remembered_ns: i64) -> Self {
+        Self(replays::ReplayFilter::new(remembered_ns))
+    }
+
+    fn stations<'py>(&self, py: Python<'py>, message: &[u8]) -> Option<NewArray<'py, u32>> {
+        (self.0.stations(message)).map(|stations| PyArray1::from_slice(py, stations))
+    }
+
+    fn add(&mut self, message: &[u8], verdicts: &Verdicts, now_ns: i64) {
+        (self.0).add(message, verdicts.with(Status::Accepted), now_ns);
+    }
+
+    fn add_new(&mut self, message: &[u8], verdicts: &mut Verdicts, now_ns: i64) {
+        if let Some(before) = self.0.stations(message) {
+            verdicts.leave_out(before);
+        }
+        self.add(message, verdicts, now_ns);
+    }
+}
+
+type HashedId8 = [u8; 8];
+
+#[pyclass]
+pub struct WantedCertificates {
+    limit: usize,
+    /// In the order in which each station first missed them.
+    by_station: FxHashMap<u32, Vec<HashedId8>>,
+}
+
+#[pymethods]
+impl WantedCertificates {
+    #[new]
+    fn new(limit: usize) -> Self {
+        let by_station = FxHashMap::default();
+        Self { limit, by_station }
+    }
+
+    fn add(&mut self, verdicts: &Verdicts, digest: HashedId8) {
+        for station in verdicts.with(Status::NoCertificate) {
+            let wanted = self.by_station.entry(station).or_default();
+            if wanted.len() < self.limit && !wanted.contains(&digest) {
+                wanted.push(digest);
+            }
+        }
+    }
+
+    fn take(&mut self, station: u32) -> Vec<HashedId8> {
+        self.by_station.remove(&station).unwrap_or_default()
+    }
+}

@@ -1,0 +1,217 @@
+"""Protocols that listen: deliveries, the neighbour table, and the hooks that schemes have."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from fleet_support import highway
+from msgspec.structs import astuple
+from pqv2x.protocols import (
+    CAM,
+    CongestionControl,
+    Level,
+    Protocol,
+    built_in_protocol,
+    register_congestion_control,
+    register_protocol,
+)
+from pqv2x.security import Label, Purpose, Scope, StatefulScheme, register_scheme
+
+MS = 1_000_000
+MODELLED = {"backend": "modelled"}
+
+
+class Application(Protocol):
+    message_types = (CAM,)
+
+    def __init__(self, host):
+        super().__init__(host)
+        self.heard, self.given, self.true_motions = [], [], []
+
+    def hear(self, arrival, verification):
+        self.heard += [(arrival.id, *row[:3]) for row in verification.verdicts.rows()]
+
+    def delivered(self, each):
+        self.true_motions.append(self.host.motion(each.arrival.sent.sender))
+        for station, time_ns in zip(each.receivers.tolist(), each.times_ns.tolist(), strict=True):
+            self.given.append((each, station, time_ns))
+
+
+@register_protocol
+class TwoApplications(Protocol):
+    name = "two-applications"
+
+    def __init__(self, host):
+        super().__init__(host)
+        self.applications = [Application(host), Application(host)]
+        self.companions = [built_in_protocol("awareness", host), *self.applications]
+        self.tables = []
+        host.every(30 * MS, 70 * MS, None, self.read)
+
+    def read(self):
+        self.tables.append((self.host.now_ns, self.host.neighbours(), self.host.neighbours(True)))
+
+
+def listening(scheme, security=(), vehicles=4, **settings):
+    settings |= {"protocol": {"name": "two-applications"}, "output": {"trace": True}}
+    outcome = highway(scheme, vehicles, security=MODELLED | dict(security), **settings)
+    return outcome, outcome.fleet.host.protocol
+
+
+def traced(outcome, *outcomes):
+    rows = outcome["receptions"].query("kind == 'cam' and outcome in @outcomes")
+    return [(r.message, r.receiver, round(r.done * 1e9)) for r in rows.itertuples()]
+
+
+@pytest.mark.parametrize("encoding", ["compact", "etsi", "wave"])
+def test_two_applications_both_hear_each_anchor_cam_once_it_is_confirmed(encoding):
+    outcome, protocol = listening("anchor", {"encoding": encoding})
+    confirmed = traced(outcome, "confirmed")
+    assert len(confirmed) == len({pair[:2] for pair in confirmed}) > 150
+    for application in protocol.applications:
+        assert [(d.arrival.id, *rest) for d, *rest in application.given] == confirmed
+        assert [
+            (id, at, ns) for id, at, said, ns in application.heard if said == "accepted"
+        ] == confirmed
+        assert {(d.level, d.scope, d.is_upgrade) for d, *_ in application.given} == {
+            (Level.QUANTUM_SAFE, Scope.WHOLE, False)
+        }
+        assert min(ns - d.arrival.sent.made_ns for d, _, ns in application.given) > 50 * MS
+
+
+@pytest.mark.parametrize(
+    ("scheme", "levels"),
+    [
+        ("none", [(Level.NONE, False)]),
+        ("ecdsa", [(Level.CLASSICAL, False)]),
+        ("pqc", [(Level.QUANTUM_SAFE, False)]),
+        ("tesla", [(Level.CLASSICAL, False), (Level.QUANTUM_SAFE, True)]),
+    ],
+)
+def test_a_delivery_has_the_level_that_its_receivers_have_reached(scheme, levels):
+    _, protocol = listening(scheme)
+    by_pair = {}
+    for delivery, station, _ in protocol.applications[1].given:
+        by_pair.setdefault((delivery.arrival.id, station), []).append(
+            (delivery.level, delivery.is_upgrade)
+        )
+    assert levels in by_pair.values()
+    assert all(each == levels[: len(each)] for each in by_pair.values())
+
+
+def test_only_a_pqc_pair_is_quantum_safe_in_a_mixed_fleet():
+    outcome, protocol = listening("hybrid", {"pqc_share": 0.5}, vehicles=10)
+    pqc = outcome.fleet.host.stations.pqc
+    seen = Counter(
+        (bool(pqc[d.arrival.sent.sender]), bool(pqc[station]), d.level)
+        for d, station, _ in protocol.applications[0].given
+    )
+    assert {level for *both, level in seen if all(both)} == {Level.QUANTUM_SAFE}
+    assert {level for *both, level in seen if not all(both)} == {Level.CLASSICAL}
+    assert (True, False, Level.CLASSICAL) in seen
+
+
+@pytest.mark.parametrize(
+    ("scheme", "speed", "quantum_safe"),
+    [("ecdsa", 1, ()), ("ecdsa", 0.001, ()), ("pqc", 1, ["accepted"]), ("tesla", 1, ["confirmed"]),
+     ("anchor", 1, ["confirmed"])],
+)  # fmt: skip
+def test_the_neighbour_table_is_what_the_trace_gives(scheme, speed, quantum_safe):
+    """At the lower speed, several messages of one sender wait in a receiver's processor."""
+    outcome, protocol = listening(scheme, device={"speed": speed})
+    sent = {
+        row.message: (row.station, round(row.time * 1e9))
+        for row in outcome["messages"].itertuples()
+    }
+    trusts = (traced(outcome, "accepted", "confirmed"), traced(outcome, *quantum_safe))
+    for now_ns, *tables in protocol.tables:
+        for table, rows in zip(tables, trusts, strict=True):
+            newest = {}
+            for message, receiver, done_ns in sorted(rows):
+                if done_ns <= now_ns:
+                    newest[receiver, sent[message][0]] = sent[message][1]
+            found = zip(*(column.tolist() for column in table), strict=True)
+            assert list(found) == sorted((*pair, made_ns) for pair, made_ns in newest.items())
+    assert len(protocol.tables[-1][1].senders) == 4 * 3
+
+
+@register_scheme
+class Slotted(StatefulScheme):
+    """It sends on a 100 ms grid, repeats its motion in the trailer, and proves nothing else."""
+
+    name, label = "slotted", Label("a test", "")
+    uses_certificates, reads_motion, confirms_late = False, True, True
+
+    def set_up(self, rng):
+        self.present, self.motions = set(), []
+        return {}
+
+    def issue(self, fields, rng):
+        return {}, b""
+
+    def check_certificate(self, certificate, pqc):
+        return True
+
+    def station_joined(self, station):
+        self.present.add(station)
+
+    def station_left(self, station):
+        self.present.remove(station)
+
+    def wait_for_slot_ns(self, identity, type, clock_ns):
+        return -clock_ns % (100 * MS)
+
+    def sign(self, identity, draft):
+        return [(Purpose.PROOF, repr(draft.motion).encode())]
+
+    def verify(self, message, certificate, pqc):
+        return True
+
+    def verify_at(self, reception):
+        reception.pending = True
+        return reception.message.trailer == repr(reception.motion).encode()
+
+    def after_accept(self, reception, done_ns, confirm):
+        self.motions.append((reception.message.made_ns, reception.motion))
+        confirm(reception.receivers, done_ns, Scope.MOTION)
+
+
+@pytest.mark.parametrize("encoding", ["compact", "etsi", "wave"])
+def test_a_scheme_can_keep_to_slots_and_prove_motion_alone(encoding):
+    outcome, protocol = listening("slotted", {"encoding": encoding}, duration=3)
+    host = outcome.fleet.host
+    (scheme,) = host.schemes.all
+    assert scheme.present == set(host.stations.present)
+    assert outcome["message_rate"] == pytest.approx(10, abs=0.5)
+    assert {made_ns % (100 * MS) for made_ns, _ in scheme.motions} == {0}
+    assert set(outcome["receptions"].outcome) == {"pending", "motion-confirmed"}
+    assert (outcome["verified_pdr"], outcome["confirmed_pdr"]) == (0, 0)
+    assert {d.scope for d, *_ in protocol.applications[0].given} == {Scope.MOTION}
+    assert len(protocol.tables[-1][2].senders) == 4 * 3
+
+    # The origin is the encoding's own, and a few messages are on air as the traffic moves on.
+    pairs = zip(scheme.motions, protocol.applications[0].true_motions, strict=True)
+    errors = np.array(
+        [np.subtract(astuple(claimed), astuple(true)) for (_, claimed), true in pairs]
+    )
+    errors[:, :2] -= np.median(errors[:, :2], axis=0)
+    assert np.percentile(np.abs(errors), 80, axis=0).max() < 0.1
+
+
+@register_congestion_control
+class Steady(CongestionControl):
+    name = "steady"
+    gap = 0
+
+    def measure(self, load):
+        self.gap = 250 * MS if load.cbr >= 0 else 0
+
+    def gap_ns(self, airtime_ns):
+        return self.gap
+
+
+@pytest.mark.parametrize("preset", ["etsi", "j3161"])
+def test_a_plugins_congestion_control_sets_the_rate_on_either_radio(preset):
+    radio = {"preset": preset, "congestion_control": "steady"}
+    outcome = highway("none", 4, length=2000, duration=5, radio=radio)
+    assert outcome["message_rate"] == pytest.approx(4, abs=0.25)
