@@ -55,19 +55,47 @@ apply, never zero. Every table also has the column `run`, which names a row's ru
 | `maps/` | each scenario's roads and buildings, so that `pqv2x report` needs only this folder |
 | `signatures.json` | after `zks-paper`: each signature's sizes and times on this machine |
 | `failed/RUN/` | the logs of a run that failed |
+| `earlier/NNN/`, `unfinished/`, `damaged/NNN/` | [what is kept](#what-is-kept) of other commands |
 
 `runs/` is the record, and keeps the runs of earlier experiments too. `runs.csv` and the top-level
 tables are joined from it at the end of each sweep. [`pqv2x.load`](studies.md#from-python) reads it,
 and `pqv2x export DIR` writes every table as CSV in UTF-8, for R and spreadsheets, into `DIR/csv`.
 
+## What is kept
+
+Every file appears whole or not at all. A hidden list of checksums tells pqv2x's files from yours.
+
+- **A command succeeds in a folder that holds another experiment.** That one's tables, verdict,
+  report and `csv/` move to `earlier/NNN/`. Files that you added stay where they are. The same
+  happens if `--force` gives other figures.
+- **A command fails or is interrupted.** The folder's results stay, and the new experiment is in
+  `unfinished/` until you repeat the command. A folder with no results yet takes it directly.
+- **`run`, `capacity` or `report` would replace a file that you edited**, or one that an earlier
+  release wrote. The experiment is first kept as it was in `earlier/NNN/`, except by
+  `report --force`.
+- **A damaged run is performed again.** What was left of it moves to `damaged/NNN/`.
+- **`export` or `bench --out` would replace a file that is not as it wrote it.** It stops with
+  status 2 and writes nothing, unless given `--force`.
+
+The command says where things went. `earlier/NNN/` and `unfinished/` are result folders:
+`pqv2x.load`, `report` and `export` open them, and you can move or delete each alone. Their runs are
+hard links to those in `runs/`, and take no more space. `cp -a` and `rsync -aH` keep the links.
+
+## Sharing a folder
+
+No file holds an absolute path. A scenario, profile or capture goes by its file name, after as few
+folders as tell it from others in the experiment. Paths are also cut to file names in errors, and in
+the logs and outputs of SUMO and OMNeT++. A folder of an earlier release keeps the paths that it
+stored, but a new report or export of it has none.
+
 ## Damaged and older folders
 
-Each `run.json` holds the SHA-256 of its run's tables, and a checksum of its own settings and
-results. Paths and notes are outside that checksum, so you can edit them before you share a folder.
+Each `run.json` holds the SHA-256 of its run's tables, capture and certificates, and a checksum of its
+own settings and results. You can edit its notes, and anything in `simulator/`.
 
 | missing or damaged | `pqv2x.load` and `pqv2x report` | repeating `pqv2x run` |
 |---|---|---|
-| a run's table or `run.json` | refuse, and name the file | performs only that run again |
+| a run's file, outside `simulator/` | refuse, and name the file | performs only that run again |
 | a map | `report` refuses, and names it | draws it again |
 | `manifest.json` | warn, and read the runs in `runs.csv`, or else all | keeps every intact run |
 
@@ -84,8 +112,9 @@ Each `run.json` and Parquet file has the format version too. Another is never ov
 |---|---|
 | `format`, `format_version` | `pqv2x-results` and {FORMAT_VERSION}; any other folder is refused |
 | `experiment` | its name |
+| `experiment_id` | a hash of its name, its runs and a search's options: a repeat has the same |
 | `versions` | Python, the libraries, and hashes of pqv2x's source, data, binaries and plugins |
-| `inputs` | the SHA-256 of each experiment, scenario, profile and plugin file |
+| `inputs` | the SHA-256 of each experiment, scenario, profile, capture and plugin file, by name |
 | `profiles` | each device profile, whole |
 | `backends` | `real`, `modelled` or both |
 | `plugin_columns` | the meaning of each column that a plugin's protocol added |

@@ -1,7 +1,9 @@
 """Sweeps on a real Dask scheduler and real worker processes, all on the loopback interface."""
 
+import os
 import shutil
 import socket
+import ssl
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -12,6 +14,7 @@ import psutil
 import pytest
 from pqv2x import traffic
 from pqv2x.experiment import cluster
+from pqv2x.processes import Child
 from pqv2x.settings import RunSettings
 from sweep_support import is_gone, rows, sabotage, wait_until
 
@@ -105,3 +108,33 @@ def test_a_workers_runs_share_a_run_up_and_leave_no_recording(scheduler, add_wor
     logs = [log.read_text() for log in out.rglob("pqv2x-sumo.log")]
     assert ["come from the sweep's cache" in log for log in logs] == [True, True]
     assert not list((tmp_path / "dask").rglob("*.pickle"))
+
+
+def test_the_manuals_recipe_listens_on_loopback_and_admits_only_its_key(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/studies.md").read_text(encoding="utf-8")
+    recipe = manual.partition("## A cluster")[2].split("```")[1].removeprefix("sh")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    (tmp_path / "study.toml").write_text('preset = "highway"\nduration = 1\ntraffic.vehicles = 4')
+    (tmp_path / "plugin.py").write_text("import beside")
+    (tmp_path / "beside.py").write_text("")
+    script = recipe.replace("8786", str(port)).rstrip() + " --no-report --plugin plugin.py"
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    with Child(
+        ["sh", "-c", f"{script}; touch ended; wait"], cwd=tmp_path, env=os.environ | {"PATH": path}
+    ) as shell:
+        wait_until((tmp_path / "ended").exists)
+        assert len(rows(tmp_path / "results/study")) == 1
+        family = psutil.Process(shell.pid).children(recursive=True)
+        sockets = [each for process in family for each in process.net_connections()]
+        listening = [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN]
+        assert len(listening) >= 5 and set(listening) == {"127.0.0.1"}
+        assert (tmp_path / "cluster.key").stat().st_mode & 0o077 == 0
+
+        keyless = ssl.create_default_context(cafile=tmp_path / "cluster.crt")
+        with (
+            socket.create_connection(("127.0.0.1", port), timeout=30) as plain,
+            keyless.wrap_socket(plain, server_hostname="pqv2x") as secured,
+            pytest.raises(ssl.SSLError, match="CERTIFICATE_REQUIRED"),
+        ):
+            secured.recv(1)
