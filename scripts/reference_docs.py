@@ -90,12 +90,12 @@ stored, but a new report or export of it has none.
 
 ## Damaged and older folders
 
-Each `run.json` holds the SHA-256 of its run's tables, capture and certificates, and a checksum of its
-own settings and results. You can edit its notes, and anything in `simulator/`.
+Each `run.json` holds the SHA-256 of its run's tables, capture and certificates, and a checksum of
+its own settings and results. You can edit its notes, and anything in `simulator/`.
 
 | missing or damaged | `pqv2x.load` and `pqv2x report` | repeating `pqv2x run` |
 |---|---|---|
-| a run's file, outside `simulator/` | refuse, and name the file | performs only that run again |
+| a file of a run | refuse, and name the file | performs only that run again |
 | a map | `report` refuses, and names it | draws it again |
 | `manifest.json` | warn, and read the runs in `runs.csv`, or else all | keeps every intact run |
 

@@ -148,3 +148,13 @@ def test_the_search_for_leaks_finds_one_in_every_format(tmp_path):
     for kind in ("pdf", "png"):
         Figure().savefig(tmp_path / f"a.{kind}", metadata={"Title": "zelda"})
     assert set(files_with(tmp_path, "zelda")) == {path.name for path in tmp_path.iterdir()}
+
+
+def test_an_old_folders_paths_reach_no_new_report_or_export(tmp_path):
+    folder = shutil.copytree(CHECKOUT / "tests/released/9778ca7/results", tmp_path / "old")
+    stored = pqv2x.load(folder, ())["runs"]["device.profile"][0]
+    assert stored.startswith("/")
+    folders.report(folder)
+    folders.export(folder)
+    old = ("runs", "manifest.json")
+    assert [name for name in files_with(folder, stored) if not name.startswith(old)] == []

@@ -9,7 +9,8 @@ import pqv2x
 import pytest
 from pqv2x.cli import cryptography, folders
 from pqv2x.device import load_profile
-from pqv2x.results import export, read_manifest
+from pqv2x.results import read_manifest, reading
+from pqv2x.service.keys import service_keys
 from sweep_support import pqv2x_command, rows, sabotage, stored_runs
 
 SMALL = {"traffic.vehicles": 4, "traffic.length": 300, "duration": 1}
@@ -219,14 +220,14 @@ def test_export_overwrites_only_its_own_files(original, folder, tmp_path):
 
 
 def test_an_interrupted_export_leaves_no_short_table(folder, tmp_path, monkeypatch):
-    read = export.read_batches
+    read = reading.read_batches
 
     def interrupted(path, *rest):
         yield from read(path, *rest)
         if path.stem == "messages":
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(export, "read_batches", interrupted)
+    monkeypatch.setattr(reading, "read_batches", interrupted)
     with pytest.raises(KeyboardInterrupt):
         folders.export(folder, tmp_path / "new")
     assert contents(tmp_path / "new") == {}
@@ -244,3 +245,15 @@ def test_bench_overwrites_only_a_profile_that_is_as_it_wrote_it(tmp_path):
         assert path.read_text() == text
     cryptography.bench(["X25519"], path, iterations=3, force=True)
     assert list(load_profile(path).costs) == ["X25519"]
+
+
+def test_serve_writes_both_key_files_or_neither_and_overwrites_none(tmp_path):
+    (tmp_path / "service.keys").symlink_to(tmp_path / "unmounted/service.keys")
+    with pytest.raises(pqv2x.InputError):
+        service_keys(tmp_path)
+    assert contents(tmp_path) == {}
+    (tmp_path / "service.keys").unlink()
+    (tmp_path / "client.keys").write_text("mine")
+    with pytest.raises(pqv2x.InputError):
+        service_keys(tmp_path)
+    assert contents(tmp_path) == {"client.keys": b"mine"}

@@ -15,7 +15,7 @@ _TIMEOUT_S = 5
 class _Check(NamedTuple):
     name: str
     describe: Callable[[], str]
-    """Raises InputError or RunError, with the remedy, if the part is missing."""
+    """Says what was found. Raises InputError or RunError, with the remedy, if nothing was."""
     only_for: str = ""
 
 

@@ -47,11 +47,10 @@ def export(
     force: Force = False,
 ) -> None:
     """Write every table of a result folder as CSV, for R and spreadsheets."""
-    from pqv2x.results import layout
-    from pqv2x.results.export import export as write_tables
+    from pqv2x.results import layout, reading
 
     try:
-        written = write_tables(
+        written = reading.export(
             folder.expanduser(), (out or folder / layout.CSV).expanduser(), force
         )
     except OSError as error:

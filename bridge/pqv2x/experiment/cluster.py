@@ -37,6 +37,8 @@ _NAMED_FOLDER = re.compile(rb"""(?<=["',]) *([^"',<>=\n\0]+/)(?=[^"',<>/\n]+["',
 
 
 class PackedFile:
+    """An input file on its way to a worker."""
+
     def __init__(self, path: Path, is_sumo_input: bool) -> None:
         content = path.read_bytes()
         named = set(_NAMED_FOLDER.findall(content)) if is_sumo_input else set()
@@ -65,7 +67,7 @@ class PackedFile:
         _under(root, self._path).write_bytes(content)
 
 
-def unpacked(job: Job, files: Sequence[PackedFile], root: Path) -> Job:
+def _relocated(job: Job, files: Sequence[PackedFile], root: Path) -> Job:
     """The job, pointed at copies of its files under `root`."""
     for file in files:
         file.unpack(root)
@@ -79,7 +81,7 @@ def unpacked(job: Job, files: Sequence[PackedFile], root: Path) -> Job:
     return replace(job, settings=settings, plugins=plugins)
 
 
-def pack_folder(folder: Path) -> bytes:
+def _pack_folder(folder: Path) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", strict_timestamps=False) as archive:
         for path in folder.rglob("*"):
@@ -88,8 +90,8 @@ def pack_folder(folder: Path) -> bytes:
     return packed.getvalue()
 
 
-def unpack_folder(packed: bytes, folder: Path) -> None:
-    """Zip and not tar: on every Python, it makes no link and writes nothing outside `folder`."""
+def _unpack_folder(packed: bytes, folder: Path) -> None:
+    """Unlike a tar archive, a zip archive cannot make links or write outside `folder`."""
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:
         archive.extractall(folder)
 
@@ -98,7 +100,7 @@ def _under(root: Path, path: Path) -> Path:
     return root / path.relative_to(path.anchor)
 
 
-class _Parcel(NamedTuple):
+class _Reply(NamedTuple):
     """What comes back from a worker."""
 
     outcome: Outcome
@@ -131,10 +133,10 @@ def run_on_cluster(client: Any, tasks: Sequence[Task], listener: Listener) -> No
     inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
     topic = f"pqv2x-{uuid4().hex}"
     client.subscribe_topic(topic, lambda event: inbox.put(tuple(event[1])))
-    # Files are tasks and not scattered data, which would be lost with the worker that held them.
+    # Each file is a task's result, so that Dask sends it again if the worker that holds it dies.
     scenario_files = {file for task in tasks for file in task.job.scenario_files}
     packed = {
-        file: client.submit(_held, PackedFile(file.path, file in scenario_files), pure=False)
+        file: client.submit(_identity, PackedFile(file.path, file in scenario_files), pure=False)
         for file in {file for task in tasks for file in task.job.input_files}
     }
     pending = {task.job.run: task for task in tasks}
@@ -142,7 +144,7 @@ def run_on_cluster(client: Any, tasks: Sequence[Task], listener: Listener) -> No
     for run, task in pending.items():
         files = [packed[file] for file in task.job.input_files]
         futures[run] = client.submit(
-            _perform_remotely, _Order(task, versions(), topic), *files, key=f"{topic}-{run}"
+            _perform_remotely, _Request(task, versions(), topic), *files, key=f"{topic}-{run}"
         )
         futures[run].add_done_callback(lambda _, run=run: inbox.put((run, None)))
     while pending:
@@ -169,19 +171,19 @@ def _scheduler_lost() -> RunError:
 
 def _collect(client: Any, future: Any, folder: Path) -> Outcome:
     try:
-        parcel: _Parcel = future.result()
+        reply: _Reply = future.result()
     except Exception as error:
         if client.status != "running":
             raise _scheduler_lost() from None
         return Failed(f"Dask could not perform it: {type(error).__name__}: {error}")
     finally:
         future.release()
-    unpack_folder(parcel.archive, folder)
-    return parcel.outcome
+    _unpack_folder(reply.archive, folder)
+    return reply.outcome
 
 
-class _Order:
-    """A plain object, as Dask would take a tuple or a dataclass apart in search of futures."""
+class _Request:
+    """What a worker is sent. Dask would search a tuple or a dataclass for futures, and copy it."""
 
     def __init__(self, task: Task, client_versions: Mapping[str, str], topic: str) -> None:
         self.task = task
@@ -214,20 +216,20 @@ class _Relay:
         self.outcome = outcome
 
 
-def _perform_remotely(order: _Order, *files: PackedFile) -> _Parcel:
+def _perform_remotely(request: _Request, *files: PackedFile) -> _Reply:
     import distributed
 
-    _check_versions(order.versions)
-    engine_versions(order.task.job.settings.engine)  # finds OMNeT++, and Veins' `erlangen`
-    _check_built_in(order.task.job)
+    _check_versions(request.versions)
+    engine_versions(request.task.job.settings.engine)  # finds OMNeT++, and Veins' `erlangen`
+    _check_built_in(request.task.job)
     with tempfile.TemporaryDirectory(prefix="pqv2x-", ignore_cleanup_errors=True) as root:
-        job = unpacked(order.task.job, files, Path(root, "inputs"))
-        task = order.task._replace(job=job, folder=Path(root, "run"))
+        job = _relocated(request.task.job, files, Path(root, "inputs"))
+        task = request.task._replace(job=job, folder=Path(root, "run"))
         task.folder.mkdir()
         if task.recording:
-            recordings = _recordings(distributed.get_worker(), order.topic)
+            recordings = _recordings(distributed.get_worker(), request.topic)
             task = task._replace(recording=recordings / task.recording.name)
-        relay = _Relay(order.topic)
+        relay = _Relay(request.topic)
         # In a process of its own: a Dask worker has many threads, and libsumo allows one run.
         with Pool(1) as pool:
             pool.run([task], relay)
@@ -235,7 +237,7 @@ def _perform_remotely(order: _Order, *files: PackedFile) -> _Parcel:
         if isinstance(outcome, Failed):  # the client cannot tell this machine's paths
             remove_paths(task.folder / layout.SIMULATOR)
             outcome = Failed(*without_paths(outcome))
-        return _Parcel(outcome, pack_folder(task.folder))
+        return _Reply(outcome, _pack_folder(task.folder))
 
 
 def _recordings(worker: Any, topic: str) -> Path:
@@ -265,5 +267,5 @@ def _check_built_in(job: Job) -> None:
             raise RunError(f"this worker's {job.settings.scenario} is not the client's.")
 
 
-def _held(file: PackedFile) -> PackedFile:
+def _identity(file: PackedFile) -> PackedFile:
     return file

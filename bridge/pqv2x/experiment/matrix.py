@@ -19,11 +19,11 @@ MAX_RUNS = 50_000
 class Axis(NamedTuple):
     values: tuple[Cell, ...]
     place: str
-    """Where it was set, for messages."""
+    """The file and line, or the option, that set the key. Errors name it."""
     folder: Path = Path()
-    """What its paths are relative to."""
+    """The folder that relative paths among the values start from."""
     inherited: bool = False
-    """Whether a preset chose it, and not the user."""
+    """Whether a preset chose the values, and not the user."""
 
 
 # The keys `rsu` and `accident` hold how many there are, where a list of them was given.

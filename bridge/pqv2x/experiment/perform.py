@@ -22,11 +22,11 @@ from pqv2x.tables import Summary
 class Task(NamedTuple):
     job: Job
     folder: Path
-    """Where its tables go."""
+    """Where the run writes its tables and its simulators' files."""
     gui: bool = False
     service_address: str | None = None
     recording: Path | None = None
-    """Where it shares its traffic with other runs."""
+    """Where SUMO's traffic is cached, if other runs have the same."""
 
 
 class Finished(NamedTuple):

@@ -94,7 +94,7 @@ def make_plan(experiment: Experiment, plugin_paths: Sequence[Path] = ()) -> Plan
     cases = [canonical_case(_default_engine() | case, profile_of) for case in experiment.cases]
     swept = _swept_keys(cases)
     values = (value for case in cases for axis in case.values() for value in axis.values)
-    names: dict[Any, str] = portable_names(values) | dict(experiment.file_names)
+    names = portable_names(values) | dict(experiment.file_names)
     jobs: dict[str, Job] = {}
     chosen: dict[str, tuple[RunSettings, set[str]]] = {}
     for case, given in ((each, one) for each in cases for one in _combinations(each)):

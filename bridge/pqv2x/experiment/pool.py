@@ -40,11 +40,11 @@ class _Worker:
         self._send(task)
 
     def _send(self, message: object) -> None:
-        with suppress(ConnectionError):  # `receive` finds that it died
+        with suppress(ConnectionError):  # `receive` reports a worker that died
             self.connection.send(message)
 
     def receive(self) -> Outcome | None:
-        """None if the run goes on."""
+        """The run's outcome, or None if the message only reported progress."""
         try:
             message: float | Outcome = self.connection.recv()
         except (EOFError, ConnectionError):
@@ -65,7 +65,10 @@ def available_cores() -> int:
 
 
 class Pool:
-    """Workers outlast a batch, as a search has many and each start repeats the imports."""
+    """Workers are kept between a search's rounds, as each new one repeats the imports.
+
+    concurrent.futures would fail every run when one worker crashes, and cannot stop a running one.
+    """
 
     def __init__(self, count: int) -> None:
         self._count = count
@@ -93,7 +96,7 @@ class Pool:
         self._start(waiting)
         while busy:
             ready = connection.wait([worker.connection for worker in busy], _QUIET_S)
-            # Silent workers are reported too, so that a listener can always stop the sweep.
+            # Call the listener even without news, as it stops a cancelled sweep by raising.
             for worker in [worker for worker in busy if worker.connection in ready or not ready]:
                 job, outcome = worker.task.job, worker.receive() if ready else None
                 if outcome is None:
@@ -133,4 +136,4 @@ def work() -> None:
         prefix.CAPTURED.update(parent.recv())
         while True:
             parent.send(perform(parent.recv(), report))
-            gc.collect()  # a fleet is one large cycle
+            gc.collect()  # a finished run's objects refer to each other, so only this frees them

@@ -88,7 +88,7 @@ def load_plugins(paths: Sequence[Path]) -> LoadedPlugins:
         if not os.path.isfile(path):  # noqa: PTH113 (never raises, whatever the name)
             raise unknown_choice("file", str(path), map(str, path.parent.glob("*.py")))
     files = tuple(InputFile.read(path.parent.resolve() / path.name) for path in paths)
-    local = _run_afresh(files)
+    local = _run_afresh(files) if files else {}
     sources = sorted({path for _, paths in local.values() for path in paths})
     if sources:
         # They may be stale: imported by the user's script before an edit, or compiled within the
@@ -134,15 +134,18 @@ def _local_imports(files: Sequence[InputFile], loaded: Iterable[str]) -> _LocalM
             continue
         places = (spec.submodule_search_locations or filter(None, [spec.origin])) if spec else ()
         for place in filter(_is_local, map(Path, places)):
-            sources = sorted(place.rglob("*.py")) if place.is_dir() else [place]
+            sources = [*place.rglob("*.py"), *place.rglob("*.so")] if place.is_dir() else [place]
             found[name] = place.parent, [*found.get(name, (place, []))[1], *sources]
             waiting += [name for source in sources for name in _imported_names(source)]
     return found
 
 
 def _is_local(path: Path) -> bool:
-    is_installed = {"site-packages", "dist-packages"}.intersection(path.parts)
-    return path.exists() and not (is_installed or path.is_relative_to(sysconfig.get_path("stdlib")))
+    return path.exists() and not (
+        {"site-packages", "dist-packages"}.intersection(path.parts)
+        or path.is_relative_to(sysconfig.get_path("stdlib"))
+        or any(path.parent.glob("*.dist-info"))  # as after `pip install --target`
+    )
 
 
 def _imported_names(source: Path) -> Iterator[str]:

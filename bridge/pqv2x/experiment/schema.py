@@ -133,7 +133,7 @@ def checked_value(key: str, given: object, field: FieldInfo | None = None) -> Ce
             and key.split(".")[0] not in REPEATED
             and _word(str(value)) == "none"
         ):
-            value = None  # but a vehicle may have any name
+            value = None  # not for accident.vehicle, as a vehicle may be named "none"
     elif isinstance(value, str):
         value = plain(value).strip().casefold()
         if _word(value) in words:

@@ -24,9 +24,9 @@ _OMNETPP_FILE = re.compile(
     r"^[ \t]*(\[General\]|\[Config |\*\*?\.\S+[ \t]*=|(package|import) [\w.*]+;)", re.MULTILINE
 )
 _ALERT_SCENARIOS = ("rural", "urban")
-# These say what a case is, so setting one picks among cases before it changes any.
+# Setting one of these keys first drops the cases that have another value, if any case has this one.
 _SELECTING_KEYS = ("scenario", "protocol.name", "security.scheme")
-# A preset's values for these suit only its own protocol, and go when that changes.
+# A preset's values for these keys suit only its protocol, so changing the protocol drops them.
 _PROTOCOL_BOUND_KEYS = ("security.scheme", "security.kem", "security.signature", "protocol.reply")
 
 
@@ -34,7 +34,7 @@ _PROTOCOL_BOUND_KEYS = ("security.scheme", "security.kem", "security.signature",
 class Experiment:
     name: str
     source: str
-    """As the user gave it."""
+    """The preset's name or the file's path, as the user typed it."""
     cases: list[Matrix]
     file: InputFile | None = None
     """Unless it is a preset or a SUMO configuration."""

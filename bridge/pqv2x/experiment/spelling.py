@@ -53,7 +53,7 @@ def canonical_case(case: Matrix, profile_of: Callable[[str], DeviceProfile]) -> 
         "security.ca_signature": lambda name, _: crypto.signature(plain(name), modelled).name,
         "security.kem": lambda name, _: crypto.kem(plain(name), modelled).name,
     }
-    canonical = dict(_plugins_own(*item) for item in case.items())
+    canonical = dict(_canonical_plugin_key(*item) for item in case.items())
     for key in (key for key in spellers if key in case):
         axis = case[key]
         with at(axis.place):
@@ -62,8 +62,8 @@ def canonical_case(case: Matrix, profile_of: Callable[[str], DeviceProfile]) -> 
     return canonical
 
 
-def _plugins_own(key: str, axis: Axis) -> tuple[str, Axis]:
-    """A plugin's key as the plugin spells it, with its values checked. Any other as it is."""
+def _canonical_plugin_key(key: str, axis: Axis) -> tuple[str, Axis]:
+    """A plugin's key as the plugin spells it, with its values checked. Other keys are unchanged."""
     if not schema.plugin_key(key):
         return key, axis
     with at(axis.place):
@@ -104,7 +104,7 @@ def _scenario(name: str, folder: Path) -> str:
 
 
 def _capture(name: str, folder: Path) -> str | None:
-    """`none` is no capture, so that a sweep can set one beside the usual CAMs."""
+    """`none` means no capture, so that one sweep can compare a capture with generated CAMs."""
     return (
         None if schema.fold(name) == "none" else str((folder / _located(name, folder)).absolute())
     )

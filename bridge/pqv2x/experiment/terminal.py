@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from pqv2x.experiment.plan import Job
 
 _LINE_INTERVAL_S = 5
-_ESTIMATE_FROM_SHARE = 0.03  # before this, the time to start up dominates
+_ESTIMATE_FROM_SHARE = 0.03  # below this share, start-up time would distort the estimate
 _IN_ASCII = {
     "°": " deg",
     "µ": "u",
@@ -99,7 +99,7 @@ class ProgressDisplay:
             say(f"{self._done_s / self._total_s:4.0%}  {self._position()}{self._time_left()}")
 
     def end(self, job: Job, failed: bool) -> None:
-        """Nothing of a failed run is kept, so none of it counts as done."""
+        """A failed run's simulated time is taken off the progress again."""
         if failed:
             self._runs_failed += 1
             self._failed_s += job.duration_s

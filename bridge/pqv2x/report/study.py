@@ -32,7 +32,7 @@ class Study:
     @classmethod
     def read(cls, folder: Path) -> Self:
         manifest = results.read_manifest(folder)
-        stored = results.load(folder, tables=())["runs"]
+        stored = results.load_runs(folder)
         if stored.empty:
             return cls(folder, manifest, stored, pd.DataFrame())
         search = read_search(manifest)

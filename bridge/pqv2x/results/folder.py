@@ -19,8 +19,15 @@ import msgspec
 from pqv2x.errors import InputError
 from pqv2x.results import layout, parquet
 from pqv2x.results.files import Ledger, files_in, link_all, replacing, sync
-from pqv2x.results.integrity import DamageError, finished_records, sealed, whole_record
-from pqv2x.results.manifest import LostManifestError, manifest_or_guess, stored_manifest
+from pqv2x.results.integrity import (
+    DamageError,
+    LostManifestError,
+    finished_records,
+    manifest_or_guess,
+    stored_manifest,
+    whole_record,
+    with_checksums,
+)
 from pqv2x.results.maps import StoredMap, read_map, write_map
 from pqv2x.results.paths import remove_paths, without_paths
 from pqv2x.results.reading import load_map
@@ -152,7 +159,7 @@ class ResultFolder:
         """Move a run's draft, with its tables closed, into place."""
         run, draft = record.run, self.draft(record.run)
         record = msgspec.convert(without_paths(msgspec.to_builtins(record)), RunRecord)
-        encoded = msgspec.json.encode(sealed(record, draft))
+        encoded = msgspec.json.encode(with_checksums(record, draft))
         (draft / layout.RECORD).write_bytes(msgspec.json.format(encoded))
         for path in files_in(draft, but=(layout.SIMULATOR,)).values():
             sync(path)
@@ -253,7 +260,7 @@ class ResultFolder:
             changed := [name for name in outgoing if ledger.would_lose(name, staged.get(name))]
         ):
             kept = self._archive(old)
-            self._say(f"This version did not write {self.root / changed[0]}. It is kept in {kept}.")
+            self._say(f"{changed[0]} is not as this pqv2x wrote it, so it is kept in {kept}.")
         for name in outgoing:
             if name != layout.MANIFEST:
                 _remove(self.root, name)

@@ -1,15 +1,18 @@
-"""Whether a stored run is still what was written, and if not, which file is damaged."""
+"""Reads a folder's manifest and its runs' records, and says which stored file is damaged."""
 
+import csv
 import hashlib
+import json
 import warnings
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from pqv2x.errors import InputError
+from pqv2x.results import layout
 from pqv2x.results.files import files_in, sha256
-from pqv2x.results.layout import FORMAT_VERSION, RECORD, SIMULATOR, run_folder, table_file
-from pqv2x.results.manifest import read_manifest
 from pqv2x.results.record import RunRecord
 from pqv2x.results.upgrade import decoding_fault, upgraded
 from pqv2x.tables import TABLES
@@ -21,10 +24,97 @@ class DamageError(InputError):
     """A stored file is not as it was written."""
 
 
-def sealed(record: RunRecord, home: Path) -> RunRecord:
+class _Failure(msgspec.Struct):
+    label: str
+    error: str
+
+
+class _Manifest(msgspec.Struct):
+    """The keys that readers rely on."""
+
+    format_version: int
+    experiment: str
+    complete: bool
+    runs: list[str]
+    failed: dict[str, _Failure]
+    versions: dict[str, Any] = {}
+
+
+class LostManifestError(InputError):
+    """The manifest is missing or damaged, in a folder that pqv2x has written to."""
+
+
+def read_manifest(folder: Path | str) -> dict[str, Any]:
+    """The folder's manifest. Raises InputError unless it holds results in this format.
+
+    If the manifest is lost, this warns and gives one that lists the runs that are there.
+    """
+    try:
+        return stored_manifest(Path(folder))
+    except LostManifestError as error:
+        origin = _runs_without_manifest(Path(folder))[1]
+        warnings.warn(f"{error} Reading {origin}. Repeating the run restores it.", stacklevel=1)
+    return manifest_or_guess(Path(folder))
+
+
+def manifest_or_guess(folder: Path) -> dict[str, Any]:
+    """The stored manifest, or else one of whatever runs are there, which may be none."""
+    with suppress(InputError):
+        return stored_manifest(folder)
+    runs = _runs_without_manifest(folder)[0]
+    status = {"complete": bool(runs), "notes": [], "failed": {}, "runs": runs}
+    return layout.HEADER | {"experiment": "Runs whose manifest is lost"} | status
+
+
+def stored_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / layout.MANIFEST
+    if not folder.exists():
+        raise InputError(f"The folder {folder} does not exist.")
+    try:
+        manifest = json.loads(path.read_bytes())
+    except OSError as error:
+        raise _unusable(folder, f"cannot be read ({error.strerror})") from None
+    except (ValueError, RecursionError) as error:
+        raise _unusable(folder, f"is not JSON ({error})") from None
+    if not isinstance(manifest, dict) or manifest.get("format") != layout.FORMAT:
+        raise _unusable(folder, "belongs to something else")
+    if manifest.get("format_version", layout.FORMAT_VERSION) != layout.FORMAT_VERSION:
+        raise InputError(
+            f"{folder} holds results in format {manifest['format_version']}, and this version "
+            f"of pqv2x knows only format {layout.FORMAT_VERSION}."
+        )
+    try:
+        msgspec.convert(manifest, _Manifest)
+    except msgspec.ValidationError as error:
+        raise LostManifestError(f"{path} is damaged ({error}).") from None
+    return manifest
+
+
+def _unusable(folder: Path, fault: str) -> InputError:
+    if _stored_runs(folder):
+        return LostManifestError(f"{folder / layout.MANIFEST} {fault}.")
+    return InputError(f"{folder} is not a folder of pqv2x results: its {layout.MANIFEST} {fault}.")
+
+
+def _stored_runs(folder: Path) -> list[str]:
+    # Other programs keep a runs/*/run.json too, so ours is known by the table beside it.
+    homes = (record.parent for record in layout.run_folder(folder, "").glob(f"*/{layout.RECORD}"))
+    return sorted(home.name for home in homes if layout.table_file(home, "stations").is_file())
+
+
+def _runs_without_manifest(folder: Path) -> tuple[list[str], str]:
+    table = folder / layout.RUNS_CSV
+    if table.is_file():
+        with table.open(newline="", encoding="utf-8-sig", errors="replace") as file:
+            if listed := [run for row in csv.DictReader(file) if (run := row.get("run"))]:
+                return listed, f"the runs that {layout.RUNS_CSV} lists"
+    return _stored_runs(folder), "every stored run, though they may be of several experiments"
+
+
+def with_checksums(record: RunRecord, home: Path) -> RunRecord:
     """The record with checksums of itself and of the files in `home`, except the simulators'."""
     files = _tables_in(home)
-    others = files_in(home, but=(SIMULATOR, *(path.name for path in files.values())))
+    others = files_in(home, but=(layout.SIMULATOR, *(path.name for path in files.values())))
     return msgspec.structs.replace(
         record,
         table_bytes={table: path.stat().st_size for table, path in files.items()},
@@ -36,15 +126,17 @@ def sealed(record: RunRecord, home: Path) -> RunRecord:
 
 def read_record(folder: Path, run: str) -> RunRecord:
     """A run's record, whatever the state of its tables."""
-    path = run_folder(folder, run) / RECORD
+    path = layout.run_folder(folder, run) / layout.RECORD
     try:
         record = msgspec.json.decode(path.read_bytes(), type=RunRecord)
     except OSError as error:
         raise unreadable(path, error) from None
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise DamageError(f"{path} is damaged ({error}).") from None
-    if record.format_version != FORMAT_VERSION:
-        raise DamageError(f"{path} has format {record.format_version}, not {FORMAT_VERSION}.")
+    if record.format_version != layout.FORMAT_VERSION:
+        raise DamageError(
+            f"{path} has format {record.format_version}, not {layout.FORMAT_VERSION}."
+        )
     if record.run != run:
         raise DamageError(f"{path} belongs to another run, {record.run}.")
     if record.checksum not in (None, _checksum(record)):
@@ -56,10 +148,12 @@ def read_record(folder: Path, run: str) -> RunRecord:
 
 def whole_record(folder: Path, run: str) -> RunRecord:
     """A run's record, once every file that it lists is found to be intact."""
-    record, home = read_record(folder, run), run_folder(folder, run)
+    record, home = read_record(folder, run), layout.run_folder(folder, run)
     try:
         for table, size in record.table_bytes.items():
-            _check(path := table_file(home, table), run, record.table_sha256.get(table), size)
+            _check(
+                path := layout.table_file(home, table), run, record.table_sha256.get(table), size
+            )
         for name, checksum in record.file_sha256.items():
             _check(path := home / name, run, checksum)
     except OSError as error:
@@ -74,7 +168,9 @@ def finished_records(folder: Path | str, skip_damaged: bool = False) -> list[Run
     has_ended = manifest["complete"] or manifest["failed"]
     records, damage = [], []
     for run in manifest["runs"]:
-        if run not in manifest["failed"] and (has_ended or run_folder(Path(folder), run).exists()):
+        if run not in manifest["failed"] and (
+            has_ended or layout.run_folder(Path(folder), run).exists()
+        ):
             try:
                 records.append(whole_record(Path(folder), run))
             except DamageError as error:
@@ -109,7 +205,7 @@ def _check(path: Path, run: str, checksum: str | None, written_bytes: int | None
 
 
 def _tables_in(home: Path) -> dict[str, Path]:
-    return {table: path for table in TABLES if (path := table_file(home, table)).exists()}
+    return {table: path for table in TABLES if (path := layout.table_file(home, table)).exists()}
 
 
 def _checksum(record: RunRecord) -> str:

@@ -5,7 +5,7 @@ import html
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ _PLAIN_FOLDER = re.compile(r"""[^/\s"'<>,]*(?<![;:])/""")
 _LAST_PART = re.compile(r"""[^/\s"'<>,;:()]*(?<!\.)""")
 
 
-def portable_names(values: Iterable[object]) -> dict[str, str]:
+def portable_names(values: Iterable[object]) -> dict[Any, str]:
     """A name for each absolute path among the values, which stays the same when the files move.
 
     It is the file's own name, after as few folders as tell it from others with that name.
@@ -75,13 +75,23 @@ def without_paths(value: Any) -> Any:
 def remove_paths(folder: Path) -> None:
     """Rewrite the files that SUMO and OMNeT++ left in the folder, which name their inputs."""
     for path in files_in(folder).values():
-        opener = partial(gzip.open, compresslevel=6) if path.suffix == ".gz" else open
         try:
-            with replacing(path) as draft, opener(path, "rb") as old, opener(draft, "wb") as new:
-                while lines := old.readlines(_CHUNK_BYTES):
-                    new.write(os.fsencode(without_paths(os.fsdecode(b"".join(lines)))))
+            if any(map(_path_start().search, _chunks(path))):
+                with replacing(path) as draft, _opener(path)(draft, "wb") as file:
+                    file.writelines(os.fsencode(without_paths(text)) for text in _chunks(path))
         except (EOFError, gzip.BadGzipFile):  # a simulator died while it was writing this
             path.unlink()
+
+
+def _chunks(path: Path) -> Iterator[str]:
+    """Whole lines, so that no path is split. An output can be larger than the memory."""
+    with _opener(path)(path, "rb") as file:
+        while lines := file.readlines(_CHUNK_BYTES):
+            yield os.fsdecode(b"".join(lines))
+
+
+def _opener(path: Path) -> Any:
+    return partial(gzip.open, compresslevel=6) if path.suffix == ".gz" else open
 
 
 @cache

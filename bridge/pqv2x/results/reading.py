@@ -1,18 +1,22 @@
-"""Stored results as DataFrames."""
+"""Stored results as DataFrames, and as CSV files."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import pyarrow as pa
+
 from pqv2x.errors import InputError, unknown_choice
-from pqv2x.results.integrity import DamageError, finished_records, read_record
-from pqv2x.results.layout import map_file, run_folder, table_file
-from pqv2x.results.manifest import read_manifest
+from pqv2x.results.files import Ledger, replacing
+from pqv2x.results.integrity import DamageError, finished_records, read_manifest, read_record
+from pqv2x.results.layout import EXPORT_LEDGER, map_file, run_folder, table_file
 from pqv2x.results.maps import StoredMap, read_map
 from pqv2x.results.parquet import read_batches, read_whole, schema
-from pqv2x.results.record import column_names
+from pqv2x.results.record import RunRecord, column_names, spreadsheet_text, write_runs_csv
+from pqv2x.results.upgrade import without_stored_paths
 from pqv2x.tables import SUMMARY_COLUMNS, TABLES
 
 if TYPE_CHECKING:
@@ -26,14 +30,8 @@ def load(
 
     A damaged run raises InputError, or with `skip_damaged` is left out with a warning.
     """
-    import pandas as pd
-
     records = finished_records(folder, skip_damaged)
-    runs = pd.DataFrame([record.row() for record in records], columns=column_names(records))
-    # A measure that applies to no run is still a column of numbers.
-    numeric = [column.name for column in SUMMARY_COLUMNS if column.type in (int, float)]
-    runs = runs.astype({name: float for name in numeric if runs[name].dtype == object})
-    frames = {"runs": runs.copy()}  # `astype` leaves a block for each column, which is slow to use
+    frames = {"runs": _runs_frame(records)}
     for table in [tables] if isinstance(tables, str) else tables:
         if table == "runs":
             continue
@@ -42,6 +40,21 @@ def load(
         files = [table_path(folder, record.run, table) for record in records]
         frames[table] = read_whole(files, schema(table)).to_pandas()
     return frames
+
+
+def load_runs(folder: Path) -> DataFrame:
+    """The table `runs` for a report, which must not show the paths in an old folder."""
+    return _runs_frame(without_stored_paths(finished_records(folder)))
+
+
+def _runs_frame(records: Sequence[RunRecord]) -> DataFrame:
+    import pandas as pd
+
+    runs = pd.DataFrame([record.row() for record in records], columns=column_names(records))
+    # A measure that applies to no run is still a column of numbers.
+    numeric = [column.name for column in SUMMARY_COLUMNS if column.type in (int, float)]
+    runs = runs.astype({name: float for name in numeric if runs[name].dtype == object})
+    return runs.copy()  # `astype` leaves a block for each column, which is slow to use
 
 
 def table_path(folder: Path | str, run: str, table: str) -> Path:
@@ -73,3 +86,45 @@ def load_map(folder: Path | str, run: str) -> StoredMap:
         return read_map(path)
     except DamageError as error:
         raise DamageError(f"{error} Repeating the run draws the map again.") from None
+
+
+def export(folder: Path, target: Path, force: bool = False) -> dict[Path, int]:
+    """Write every table into `target`, or none. Returns each file's number of rows."""
+    records = without_stored_paths(finished_records(folder))
+    target.mkdir(parents=True, exist_ok=True)
+    ledger, drafts, rows = Ledger(target / EXPORT_LEDGER), {}, {}
+    with ExitStack() as renamings:
+        for table in ("runs", *TABLES):
+            path = target / f"{table}.csv"
+            drafts[path.name] = draft = renamings.enter_context(replacing(path))
+            rows[path] = _write_csv(draft, folder, table, records)
+            if path.is_dir() or (not force and ledger.would_lose(path.name, draft)):
+                raise InputError(
+                    f"{path} is not as pqv2x exported it, so nothing was written. Choose another "
+                    "--out, or add --force to overwrite it."
+                )
+        ledger.add(drafts)
+    return rows
+
+
+def _write_csv(path: Path, folder: Path, table: str, records: Sequence[RunRecord]) -> int:
+    if table == "runs":
+        write_runs_csv(path, records)
+        return len(records)
+    from pyarrow.csv import CSVWriter
+
+    rows = 0
+    with path.open("wb") as file, CSVWriter(file, schema(table)) as writer:
+        for record in records:
+            for batch in read_batches(table_path(folder, record.run, table), schema(table)):
+                writer.write(pa.record_batch([*map(_as_text, batch.columns)], batch.schema))
+                rows += len(batch)
+    return rows
+
+
+def _as_text(column: pa.Array) -> pa.Array:
+    if not pa.types.is_string(column.type):
+        return column
+    coded = column.dictionary_encode()
+    texts = [spreadsheet_text(text) for text in coded.dictionary.to_pylist()]
+    return pa.array(texts, pa.string()).take(coded.indices)

@@ -1,10 +1,11 @@
 """All that reading a folder from an earlier release needs. Stored files are never rewritten.
 
 9778ca7 stored no checksums, `protocol_family` or `failed_waiting_share`. Both it and a10b8b7
-stored warnings and notes only as sentences.
+stored warnings and notes only as sentences, and files by their absolute paths.
 """
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pqv2x.measure.notices import OLD_NOTE, OLD_WARNING, Notice, notice_columns
+from pqv2x.results.paths import portable_names, without_paths
 from pqv2x.results.record import RunRecord
 from pqv2x.tables import Cell
 
@@ -32,6 +34,20 @@ def upgraded(record: RunRecord) -> RunRecord:
         notices += [_from_sentence(OLD_NOTE, sentence) for sentence in record.notes]
         summary["notices"] = notice_columns(notices)["notices"]
     return msgspec.structs.replace(record, summary=summary)
+
+
+def without_stored_paths(records: Sequence[RunRecord]) -> list[RunRecord]:
+    """The records with each file by the name that this release would give it."""
+    names = portable_names(cell for each in records for cell in each.settings.values())
+    return [
+        msgspec.structs.replace(
+            record,
+            settings={key: names.get(cell, cell) for key, cell in record.settings.items()},
+            summary=without_paths(record.summary),
+            notes=without_paths(record.notes),
+        )
+        for record in records
+    ]
 
 
 def _from_sentence(code: str, sentence: str) -> Notice:

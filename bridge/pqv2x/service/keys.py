@@ -1,6 +1,7 @@
 """CURVE keys: one pair for the service, and one that its clients share."""
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,8 +30,10 @@ def service_keys(folder: Path) -> Keys:
         service, client = ([key.decode() for key in zmq.curve_keypair()] for _ in range(2))
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            _write(folder / CLIENT_FILE, Keys(client[0], client[1], peer=service[0]))
-            _write(folder / SERVICE_FILE, Keys(service[0], service[1], peer=client[0]))
+            with ExitStack() as undo:  # one file alone, or half of one, would block the next start
+                _write(folder / CLIENT_FILE, Keys(client[0], client[1], peer=service[0]), undo)
+                _write(folder / SERVICE_FILE, Keys(service[0], service[1], peer=client[0]), undo)
+                undo.pop_all()
         except OSError as error:
             raise InputError(f"Cannot write keys to {folder}: {error.strerror}.") from error
     return read_keys(folder / SERVICE_FILE)
@@ -47,7 +50,8 @@ def read_keys(path: Path) -> Keys:
     return Keys(*keys)
 
 
-def _write(path: Path, keys: Keys) -> None:
+def _write(path: Path, keys: Keys, undo: ExitStack) -> None:
     lines = [_HEADER, *keys._asdict().items()]
     with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+        undo.callback(path.unlink)
         file.writelines(f"{name} {value}\n" for name, value in lines)
