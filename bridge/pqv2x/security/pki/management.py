@@ -3,11 +3,11 @@
 Requests follow IEEE 1609.2's peer-to-peer certificate distribution (P2PCD).
 """
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
-from pqv2x._native import NEVER, WantedCertificates
+from pqv2x._native import NEVER, Verdicts, WantedCertificates
 from pqv2x.crypto import Work
 from pqv2x.errors import RunError
 from pqv2x.seam import Integers, Stations
@@ -112,7 +112,7 @@ class Pki:
         self._stop_answering(station)
         self._owners[digest[-HASHED_ID3_BYTES:]], self.answers_for[station] = station, digest
 
-    def hear_requests(self, requests: Iterable[bytes], hearers: Container[int]) -> None:
+    def hear_requests(self, requests: Iterable[bytes], hearers: Verdicts) -> None:
         """Requests in unverified messages count too, or two strangers would wait for each other."""
         for request in requests:
             if (owner := self._owners.get(request)) is not None and owner in hearers:
