@@ -52,7 +52,7 @@ __all__ = [
 
 _BUILT_IN = {
     "alert": "pqv2x.protocols.alert",
-    "key-exchange": "pqv2x.protocols.key_exchange.handshake",
+    "key-exchange": "pqv2x.protocols.key_exchange",
     "awareness": "pqv2x.protocols.awareness",
 }
 # Names that runs.csv and the report already use, so a plugin's column may not.

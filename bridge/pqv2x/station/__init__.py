@@ -1,7 +1,6 @@
 """The fleet: every station's protocols, processor and metrics, behind the seam's one call."""
 
-from pqv2x.station.feasibility import check
+from pqv2x.station.feasibility import check, plugins_in_use, with_plugin_settings
 from pqv2x.station.fleet import Fleet
-from pqv2x.station.plugins_in_use import plugins_in_use, with_plugin_settings
 
 __all__ = ["Fleet", "check", "plugins_in_use", "with_plugin_settings"]

@@ -1,19 +1,26 @@
-"""Refuses combinations of settings that cannot run, before any run starts."""
+"""The plugins that a run uses, and the combinations of settings that cannot run."""
+
+from typing import Any
 
 from pqv2x import crypto
+from pqv2x.attacks import ATTACKERS
+from pqv2x.crypto.catalogue import ALGORITHMS, find
 from pqv2x.device import charging
-from pqv2x.errors import InputError
-from pqv2x.protocols import PROTOCOLS
+from pqv2x.errors import InputError, unknown_choice
+from pqv2x.plugins import Plugin, configurable_plugin, options_of
+from pqv2x.protocols import CONGESTION_CONTROLS, PROTOCOLS
+from pqv2x.security.adaptive import ADAPTIVE
+from pqv2x.security.registry import POLICIES, SCHEMES
 from pqv2x.security.scheme import StatefulScheme
 from pqv2x.security.scheme_set import geodesy_of, scheme_types
 from pqv2x.settings import RunSettings
-from pqv2x.station.plugins_in_use import with_plugin_settings
 
 MAX_KEY_MEMORY_BYTES = 4 * 2**30
 _COPIES_OF_A_KEY = 4  # the public key, the secret key, the certificate, and a message in flight
 
 
 def check(settings: RunSettings) -> None:
+    """Refuses them before any run starts."""
     security, protocol = settings.security, settings.protocol
     schemes = scheme_types(security)
     with_plugin_settings(settings)
@@ -36,7 +43,7 @@ def check(settings: RunSettings) -> None:
             f"security.scheme={security.scheme} confirms a message through the next ones, "
             f"so it needs protocol.name=awareness, not {protocol.name}."
         )
-    if protocol.capture and PROTOCOLS.find(protocol.name).code.family != "awareness":
+    if protocol.capture and family != "awareness":
         raise InputError(f"protocol.capture needs protocol.name=awareness, not {protocol.name}.")
     if security.encoding != "compact":
         geodesy_of(settings.traffic)
@@ -52,3 +59,34 @@ def check(settings: RunSettings) -> None:
             f"{memory_bytes / 2**30:.0f} GiB. The limit is {MAX_KEY_MEMORY_BYTES // 2**30} GiB. "
             "Lower traffic.vehicles."
         )
+
+
+def plugins_in_use(settings: RunSettings) -> list[Plugin[Any]]:
+    """Those that the settings name. A scheme may take further algorithms from its meter."""
+    security = settings.security
+    used: list[Plugin[Any]] = [SCHEMES.find(scheme.name) for scheme in scheme_types(security)]
+    if security.scheme == ADAPTIVE:
+        used.append(POLICIES.find(security.policy))
+    used.append(PROTOCOLS.find(settings.protocol.name))
+    if settings.radio.congestion_control != "off":
+        used.append(CONGESTION_CONTROLS.find(settings.radio.congestion_control))
+    if settings.attack.kind != "none":
+        used.append(ATTACKERS.find(settings.attack.kind))
+    signatures = (name for name in (security.signature, security.ca_signature) if name)
+    algorithms = [find(security.kem, "kem"), *(find(name, "signature") for name in signatures)]
+    return used + [ALGORITHMS.find(algorithm.name) for algorithm in algorithms]
+
+
+def with_plugin_settings(settings: RunSettings) -> RunSettings:
+    """With every setting of the plugins that it uses, checked, and none of any other plugin's."""
+    given = [configurable_plugin(name) for name in settings.plugin]
+    for name, plugin in zip(settings.plugin, given, strict=True):
+        if name != plugin.name:
+            raise unknown_choice("plugin", name, [plugin.name])
+    relevant = plugins_in_use(settings) + [each for each in given if each.kind == "algorithm"]
+    values = {
+        plugin.name: options.model_dump()
+        for plugin in relevant
+        if (options := options_of(plugin.declared_on, plugin.name, settings.plugin))
+    }
+    return settings.model_copy(update={"plugin": dict(sorted(values.items()))})

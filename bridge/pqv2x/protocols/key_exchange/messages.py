@@ -1,15 +1,17 @@
-"""The bytes of a key exchange: type 1 | sender 4 | peer 4 | body."""
+"""The bytes of a key exchange, type 1 | sender 4 | peer 4 | body, and how they are sent."""
 
 import struct
+from collections.abc import Callable
 from enum import IntEnum
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from pqv2x.crypto import Meter, symmetric
-from pqv2x.protocols import (
-    MessageType,
-)
-from pqv2x.security import Pieces, Purpose
+import numpy as np
+
+from pqv2x.crypto import Meter, Work, symmetric
+from pqv2x.protocols import Host, Journey, MessageType
+from pqv2x.security import NEVER, Pieces, Purpose
 
 HELLO = MessageType("kem-hello", secured=False, auxiliary=True)
 GROUP_KEY = MessageType("group-key", secured=False)
@@ -103,3 +105,36 @@ def seal(meter: Meter, key: bytes, sender: int, peer: int, plaintext: bytes, rng
 def unseal(meter: Meter, key: bytes, frame: Frame) -> bytes | None:
     head = framing(Type.SEALED, frame.sender, frame.peer)
     return meter.run("AES-256-GCM", "open", symmetric.unseal, key, frame.body, head)
+
+
+class Channel:
+    """Carries handshake messages: bare under the scheme `none`, and signed under any other."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self.offer = MessageType("kem-ek", secured=not host.checks_nothing)
+        self.reply = MessageType("kem-ct", secured=not host.checks_nothing)
+
+    def send(
+        self,
+        station: int,
+        type: MessageType,
+        pieces: Pieces,
+        recipient: int | None = None,
+        journey: Journey | None = None,
+    ) -> None:
+        send: Callable[..., int] = self._host.send_unsecured
+        if type.secured:
+            send = partial(self._host.send, with_certificate=True)
+        send(station, type, pieces, recipient=recipient, journey=journey)
+
+    def compute(
+        self, station: int, work: Work, journey: Journey, then: Callable[[Journey], None]
+    ) -> bool:
+        """Queue the work that a reception caused, and go on after it unless the queue is full."""
+        (done_ns,), (charged_ns,) = self._host.charge_checks(np.array([station], np.uint32), work)
+        if done_ns != NEVER:
+            self._host.at(
+                int(done_ns), station, partial(then, journey.plus_crypto(int(charged_ns)))
+            )
+        return bool(done_ns != NEVER)
