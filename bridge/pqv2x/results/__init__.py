@@ -1,7 +1,7 @@
 """The result folder: how runs are stored in it, and read back."""
 
 from pqv2x.results.folder import ResultFolder
-from pqv2x.results.integrity import DamageError, finished_records, read_manifest
+from pqv2x.results.integrity import read_manifest
 from pqv2x.results.layout import FORMAT_VERSION
 from pqv2x.results.maps import StoredMap
 from pqv2x.results.parquet import ParquetSink
@@ -10,13 +10,11 @@ from pqv2x.results.record import RunRecord, dotted, spreadsheet_text
 
 __all__ = [
     "FORMAT_VERSION",
-    "DamageError",
     "ParquetSink",
     "ResultFolder",
     "RunRecord",
     "StoredMap",
     "dotted",
-    "finished_records",
     "load",
     "load_map",
     "load_runs",

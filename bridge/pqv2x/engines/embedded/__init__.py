@@ -13,8 +13,6 @@ from pqv2x.station.framing import sidelink_pool
 from pqv2x.tables import Summary, TableSink
 from pqv2x.traffic import Scenario, open_traffic
 
-__all__ = ["check", "run", "start"]
-
 
 def check(settings: RunSettings) -> None:
     """This engine models every valid setting, if a sidelink's blocks exist."""
