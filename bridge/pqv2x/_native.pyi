@@ -21,6 +21,7 @@ _Tagged = tuple[int, bytes]  # a key or a signature: its algorithm, and its valu
 class Dot2Certificate:
     length: int
     canonical: bytes
+    hash: bytes
     to_be_signed: bytes
     issuer: bytes | None
     start_us: int
@@ -54,18 +55,51 @@ class ItsPacket:
     def __new__(cls, ethertype: int, data: bytes) -> Self: ...
 
 @final
-class CapturedFrame:
+class CapturedMessage:
+    frame: int
     time_us: int | None
-    link_type: int
-    source: bytes | None
-    ethertype: int | None
-    packet: ItsPacket | None
-    fault: str | None
+    sender: str
+    interval_us: int | None
+    ethertype: int
+    is_awareness: bool
+    security_version: int | None
+    with_certificate: bool
+    packet_bytes: int
+    message_bytes: int
+    payload_bytes: int
+    records: dict[int, bytes]
+    complete: bool
+    packet: ItsPacket
 
 @final
 class CaptureFile:
-    def __new__(cls, path: Path) -> Self: ...
-    def read(self) -> CapturedFrame | None: ...
+    """Its counts are of what has been read so far. OverflowError if it is over `max_bytes`."""
+
+    frames: int
+    copies: int
+    fragments: int
+    unread: dict[str, int]
+    duration_us: int
+    fault: str | None
+    streams: int
+    def __new__(cls, path: Path, max_bytes: int) -> Self: ...
+    def read(self) -> CapturedMessage | None: ...
+
+@final
+class CapturedKeyChain:
+    """rust/its/src/capture/tesla.rs describes it."""
+
+    def __new__(cls, tree_root: bytes | None) -> Self: ...
+    def add_key_frame(self, body: bytes, frame: int) -> None: ...
+    def add_fields(self, fields: bytes, frame: int) -> None: ...
+    def shares(self) -> list[list[tuple[int, bytes]]]: ...
+    def adopt(self, root: bytes, certified: bool) -> bool: ...
+    def settle(self) -> None: ...
+    def check(self, fields: bytes, covered: bytes, frame: int, clock_ns: int | None) -> str: ...
+    def is_alert(self, fields: bytes) -> bool: ...
+    def certified_alert(
+        self, fields: bytes, key_bytes: int, made_ns: int
+    ) -> tuple[bytes, bytes] | None: ...
 
 @final
 class ItsDraft:
@@ -88,6 +122,9 @@ class ItsStation:
         self, psid: int, message: bytes, time_us: int, requests: Sequence[bytes]
     ) -> ItsDraft: ...
 
+def pcapng_start(dot11: bool, comment: str) -> bytes: ...
+def pcapng_record(unix_ns: int, frame: bytes, comment: str) -> bytes: ...
+def link_header(dot11: bool, source: bytes, priority: int, ethertype: int) -> bytes: ...
 def encode_tail(records: Sequence[tuple[int, bytes]]) -> bytes: ...
 def parse_tail(data: bytes) -> list[tuple[int, bytes]]: ...
 def certificate_to_be_signed(

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from msgspec import Struct
+
 GEONETWORKING = 0x8947  # EtherTypes
 WSMP = 0x88DC
 
@@ -15,6 +17,9 @@ DENM_PSID = 37
 # Unassigned. rust/its/src/packet.rs has them too.
 OWN_PORT = 60_000
 OWN_PSID = 16_000
+
+# IEEE 1609.2 counts time from 2004, and has had five leap seconds since.
+EPOCH_UNIX_US = (1_072_915_200 - 5) * 1_000_000
 
 HASHED_ID8_BYTES = 8  # IEEE 1609.2's name for a certificate's digest: the end of its hash
 
@@ -44,3 +49,10 @@ class Record(IntEnum):
     BODY = 4  # a message that has no standard form
     CONTINUED = 5  # the SHA-256 of what later packets hold of the tail, then its start
     FRAGMENT = 6  # message, index and count, 2 B each, then the bytes
+
+
+class AuthorityPolicy(Struct, frozen=True):
+    """What receivers know of one of our AAs beyond its certificate: `aa.json` beside `aa.oer`."""
+
+    scheme: str = ""
+    post_quantum_key: bytes = b""

@@ -9,8 +9,7 @@ import pytest
 from crypto_bits import flipped
 from fleet_support import highway, run
 from legacy_receiver import LegacyReceiver, frames_of, tshark
-from pqv2x.capture.findings import findings
-from pqv2x.capture.survey import Survey
+from pqv2x.capture.survey import survey
 from pqv2x.security.clock import START_UNIX_S
 
 SCHEMES = ["ecdsa", "hybrid", "partially-hybrid", "zks", "zks-bound", "tesla", "anchor-hybrid"]
@@ -129,7 +128,7 @@ def test_positions_on_erlangen_are_those_that_sumo_gives(shared, tmp_path):
             for car in step
         ]
         assert min(errors) < 0.05
-    assert findings(Survey(stored / "air.pcapng"))["verified"] == len(frames)
+    assert survey(stored / "air.pcapng")["trusted"] == len(frames)
 
 
 def test_a_compact_run_is_captured_too_and_capturing_changes_nothing():

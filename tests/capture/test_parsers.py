@@ -1,16 +1,31 @@
 """The codecs of rust/its: against real bytes, against pycrate, and under damage."""
 
 import contextlib
+import gzip
 import math
 
 import pytest
-from capture_files import ADDRESS, NOW_S, Sender, dot11, ethernet, pcap, pcapng, radiotap
+from capture_files import (
+    ADDRESS,
+    NOW_S,
+    Sender,
+    dot11,
+    ethernet,
+    ipv6,
+    mirrored,
+    pcap,
+    pcapng,
+    radiotap,
+    secured_v2,
+    tzsp,
+    udp,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pqv2x import _native, its
 from pqv2x._native import Dot2Certificate, ItsPacket, ItsStation
-from pqv2x.capture.frames import Frames
-from pqv2x.capture.survey import Survey
+from pqv2x.capture.reading import Capture
+from pqv2x.capture.survey import survey
 from pqv2x.errors import InputError
 from pycrate_asn1dir.ITS_CAM_2 import CAM_PDU_Descriptions
 from pycrate_asn1dir.ITS_DENM_3 import DENM_PDU_Descriptions
@@ -99,15 +114,29 @@ def test_a_damaged_packet_is_read_or_refused(sample, edits):
         _native.parse_tail(packet.tail)
 
 
-@settings(max_examples=200)
-@given(edits=EDITS, newer=st.booleans())
-def test_a_damaged_file_is_counted_or_refused(tmp_path_factory, edits, newer):
-    frames = [radiotap(dot11(data, ethertype), 0) for ethertype, data in PACKETS[::2]]
+CAM = Sender().packet(signed=False)
+FRAMES = [
+    *(radiotap(dot11(data, ethertype), 0) for ethertype, data in PACKETS[::2]),
+    mirrored(tzsp(dot11(secured_v2(CAM, 5, signer="chain")))),
+    ethernet(ipv6(udp(b"\3" + CAM)), 0x86DD),
+]
+FILES = [
+    pcap(FRAMES[:2], 127),
+    pcap(FRAMES[2:]),
+    pcapng(FRAMES, (127, 127, 1, 1)),
+    pcapng(FRAMES[2:], order=">", obsolete=True),
+    gzip.compress(pcap(FRAMES[2:]), mtime=0),
+]
+
+
+@settings(max_examples=400)
+@given(file=st.sampled_from(FILES), edits=EDITS)
+def test_a_damaged_file_is_counted_or_refused(tmp_path_factory, file, edits):
     path = tmp_path_factory.getbasetemp() / "damaged"
-    path.write_bytes(edited(pcapng(frames, (127,)) if newer else pcap(frames, 127), edits))
+    path.write_bytes(edited(file, edits))
     with contextlib.suppress(InputError):
-        survey = Survey(path)
-        assert survey.verdicts.total() + survey.unread.total() <= survey.frames
+        found = survey(path)
+        assert found["packets"] + found["copies"] + sum(found["unread"].values()) == found["frames"]
 
 
 def test_a_false_count_of_permissions_reserves_no_memory():
@@ -190,7 +219,7 @@ def test_the_path_history_lies_on_the_road_and_is_denser_in_a_bend(radius_m, poi
 
 
 def test_our_bsm_has_a_real_ones_layout(shared):
-    real = next(iter(Frames(shared / "captures/jpo-ode/signed-bsms-rewrapped.pcap"))).packet
+    real = next(iter(Capture(shared / "captures/jpo-ode/signed-bsms-rewrapped.pcap"))).packet
     station = ItsStation(its.WSMP, bytes(2) + real.station_id.to_bytes(4), False)
     station.locate(real.generation_time_us // 1000, tuple(n / 1e7 for n in real.position), 0, 0)
     ours, theirs = (f"{int.from_bytes(bsm[3:40]):0296b}" for bsm in (station.bsm(), real.message))
@@ -204,4 +233,4 @@ def test_our_bsm_has_a_real_ones_layout(shared):
 def test_an_unsigned_frame_is_padded_by_ethernet_alone(tmp_path):
     packet = ItsStation(its.WSMP, ADDRESS, False).draft(its.OWN_PSID, b"", 0, []).unsigned(b"")
     (tmp_path / "a").write_bytes(pcap([ethernet(packet, its.WSMP).ljust(60, b"\0")]))
-    assert [frame.packet.length for frame in Frames(tmp_path / "a")] == [len(packet)]
+    assert [message.packet_bytes for message in Capture(tmp_path / "a")] == [len(packet)]

@@ -4,9 +4,12 @@ import pqv2x
 import pytest
 from capture_files import Sender, ethernet, pcap
 from fleet_support import highway
+from pqv2x import its
+from pqv2x.capture import pattern
 from pqv2x.capture.pattern import Pattern
 from pqv2x.capture.weights import weights
 from pqv2x.errors import InputError
+from pqv2x.measure.notices import read_notices
 from pqv2x.report.caveats import caveats
 from pqv2x.report.study import Study
 from pqv2x.service.simulation import read_settings
@@ -41,7 +44,7 @@ def test_a_run_is_named_by_the_captures_content(capture, tmp_path):
         folder = pqv2x.run("highway", settings, out=tmp_path / "out", report=False)
         return pqv2x.load(folder)["runs"]
 
-    assert runs()["protocol.capture"].tolist() == [str(capture)]
+    assert runs()["protocol.capture"].tolist() == [capture.name]
     capture.write_bytes(pcap(ethernet(Sender().packet(at_ms)) for at_ms in (0, 200)))
     assert runs().message_rate[0] == pytest.approx(5, abs=0.7)
     assert len(list((tmp_path / "out/runs").iterdir())) == 2
@@ -51,6 +54,25 @@ def test_padding_is_repeated_and_a_schemes_fields_are_not(capture):
     tail = bytes(9) + b"\1\0\2ab"
     capture.write_bytes(pcap(ethernet(Sender().packet(at_ms, tail=tail)) for at_ms in (0, 200)))
     assert Pattern.of(str(capture)).json() == '{"senders":[[[200000,50]]]}'
+
+
+def test_a_run_says_what_it_left_out_and_sends_no_copy(capture):
+    cams = [ethernet(Sender().packet(at_ms)) for at_ms in range(0, 500, 100)]
+    denm, lone = Sender().packet(psid=its.DENM_PSID), Sender(2).packet()
+    others = [ethernet(denm), ethernet(lone), ethernet(b"", 0x0806), ethernet(b"", 0x0806)]
+    capture.write_bytes(pcap(cams + cams[:3] + others)[:-1])
+    outcome = highway("ecdsa", 2, protocol={"capture": Pattern.of(str(capture)).json()})
+    notices = {each.code: each.values for each in read_notices(outcome["notices"])}
+    counts = {"copies": 3, "unread": 1, "other-types": 1, "isolated": 1, "broken": 11}
+    assert {why: notices[f"capture-{why}"]["count"] for why in counts} == counts
+    assert outcome["message_rate"] == pytest.approx(10, abs=0.5)
+
+
+def test_a_pattern_says_where_it_reached_its_limit(capture, monkeypatch):
+    monkeypatch.setattr(pattern, "MAX_MESSAGES", 8)
+    assert Pattern.of(str(capture)).left_out == {}
+    monkeypatch.setattr(pattern, "MAX_MESSAGES", 3)
+    assert Pattern.of(str(capture)).left_out == {"over-limit": 4}
 
 
 def test_what_cannot_be_repeated_is_refused(capture):

@@ -1,1 +1,1 @@
-"""Packet captures: reading real ones, and writing a run's."""
+"""Packet captures: what they hold, whether it is genuine, and how to repeat it in a run."""

@@ -1,30 +1,33 @@
 """The sizes and timing of a capture's CAMs or BSMs, for simulated vehicles to repeat."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
-from pqv2x.capture import frames
+from pqv2x.capture.reading import Capture
 from pqv2x.errors import InputError
 
 MAX_MESSAGES = 10_000
 _MAX_SENDERS = 1000
 _MAX_MESSAGE_BYTES = 60_000  # as `protocol.payload`
-_TYPES = ("CAM", "BSM")
+
+Omission = Literal["copies", "unread", "other-types", "isolated", "over-limit", "broken"]
+"""The first four count frames or messages. The last two give the frame at which reading ended."""
 
 
 class Beat(Struct, array_like=True, frozen=True):
-    after_us: Annotated[int, Meta(ge=frames.SHORTEST_INTERVAL_US, le=frames.LONGEST_INTERVAL_US)]
+    after_us: Annotated[int, Meta(ge=5_000, le=2_000_000)]  # as rust/its measures intervals
     message_bytes: Annotated[int, Meta(ge=0, le=_MAX_MESSAGE_BYTES)]
 
 
-class Pattern(Struct, frozen=True):
+class Pattern(Struct, frozen=True, omit_defaults=True):
     senders: Annotated[list[Annotated[list[Beat], Meta(min_length=1)]], Meta(min_length=1)]
+    left_out: dict[Omission, Annotated[int, Meta(ge=1)]] = {}
 
     @classmethod
     def of(cls, source: str) -> "Pattern":
@@ -38,27 +41,37 @@ class Pattern(Struct, frozen=True):
 
     @classmethod
     def _read(cls, path: Path) -> "Pattern":
-        paces: defaultdict[bytes, frames.Pace] = defaultdict(frames.Pace)
-        beats: defaultdict[bytes, list[Beat]] = defaultdict(list)
-        kept = 0
-        for frame in frames.Frames(path):
-            if not (packet := frame.packet) or frames.message_type(frame, packet) not in _TYPES:
+        capture, heard = Capture(path), Counter[str]()
+        beats: dict[str, list[Beat]] = {}
+        kept = others = over_limit_after_frame = 0
+        for message in capture:
+            if not message.is_awareness:
+                others += 1
                 continue
-            sender = frames.sender_of(frame, packet)
-            if sender not in paces and len(paces) == _MAX_SENDERS:
-                continue
-            if interval_us := paces[sender].interval_us(frame, packet):
-                beats[sender].append(
-                    Beat(interval_us, min(frames.payload_bytes(packet), _MAX_MESSAGE_BYTES))
-                )
-                if (kept := kept + 1) == MAX_MESSAGES:
+            if message.interval_us:
+                is_one_too_many = message.sender not in beats and len(beats) == _MAX_SENDERS
+                if kept == MAX_MESSAGES or is_one_too_many:
+                    over_limit_after_frame = message.frame - 1
                     break
+                beat = Beat(message.interval_us, min(message.payload_bytes, _MAX_MESSAGE_BYTES))
+                beats.setdefault(message.sender, []).append(beat)
+                kept += 1
+            heard[message.sender] += 1
         if not beats:
             raise InputError(
                 f"protocol.capture: {path} has no sender with two CAMs or BSMs within 2 s. "
                 "`pqv2x inspect` shows what it holds."
             )
-        return cls(list(beats.values()))
+        file = capture.file
+        left_out: dict[Omission, int] = {
+            "copies": file.copies,
+            "unread": sum(file.unread.values()),
+            "other-types": others,
+            "isolated": sum(count for sender, count in heard.items() if sender not in beats),
+            "over-limit": over_limit_after_frame,
+            "broken": file.frames if file.fault else 0,
+        }
+        return cls(list(beats.values()), {why: count for why, count in left_out.items() if count})
 
     def json(self) -> str:
         return msgspec.json.encode(self).decode()
@@ -66,7 +79,7 @@ class Pattern(Struct, frozen=True):
     def repeat(self, rng: Random) -> Iterator[tuple[int, int]]:
         """One sender's messages, round and round, from a random moment of the capture.
 
-        Each is the nanoseconds since the last, and its size.
+        Each is given as the nanoseconds since the previous message, and its size.
         """
         spans_us = [sum(beat.after_us for beat in beats) for beats in self.senders]
         (beats,) = rng.choices(self.senders, spans_us)

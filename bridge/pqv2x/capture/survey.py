@@ -1,156 +1,142 @@
-"""What a capture holds. Memory grows with its senders, which are limited, not with its frames."""
+"""What a capture holds, as the plain data that `pqv2x inspect --json` prints."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from pqv2x._native import CapturedFrame, Dot2Certificate, ItsPacket
-from pqv2x.capture import frames
-from pqv2x.capture.frames import hashed_id8, sender_of
-from pqv2x.capture.signers import Signer, Verdict
+from pqv2x._native import CapturedMessage
+from pqv2x.capture.certificates import Failed, Finding, Unchecked, Untrusted
+from pqv2x.capture.reading import Capture, message_type
+from pqv2x.capture.verification import Verifier
 from pqv2x.errors import InputError
-from pqv2x.its import Algorithm
 
-MAX_SENDERS = 50_000
-_MAX_NAMES = 100
-_OTHERS = "others"
+_MAX_TYPES = 100
 
 
 @dataclass(slots=True)
-class Spread:
+class _Spread:
     count: int = 0
     total: int = 0
-    least: int | None = None
-    most: int | None = None
+    least: int = 0
+    most: int = 0
 
     def add(self, value: int) -> None:
+        self.least = min(self.least, value) if self.count else value
+        self.most = max(self.most, value)
         self.count += 1
         self.total += value
-        self.least = value if self.least is None else min(self.least, value)
-        self.most = value if self.most is None else max(self.most, value)
 
-    @property
-    def mean(self) -> float | None:
-        return self.total / self.count if self.count else None
+    def row(self) -> dict[str, float | None]:
+        if not self.count:
+            return dict.fromkeys(("min", "mean", "max"))
+        return {"min": self.least, "mean": self.total / self.count, "max": self.most}
 
 
 @dataclass(slots=True)
-class Traffic:
-    """Some packets: those of one sender and type, or all of one type."""
+class _Traffic:
+    """The messages of one sender and type, or all of one type."""
 
-    packet_bytes: Spread = field(default_factory=Spread)
-    message_bytes: Spread = field(default_factory=Spread)
-    interval_us: Spread = field(default_factory=Spread)
-    signed: int = 0
-    verified: int = 0
+    packet_bytes: _Spread = field(default_factory=_Spread)
+    message_bytes: _Spread = field(default_factory=_Spread)
+    interval_us: _Spread = field(default_factory=_Spread)
+    findings: Counter[Finding] = field(default_factory=Counter)
     with_certificate: int = 0
-    pace: frames.Pace = field(default_factory=frames.Pace)
 
-    def add(self, packet: ItsPacket, verdict: Verdict | None, interval_us: int | None) -> None:
-        self.packet_bytes.add(packet.length)
-        self.message_bytes.add(len(packet.message) + len(packet.tail))
-        if interval_us:
-            self.interval_us.add(interval_us)
-        self.signed += verdict is not None
-        self.verified += verdict is Verdict.VERIFIED
-        self.with_certificate += packet.certificate is not None
+    def add(self, message: CapturedMessage, finding: Finding) -> None:
+        self.packet_bytes.add(message.packet_bytes)
+        self.message_bytes.add(message.message_bytes)
+        if message.interval_us:
+            self.interval_us.add(message.interval_us)
+        if message.security_version:
+            self.findings[finding] += 1
+        self.with_certificate += message.with_certificate
 
-    @property
-    def rate_hz(self) -> float | None:
-        """One sender's message rate, leaving out the times when it was not heard."""
-        mean_us = self.interval_us.mean
-        return 1e6 / mean_us if mean_us else None
+    def row(self) -> dict[str, Any]:
+        intervals = self.interval_us
+        return {
+            "packets": self.packet_bytes.count,
+            **_totals(self.findings),
+            "with_certificate": self.with_certificate,
+            "rate_hz": 1e6 * intervals.count / intervals.total if intervals.count else None,
+            "message_bytes": self.message_bytes.row(),
+            "packet_bytes": self.packet_bytes.row(),
+        }
 
 
-class Survey:
-    def __init__(self, path: Path) -> None:
-        self.frames = 0
-        self.unread: Counter[str] = Counter()
-        self.verdicts: Counter[Verdict] = Counter()
-        self.undecoded: Counter[str] = Counter()
-        self.decoded = 0
-        self.with_requests = 0
-        self.outside_validity = 0
-        self.without_permission = 0
-        self.capture_time_us = Spread()
-        self.types: defaultdict[str, Traffic] = defaultdict(Traffic)
-        self.senders: defaultdict[tuple[bytes, str], Traffic] = defaultdict(Traffic)
-        self.signers: dict[bytes, Signer] = {}
-        # Whether its issuer's signature holds, for each certificate whose issuer was captured.
-        self.issuer_verdicts: dict[bytes, Verdict] = {}
-
-        source = frames.Frames(path)
-        self._collect_signers(source)
-        for frame in source:
-            self.frames += 1
-            if frame.time_us is not None:
-                self.capture_time_us.add(frame.time_us)
-            if packet := frame.packet:
-                self._count(frame, packet)
-            else:
-                self.unread[_limited(frames.why_unread(frame), self.unread)] += 1
-        self.file_fault = source.fault
-
-    def _collect_signers(self, source: frames.Frames) -> None:
-        """A pass of its own, so that a digest may come before its certificate."""
-        senders = set()
-        for frame in source:
-            if not (packet := frame.packet):
-                continue
-            senders.add((sender_of(frame, packet), frame.ethertype, packet.service))
-            for certificate in _certificates(packet):
-                if (digest := hashed_id8(certificate)) not in self.signers:
-                    self.signers[digest] = Signer(certificate)
-            if max(len(senders), len(self.signers)) > MAX_SENDERS:
-                raise InputError(
-                    f"The capture {source.path} is over the limit of {MAX_SENDERS:,} senders, "
-                    f"counting each once for each type of message. {frames.SPLIT_IT}"
-                )
-
-    def _count(self, frame: CapturedFrame, packet: ItsPacket) -> None:
-        kind = _limited(frames.message_type(frame, packet), self.types)
-        sender = sender_of(frame, packet)
-        verdict = self._verify(packet, sender)
-        if verdict:
-            self.verdicts[verdict] += 1
+def survey(path: Path, ca_paths: Sequence[Path] = ()) -> dict[str, Any]:
+    """Without `ca_paths`, the CAs are those in any folder `pki` beside the capture."""
+    capture, beside = Capture(path), path.parent / "pki"
+    verifier = Verifier(capture, ca_paths or ([beside] if beside.is_dir() else []))
+    if ca_paths and not verifier.store.authorities:
+        raise InputError("--ca names no certificate. In a folder they end in .oer, .coer or .cert.")
+    types: defaultdict[str, _Traffic] = defaultdict(_Traffic)
+    senders: defaultdict[tuple[str, str], _Traffic] = defaultdict(_Traffic)
+    undecoded: Counter[str] = Counter()
+    decoded = with_requests = 0
+    for message in capture:
+        packet, kind = message.packet, message_type(message)
+        if kind not in types and len(types) >= _MAX_TYPES:
+            kind = "others"
+        finding = verifier.check(message) if message.security_version else None
+        for traffic in (types[kind], senders[message.sender, kind]):
+            traffic.add(message, finding)
         if packet.message_fault:
-            self.undecoded[f"{kind}: {packet.message_fault}"] += 1
-        self.decoded += packet.position is not None
-        self.with_requests += bool(packet.requests)
-        for certificate in _certificates(packet):
-            self._check_issuer(certificate)
+            undecoded[f"{kind}: {packet.message_fault}"] += 1
+        decoded += packet.position is not None
+        with_requests += bool(packet.requests)
 
-        own = self.senders[sender, kind]
-        interval_us = own.pace.interval_us(frame, packet)
-        for traffic in (own, self.types[kind]):
-            traffic.add(packet, verdict, interval_us)
-
-    def _verify(self, packet: ItsPacket, sender: bytes) -> Verdict | None:
-        if not (signature := packet.signature):
-            return None
-        if not (packet.digest or packet.certificate):
-            return Verdict.SELF_SIGNED
-        if not (signer := self.signers.get(sender)):
-            is_ecdsa = signature[0] <= Algorithm.NIST_P384
-            return Verdict.UNKNOWN_SIGNER if is_ecdsa else Verdict.OTHER_ALGORITHM
-        time_us = packet.generation_time_us
-        self.outside_validity += time_us is not None and not signer.valid_at(time_us)
-        self.without_permission += not signer.permits(packet.psid)
-        return signer.check(packet.to_be_signed, signature)
-
-    def _check_issuer(self, certificate: Dot2Certificate) -> None:
-        issuer = self.signers.get(certificate.issuer or b"")
-        if not issuer or not (signature := certificate.signature):
-            return
-        if (digest := hashed_id8(certificate)) not in self.issuer_verdicts:
-            self.issuer_verdicts[digest] = issuer.check(certificate.to_be_signed, signature)
-
-
-def _certificates(packet: ItsPacket) -> list[Dot2Certificate]:
-    own = packet.certificate
-    return [own, *packet.other_certificates] if own else packet.other_certificates
+    file, findings = capture.file, sum((each.findings for each in types.values()), Counter())
+    by_packets = sorted(senders.items(), key=lambda item: -item[1].packet_bytes.count)
+    return {
+        "frames": file.frames,
+        "packets": sum(each.packet_bytes.count for each in types.values()),
+        "copies": file.copies,
+        "fragments": file.fragments,
+        **_totals(findings),
+        "decoded": decoded,
+        "senders": len({sender for sender, _ in senders}),
+        "duration_s": file.duration_us / 1e6,
+        "file_fault": file.fault,
+        "unread": dict(Counter(file.unread).most_common()),
+        "unverified": _reasons(findings, Failed, Unchecked),
+        "failed": _reasons(findings, Failed),
+        "unchecked": _reasons(findings, Unchecked),
+        "untrusted": _reasons(findings, Untrusted),
+        "undecoded": dict(undecoded.most_common()),
+        "outside_validity": verifier.outside_validity,
+        "without_permission": verifier.without_permission,
+        "with_requests": with_requests,
+        "ca_certificates": len(verifier.store.authorities),
+        "certificates": _certificates(verifier),
+        "by_type": [{"type": kind, **each.row()} for kind, each in types.items()],
+        "by_sender": [
+            {"sender": sender, "type": kind, **each.row()} for (sender, kind), each in by_packets
+        ],
+    }
 
 
-def _limited(name: str, known: Collection[str]) -> str:
-    return name if name in known or len(known) < _MAX_NAMES else _OTHERS
+def _reasons(
+    findings: Counter[Finding], *kinds: type[Failed | Unchecked | Untrusted]
+) -> dict[str, int]:
+    return {each.value: count for each, count in findings.most_common() if isinstance(each, kinds)}
+
+
+def _totals(findings: Counter[Finding]) -> dict[str, int]:
+    verified = findings[None] + sum(_reasons(findings, Untrusted).values())
+    return {"signed": findings.total(), "verified": verified, "trusted": findings[None]}
+
+
+def _certificates(verifier: Verifier) -> dict[str, Any]:
+    lengths, issued = _Spread(), Counter[Finding]()
+    for fields in (certificate.fields for certificate in verifier.captured.values()):
+        lengths.add(fields.length)
+        if issuer := verifier.store.known.get(fields.issuer or b""):
+            issued[issuer.check(fields.to_be_signed, fields.signature)] += 1
+    return {
+        "count": lengths.count,
+        "bytes": lengths.row(),
+        "issuer_verified": issued[None],
+        "issuer_wrong": issued[Failed.SIGNATURE],
+    }

@@ -1,15 +1,12 @@
 """What a capture's messages would weigh under each scheme, by encoding them again."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from pqv2x import its
-from pqv2x.capture import frames
-from pqv2x.capture.frames import sender_of
+from pqv2x.capture.reading import Capture
 from pqv2x.crypto import Meter
 from pqv2x.security.clock import CLOCK_START_NS
 from pqv2x.security.message import MessageType, SignRequest, join
@@ -74,29 +71,21 @@ def weights(path: Path) -> Iterator[Weight]:
             yield Weight(encoding, scheme, signature, count, total / count, ratio, split / count)
 
 
-def _sample(path: Path) -> dict[str, dict[bytes, list[Heard]]]:
-    """The first messages of the first senders, by encoding."""
-    paces: defaultdict[bytes, frames.Pace] = defaultdict(frames.Pace)
-
-    def heard() -> Iterator[tuple[str, bytes, Heard]]:
-        for frame in frames.Frames(path):
-            if not (packet := frame.packet) or not packet.message:
-                continue
-            if (size := frames.payload_bytes(packet)) > _MAX_MESSAGE_BYTES:
-                continue
-            if (sender := sender_of(frame, packet)) in paces or len(paces) < _MAX_SENDERS:
-                after_ns = 1000 * (paces[sender].interval_us(frame, packet) or _USUAL_INTERVAL_US)
-                certified = packet.certificate is not None if packet.signature else None
-                encoding = "wave" if frame.ethertype == its.WSMP else "etsi"
-                yield (
-                    encoding,
-                    sender,
-                    Heard(after_ns, size, packet.length, certified),
-                )
-
-    sample: dict[str, dict[bytes, list[Heard]]] = {}
-    for encoding, sender, message in islice(heard(), MAX_MESSAGES):
-        sample.setdefault(encoding, {}).setdefault(sender, []).append(message)
+def _sample(path: Path) -> dict[str, dict[str, list[Heard]]]:
+    """The first messages of the first senders, by encoding and sender."""
+    sample: dict[str, dict[str, list[Heard]]] = {}
+    count = 0
+    for message in Capture(path):
+        if not message.packet.message or message.payload_bytes > _MAX_MESSAGE_BYTES:
+            continue
+        senders = sample.setdefault("wave" if message.ethertype == its.WSMP else "etsi", {})
+        if message.sender in senders or len(senders) < _MAX_SENDERS:
+            after_ns = 1000 * (message.interval_us or _USUAL_INTERVAL_US)
+            certified = message.with_certificate if message.security_version else None
+            heard = Heard(after_ns, message.payload_bytes, message.packet_bytes, certified)
+            senders.setdefault(message.sender, []).append(heard)
+            if (count := count + 1) == MAX_MESSAGES:
+                break
     return sample
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from pqv2x.capture.pattern import Pattern
 from pqv2x.measure.notices import Notice, notice
 from pqv2x.seam import Stations
 from pqv2x.settings import Accident, RunSettings
@@ -25,6 +26,9 @@ def limits(host: FleetHost, summary: Summary, missed: Sequence[Accident]) -> Ite
         yield notice("no-receivers")
     if attack.kind != "none" and not attack.stations and not metrics.forgeries_received:
         yield notice("attacking-vehicles-unheard")
+    if capture := host.settings.protocol.capture:
+        for omission, count in Pattern.of(capture).left_out.items():
+            yield notice(f"capture-{omission}", count=count)
     if metrics.oversized:
         size_bytes, airtime_ns = metrics.oversized
         yield notice("message-too-long", bytes=size_bytes, airtime=to_seconds(airtime_ns))

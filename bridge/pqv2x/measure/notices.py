@@ -29,6 +29,18 @@ WARNINGS = {
         "block freely and a town's delivery is too high. Add polyconvert's file to "
         "additional-files, or set radio.buildings=false.",
     "mesoscopic-accident": "In a mesoscopic simulation a crashed vehicle drives on.",
+    # What protocol.capture left out
+    "capture-broken": "The capture is cut short or damaged after frame {count:,}, so only the "
+        "frames up to there are repeated.",
+    "capture-over-limit": "Only the capture's first {count:,} frames are repeated, as they reach "
+        "the limit on messages or senders.",
+    "capture-unread": "{count:,} of the capture's frames could not be read, and are left out; "
+        "pqv2x inspect says why.",
+    "capture-copies": "{count:,} of the capture's frames are copies of others, and are left out.",
+    "capture-other-types": "{count:,} of the capture's messages are neither CAMs nor BSMs, and are "
+        "left out.",
+    "capture-isolated": "{count:,} of the capture's CAMs or BSMs are left out, as their sender has "
+        "no two within 2 s.",
     # What never happened
     "no-vehicles": "No vehicle with a radio entered during the run.",
     "no-receivers": "No message had a receiver within range in the counted time, so delivery is "

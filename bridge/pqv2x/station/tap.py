@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
-from pqv2x.capture import pcapng
+import msgspec
+
+from pqv2x._native import link_header, pcapng_record, pcapng_start
+from pqv2x.its import AuthorityPolicy
 from pqv2x.seam import Category
 from pqv2x.security.clock import START_UNIX_S
 from pqv2x.security.encodings.dot2 import ETHERTYPES
@@ -15,6 +18,7 @@ from pqv2x.units import NS_PER_S
 CAPTURE_FILE = "air.pcapng"
 _EXPERIMENTAL_ETHERTYPE = 0x88B5  # IEEE 802, for local use
 _BUFFER_BYTES = 1 << 18
+_PRIORITIES = {Category.BK: 1, Category.BE: 0, Category.VI: 5, Category.VO: 6}  # IEEE 802.1D
 
 
 class Tap:
@@ -23,18 +27,22 @@ class Tap:
     ) -> None:
         self._sink = sink
         self._ethertype = ETHERTYPES.get(settings.security.encoding, _EXPERIMENTAL_ETHERTYPE)
-        self._link_type = pcapng.IEEE_802_11 if dot11 else pcapng.ETHERNET
+        self._dot11 = dot11
         self._queued: dict[int, tuple[bytes, str]] = {}
-        self._buffer = bytearray(pcapng.start(self._link_type, " ".join(_remarks(settings))))
+        self._buffer = bytearray(pcapng_start(dot11, " ".join(_remarks(settings))))
         for scheme in schemes.all:
             prefix = f"{scheme.name}-" if scheme.code else ""
             for name, certificate in scheme.pki.chain.items():
                 sink.append(f"pki/{prefix}{name}.oer", certificate)
+            if scheme.pki.chain and scheme.name != "ecdsa":
+                key = scheme.pki.keys.get("pq")
+                policy = AuthorityPolicy(scheme.name, key.public if key else b"")
+                sink.append(f"pki/{prefix}aa.json", msgspec.json.encode(policy))
 
     def queue(
         self, first_frame: int, packets: Packets, address: bytes, category: Category, honest: bool
     ) -> None:
-        header = pcapng.link_header(self._link_type, address, category, self._ethertype)
+        header = link_header(self._dot11, address, _PRIORITIES[category], self._ethertype)
         remarks = [] if honest else ["From the attacker."]
         if packets.over_limit:
             remarks.append(f"Its message is over the {packets.over_limit} limit, and is split.")
@@ -44,7 +52,7 @@ class Tap:
     def released(self, frame: int, time_ns: int, airtime_ns: int) -> None:
         """An engine that splits a frame releases it in parts. It is written whole, at the first."""
         if (queued := self._queued.pop(frame, None)) and airtime_ns:
-            self._buffer += pcapng.record(START_UNIX_S * NS_PER_S + time_ns, *queued)
+            self._buffer += pcapng_record(START_UNIX_S * NS_PER_S + time_ns, *queued)
             if len(self._buffer) >= _BUFFER_BYTES:
                 self.flush()
 

@@ -3,6 +3,7 @@
 use pqv2x_its::{Fault, dot2::Tagged, packet::Network};
 use pyo3::{exceptions::PyValueError, prelude::*};
 
+mod capture;
 mod reading;
 mod writing;
 
@@ -26,6 +27,7 @@ fn network(ethertype: u16) -> PyResult<Network> {
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    capture::register(module)?;
     reading::register(module)?;
     writing::register(module)
 }

@@ -4,18 +4,12 @@
 
 use std::{env, fs, io::Cursor, panic};
 
-use pqv2x_its::{
-    capture::Capture,
-    link,
-    packet::{Network, Packet},
-    tail,
-};
+use pqv2x_its::capture::Capture;
 use rand::{Rng, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
-const LINK_TYPES: [i32; 5] = [1, 105, 113, 127, 276];
 const TELLING_BYTES: [u8; 9] = [0, 1, 4, 8, 0x7F, 0x80, 0x81, 0x84, 0xFF];
-const FILE_BYTES: usize = 2000;
+const FILE_BYTES: usize = 4000;
 
 fn damage(data: &mut Vec<u8>, rng: &mut impl Rng) {
     for _ in 0..rng.gen_range(1..5) {
@@ -32,25 +26,16 @@ fn damage(data: &mut Vec<u8>, rng: &mut impl Rng) {
     }
 }
 
-/// Whether it still held a packet.
-fn read_frame(link_type: i32, data: &[u8]) -> Option<()> {
-    let frame = link::parse(link_type, data)?.ok()?;
-    let packet = Packet::parse(Network::of(frame.ethertype)?, frame.payload).ok()?;
-    let summary = packet.summary().and_then(Result::ok);
-    let message_bytes = summary.map_or(0, |summary| summary.length);
-    packet.head(message_bytes);
-    tail::parse(&packet.data[message_bytes..]).ok();
-    Some(())
-}
-
-fn frames(file: &[u8]) -> Vec<(i32, Vec<u8>)> {
-    let Ok(mut capture) = Capture::new(Cursor::new(file.to_vec())) else {
-        return Vec::new();
+/// How many messages it still held.
+fn read(file: Vec<u8>) -> usize {
+    let Ok(capture) = Capture::open(Cursor::new(file), 1 << 30) else {
+        return 0;
     };
-    let records = std::iter::from_fn(|| capture.read().ok().flatten());
-    records
-        .map(|record| (record.link_type, record.data))
-        .collect()
+    let heads = capture.map(|message| {
+        let packet = message.packet();
+        packet.head(packet.split(message.summary).0.len())
+    });
+    heads.count()
 }
 
 fn main() {
@@ -62,24 +47,13 @@ fn main() {
     let files: Vec<_> = arguments
         .map(|path| fs::read(path).expect("CAPTURE"))
         .collect();
-    let seeds: Vec<_> = files.iter().map(|file| frames(file)).collect();
-    let (mut rng, mut packets) = (ChaCha8Rng::seed_from_u64(1), 0);
+    let (mut rng, mut messages) = (ChaCha8Rng::seed_from_u64(1), 0);
     for round in 0..rounds {
-        let which = rng.gen_range(0..files.len());
-        let (mut link_type, mut data) = seeds[which].choose(&mut rng).expect("a frame").clone();
-        let whole_file = round % 100 == 0;
-        if whole_file {
-            data = files[which].iter().copied().take(FILE_BYTES).collect();
-        } else if round % 10 == 0 {
-            link_type = *LINK_TYPES.choose(&mut rng).unwrap();
-        }
+        let file = files.choose(&mut rng).expect("CAPTURE");
+        let mut data = file[..file.len().min(FILE_BYTES)].to_vec();
         damage(&mut data, &mut rng);
-        let outcome = panic::catch_unwind(|| match whole_file {
-            true => frames(&data).first().map(drop),
-            false => read_frame(link_type, &data),
-        });
-        let read = outcome.unwrap_or_else(|_| panic!("round {round}: {data:02x?}"));
-        packets += u64::from(read.is_some());
+        let outcome = panic::catch_unwind(|| read(data.clone()));
+        messages += outcome.unwrap_or_else(|_| panic!("round {round}: {data:02x?}"));
     }
-    println!("No panic in {rounds} damaged inputs, of which {packets} could still be read.");
+    println!("No panic in {rounds} damaged files, which still held {messages} messages.");
 }

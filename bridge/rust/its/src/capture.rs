@@ -1,167 +1,236 @@
-//! The frames of a pcap or pcapng file, one at a time.
+//! The messages in a capture file, each once, whatever they were recorded in.
+//!
+//! `file` gives frames, `link` and `tunnel` find the packet in each, `senders` names its sender
+//! and drops copies, and `fragments` joins the messages that our stations split.
 
-use std::io::Read;
+mod file;
+mod fragments;
+mod link;
+mod senders;
+pub mod tesla;
+mod tunnel;
+pub mod writing;
 
-use pcap_parser::{
-    Block, PcapBlockOwned, PcapError, create_reader,
-    traits::{PcapNGPacketBlock, PcapReaderIterator},
+use std::{
+    collections::{BTreeMap, VecDeque},
+    io::{Read, Seek},
 };
+
+pub use file::OpenError;
 
 use crate::{
-    Fault, Result,
-    reader::{CUT_SHORT, NOT_DOT2},
+    Address, Fault, Result,
+    facilities::Summary,
+    packet::{Layer, Network, Packet},
+    tail,
 };
+use file::{CaptureFile, Frame};
+use fragments::{Fragment, Reassembly};
+use senders::Senders;
+use tunnel::{Datagrams, Found};
 
-/// No block may be larger. Wireshark's largest frame is a quarter of it.
-const BUFFER_BYTES: usize = 1 << 20;
-const MAX_INTERFACES: usize = 1 << 16;
-const DAMAGED: &str = "is damaged";
+/// Frames that are unread for any further reason are counted as "others".
+const MAX_REASONS: usize = 100;
 
-pub struct Record {
-    /// Since 1970. A simple packet block has none.
+/// Where a packet was recorded.
+#[derive(Clone, Copy, Debug, Default)]
+struct Arrival {
+    frame: u64,
+    time_us: Option<u64>,
+    /// The transmitter's address on the radio link, if the capture has one.
+    address: Option<Address>,
+    /// Of the datagram that carried the packet.
+    ip_source: Option<std::net::IpAddr>,
+}
+
+pub struct Message {
+    /// The number of its first frame, from 1.
+    pub frame: u64,
+    /// Of that frame, since 1970.
     pub time_us: Option<u64>,
-    pub link_type: i32,
-    pub data: Vec<u8>,
-    /// The capture kept only the frame's start.
-    snapped: bool,
+    pub sender: String,
+    /// Since the sender's last message of this type. None for the first, and after an absence.
+    pub interval_us: Option<u64>,
+    /// Of all its packets.
+    pub packet_bytes: usize,
+    /// Of the message and its whole tail.
+    pub message_bytes: usize,
+    /// The same without the tail's records, which are ours.
+    pub payload_bytes: usize,
+    pub summary: Option<Result<Summary>>,
+    /// The tail's records. Some are missing unless the message is `complete`.
+    pub records: Vec<tail::Record>,
+    pub complete: bool,
+    layer: Layer,
+    bytes: Vec<u8>,
 }
 
-impl Record {
-    /// The likelier cause of a fault in this frame.
-    pub fn explain(&self, fault: Fault) -> Fault {
-        match fault {
-            CUT_SHORT | NOT_DOT2 if self.snapped => "cut by the capture's snapshot length",
-            _ => fault,
-        }
+impl Message {
+    /// Its first packet.
+    pub fn packet(&self) -> Packet<'_> {
+        Packet::parse_from(self.layer, &self.bytes).expect("it was parsed before")
     }
 }
 
-#[derive(Clone, Copy)]
-struct Interface {
-    link_type: i32,
-    ticks_per_s: u64,
-    offset_s: i64,
+/// Each frame is the first of a message, or one of the `copies`, `fragments` or `unread`.
+#[derive(Default)]
+pub struct Counts {
+    pub frames: u64,
+    pub copies: u64,
+    /// The further frames of messages that were split.
+    pub fragments: u64,
+    pub unread: BTreeMap<String, u64>,
+    /// The earliest frame's time and the latest's.
+    pub span_us: Option<(u64, u64)>,
+    /// Why reading stopped early. It completes the words "The file".
+    pub fault: Option<Fault>,
 }
 
-impl Interface {
-    fn record(&self, ticks: Option<u64>, data: &[u8], original_bytes: u32) -> Record {
-        let time_us = ticks.and_then(|ticks| {
-            let since_offset_us = i128::from(ticks) * 1_000_000 / i128::from(self.ticks_per_s);
-            u64::try_from(since_offset_us + i128::from(self.offset_s) * 1_000_000).ok()
-        });
-        Record {
-            time_us,
-            link_type: self.link_type,
-            data: data.to_vec(),
-            snapped: data.len() < original_bytes as usize,
-        }
+impl Counts {
+    fn add_unread(&mut self, reason: &str, frames: u64) {
+        let has_room = self.unread.len() < MAX_REASONS || self.unread.contains_key(reason);
+        let reason = if has_room { reason } else { "others" };
+        *self.unread.entry(reason.into()).or_default() += frames;
     }
 }
 
-/// Its faults complete the words "The file".
 pub struct Capture {
-    blocks: Box<dyn PcapReaderIterator + Send>,
-    interfaces: Vec<Interface>,
+    pub counts: Counts,
+    /// None once it has ended.
+    file: Option<CaptureFile>,
+    datagrams: Datagrams,
+    senders: Senders,
+    reassembly: Reassembly,
+    ready: VecDeque<Message>,
 }
 
 impl Capture {
-    pub fn new(file: impl Read + Send + 'static) -> Result<Self> {
-        let blocks = create_reader(BUFFER_BYTES, file).map_err(|error| match error {
-            PcapError::Eof => "is empty",
-            PcapError::ReadError => "cannot be read",
-            _ => "is neither pcap nor pcapng",
-        })?;
-        let interfaces = Vec::new();
-        Ok(Self { blocks, interfaces })
+    /// `max_bytes` limits the file's size once it is unpacked.
+    pub fn open(
+        file: impl Read + Seek + Send + 'static,
+        max_bytes: u64,
+    ) -> std::result::Result<Self, OpenError> {
+        Ok(Self {
+            counts: Counts::default(),
+            file: Some(CaptureFile::open(file, max_bytes)?),
+            datagrams: Datagrams::default(),
+            senders: Senders::default(),
+            reassembly: Reassembly::default(),
+            ready: VecDeque::new(),
+        })
     }
 
-    /// None at the end. Nothing can be read after a fault.
-    pub fn read(&mut self) -> Result<Option<Record>> {
-        let mut refilled_to = None;
-        loop {
-            match self.blocks.next() {
-                Ok((length, block)) => {
-                    let record = interpret(block, &mut self.interfaces)?;
-                    self.blocks.consume_noshift(length);
-                    if record.is_some() {
-                        return Ok(record);
-                    }
-                    refilled_to = None;
+    /// The senders so far, each counted once for each type of message.
+    pub fn streams(&self) -> usize {
+        self.senders.streams()
+    }
+
+    fn read_frame(&mut self, frame: &Frame) {
+        self.counts.frames += 1;
+        if let Some(time_us) = frame.time_us {
+            let (first_us, last_us) = self.counts.span_us.unwrap_or((time_us, time_us));
+            self.counts.span_us = Some((first_us.min(time_us), last_us.max(time_us)));
+        }
+        match self.datagrams.find_packet(frame, self.counts.frames) {
+            Ok(found) => {
+                let arrival = Arrival {
+                    frame: self.counts.frames,
+                    time_us: frame.time_us,
+                    address: found.address,
+                    ip_source: found.ip_source,
+                };
+                if let Err(fault) = self.read_packet(arrival, found) {
+                    self.counts.add_unread(frame.explain(fault), 1);
                 }
-                Err(PcapError::Eof) => return Ok(None),
-                Err(PcapError::UnexpectedEof) => return self.end(),
-                Err(PcapError::Incomplete(_) | PcapError::BufferTooSmall) => {
-                    self.blocks.refill().or(Err("cannot be read"))?;
-                    let held = Some(self.blocks.data().len());
-                    if self.blocks.reader_exhausted() {
-                        return self.end();
-                    } else if std::mem::replace(&mut refilled_to, held) == held {
-                        return Err(DAMAGED);
-                    }
-                }
-                Err(_) => return Err(DAMAGED),
+            }
+            Err(reason) => self.counts.add_unread(frame.explain(&reason), 1),
+        }
+    }
+
+    fn read_packet(&mut self, arrival: Arrival, found: Found) -> Result<()> {
+        let packet = Packet::parse_from(found.layer, &found.bytes)?;
+        let Some(fragment) = Fragment::of(&packet) else {
+            self.add_message(arrival, found.layer, &found.bytes, &packet, packet.length);
+            return Ok(());
+        };
+        if self.senders.is_copy_of_fragment(arrival, &packet) {
+            self.counts.copies += 1;
+        } else if let Some(joined) = self.reassembly.add(arrival, &packet, fragment) {
+            self.counts.fragments += joined.frames - 1;
+            if let Some(message) = self.reassembly.complete(&joined) {
+                self.counts.fragments += 1;
+                self.ready.push_back(message);
+            } else {
+                self.add_joined(&joined, packet.network, &found);
+            }
+        }
+        Ok(())
+    }
+
+    /// Fragments that continue no earlier packet: a whole packet, or else an unsecured body.
+    fn add_joined(&mut self, joined: &fragments::Joined, network: Network, last: &Found) {
+        let whole = (Layer::Network(network), &joined.bytes);
+        for (layer, bytes) in [whole, (last.layer, &last.bytes)] {
+            if let Ok(packet) = Packet::parse_from(layer, bytes) {
+                return self.add_message(joined.first, layer, bytes, &packet, joined.packet_bytes);
             }
         }
     }
 
-    fn end(&self) -> Result<Option<Record>> {
-        match self.blocks.data() {
-            [] => Ok(None),
-            _ => Err("is cut short"),
+    fn add_message(
+        &mut self,
+        arrival: Arrival,
+        layer: Layer,
+        bytes: &[u8],
+        packet: &Packet,
+        packet_bytes: usize,
+    ) {
+        let Some((sender, interval_us)) = self.senders.hear(arrival, packet) else {
+            self.counts.copies += 1;
+            return;
+        };
+        let summary = packet.summary();
+        let records = tail::parse(packet.split(summary).1).unwrap_or_default();
+        let mut message = Message {
+            frame: arrival.frame,
+            time_us: arrival.time_us,
+            sender,
+            interval_us,
+            packet_bytes,
+            message_bytes: packet.data.len(),
+            payload_bytes: packet.data.len() - tail::encoded_bytes(&records),
+            summary,
+            records,
+            complete: true,
+            layer,
+            bytes: bytes[..packet.length].to_vec(),
+        };
+        // A packet that was itself in fragments has the rest of its tail directly after it.
+        if fragments::continue_with(&mut message, &bytes[packet.length..]) {
+            self.ready.push_back(message);
+        } else {
+            self.ready.extend(self.reassembly.hold(message));
         }
     }
 }
 
-fn interpret(block: PcapBlockOwned, interfaces: &mut Vec<Interface>) -> Result<Option<Record>> {
-    let interface = |number: u32| interfaces.get(number as usize).ok_or(DAMAGED);
-    match block {
-        PcapBlockOwned::LegacyHeader(header) => interfaces.push(Interface {
-            link_type: header.network.0 & 0xFFFF, // the upper bits tell of checksums
-            ticks_per_s: 10_u64.pow(if header.is_nanosecond_precision() {
-                9
-            } else {
-                6
-            }),
-            offset_s: 0,
-        }),
-        PcapBlockOwned::Legacy(frame) => {
-            let interface = interface(0)?;
-            let ticks = u64::from(frame.ts_sec) * interface.ticks_per_s + u64::from(frame.ts_usec);
-            return Ok(Some(interface.record(
-                Some(ticks),
-                frame.data,
-                frame.origlen,
-            )));
-        }
-        PcapBlockOwned::NG(Block::SectionHeader(_)) => interfaces.clear(),
-        PcapBlockOwned::NG(Block::InterfaceDescription(described)) => {
-            if interfaces.len() == MAX_INTERFACES {
-                return Err(DAMAGED);
+impl Iterator for Capture {
+    type Item = Message;
+
+    fn next(&mut self) -> Option<Message> {
+        while self.ready.is_empty() {
+            match self.file.as_mut()?.read() {
+                Ok(Some(frame)) => self.read_frame(&frame),
+                end => {
+                    (self.file, self.counts.fault) = (None, end.err());
+                    let (incomplete, stray_frames) = self.reassembly.finish();
+                    self.ready.extend(incomplete);
+                    if stray_frames > 0 {
+                        (self.counts).add_unread("fragment of an incomplete message", stray_frames);
+                    }
+                }
             }
-            // pcap-parser refuses binary resolutions.
-            let ticks_per_s = match described.if_tsresol {
-                binary @ 0x80.. => 1_u64.checked_shl((binary - 0x80).into()),
-                _ => described.ts_resolution(),
-            };
-            interfaces.push(Interface {
-                link_type: described.linktype.0,
-                ticks_per_s: ticks_per_s.ok_or(DAMAGED)?,
-                offset_s: described.ts_offset(),
-            });
         }
-        PcapBlockOwned::NG(Block::EnhancedPacket(frame)) => {
-            let ticks = Some(u64::from(frame.ts_high) << 32 | u64::from(frame.ts_low));
-            let record = interface(frame.if_id)?.record(ticks, frame.packet_data(), frame.origlen);
-            return Ok(Some(record));
-        }
-        PcapBlockOwned::NG(Block::SimplePacket(frame)) => {
-            return Ok(Some(interface(0)?.record(
-                None,
-                frame.packet_data(),
-                frame.origlen,
-            )));
-        }
-        PcapBlockOwned::NG(_) => {}
+        self.ready.pop_front()
     }
-    Ok(None)
 }

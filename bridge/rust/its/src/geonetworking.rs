@@ -1,8 +1,9 @@
 //! The fixed headers of GeoNetworking (ETSI EN 302 636-4-1) and BTP (EN 302 636-5-1).
 
-use crate::{Result, Source, reader::Reader};
+use crate::{Address, Result, Source, reader::Reader};
 
 pub const ETHERTYPE: u16 = 0x8947;
+pub const BASIC_HEADER_BYTES: usize = 4;
 pub const COMMON_HEADER_BYTES: usize = 8;
 pub const BTP_HEADER_BYTES: usize = 4;
 
@@ -81,7 +82,7 @@ pub fn later_headers(transport: Transport, source: &Source, port: u16) -> Vec<u8
     bytes
 }
 
-/// Whether IEEE 1609.2 data follows.
+/// Whether secured data follows.
 pub(crate) fn read_basic_header(reader: &mut Reader) -> Result<bool> {
     let [first, ..] = reader.array::<4>()?;
     match (first >> 4, first & 0x0F) {
@@ -93,6 +94,10 @@ pub(crate) fn read_basic_header(reader: &mut Reader) -> Result<bool> {
 pub(crate) struct Payload<'a> {
     /// From the extended header to the end of BTP's.
     pub later_headers: &'a [u8],
+    /// The link-layer part of the originator's GeoNetworking address. Forwarders leave it alone.
+    pub source: Address,
+    /// Such a packet has a sequence number, and may be forwarded.
+    pub multi_hop: bool,
     /// None without BTP, as in a beacon.
     pub port: Option<u16>,
     pub data: &'a [u8],
@@ -110,7 +115,10 @@ pub(crate) fn read_payload<'a>(reader: &mut Reader<'a>) -> Result<Payload<'a>> {
         0x60 => 36,                      // location request
         _ => return Err("unknown header type of GeoNetworking"),
     };
-    reader.take(extended_header_bytes)?;
+    let mut extended = Reader(reader.take(extended_header_bytes)?);
+    let multi_hop = !matches!(kind, 0x10 | SINGLE_HOP);
+    extended.take(if multi_hop { 4 } else { 0 })?;
+    let [_, _, source @ ..] = extended.array::<8>()?;
     let mut payload = Reader(reader.take(u16::from_be_bytes([high, low]).into())?);
     let btp = matches!(next >> 4, BTP_A | BTP_B).then(|| payload.array::<BTP_HEADER_BYTES>());
     let port = btp
@@ -119,6 +127,8 @@ pub(crate) fn read_payload<'a>(reader: &mut Reader<'a>) -> Result<Payload<'a>> {
     let read = reader.since(start);
     Ok(Payload {
         later_headers: &read[..read.len() - payload.0.len()],
+        source,
+        multi_hop,
         port,
         data: payload.0,
     })

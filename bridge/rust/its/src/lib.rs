@@ -1,14 +1,14 @@
 //! The standards' bytes: GeoNetworking, WSMP, IEEE 1609.2, CAM, DENM and BSM, and capture files.
 //!
-//! Nothing here signs or verifies. It says which bytes are signed, and leaves keys to the caller.
+//! Nothing here makes or checks a signature. It says which bytes are signed, and the caller has keys.
 
 pub mod capture;
 pub mod dot2;
 pub mod facilities;
 pub mod geonetworking;
-pub mod link;
 pub mod packet;
 mod reader;
+pub mod security_v2;
 pub mod station;
 pub mod tail;
 pub mod wsmp;
@@ -16,6 +16,9 @@ pub mod wsmp;
 /// Why bytes were not read, in words for the user.
 pub type Fault = &'static str;
 pub type Result<T> = std::result::Result<T, Fault>;
+
+/// An IEEE 802 MAC address.
+pub type Address = [u8; 6];
 
 /// Where a station is and how it moves, in the units of ETSI TS 102 894-2.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -56,7 +59,7 @@ impl Fix {
 /// Who sends a packet, under its present pseudonym.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Source {
-    pub address: link::Address,
+    pub address: Address,
     pub roadside: bool,
     pub fix: Fix,
 }

@@ -4,12 +4,12 @@
 //! US: WSMP header | 1609.2 around (message | tail).
 
 use crate::{
-    Result, Source,
+    Address, Result, Source,
     dot2::{HashedId3, Tagged, data},
     facilities::{Summary, bsm, etsi},
     geonetworking::{self as gn, Transport},
     reader::Reader,
-    wsmp,
+    security_v2, wsmp,
 };
 
 /// ETSI TS 103 248.
@@ -23,13 +23,20 @@ pub const DENM_PSID: u32 = 37;
 pub const OWN_PORT: u16 = 60_000;
 pub const OWN_PSID: u32 = 16_000;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum Network {
     GeoNetworking,
     Wsmp,
 }
 
 impl Network {
+    pub fn ethertype(self) -> u16 {
+        match self {
+            Self::GeoNetworking => gn::ETHERTYPE,
+            Self::Wsmp => wsmp::ETHERTYPE,
+        }
+    }
+
     pub fn of(ethertype: u16) -> Option<Self> {
         match ethertype {
             gn::ETHERTYPE => Some(Self::GeoNetworking),
@@ -131,6 +138,16 @@ impl Draft {
     }
 }
 
+/// The first header of some bytes. A unit that passes messages on may strip the outer ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layer {
+    Network(Network),
+    /// Signed data of IEEE 1609.2.
+    Security,
+    /// A CAM, a DENM or a BSM alone.
+    Facilities,
+}
+
 #[derive(Debug)]
 pub struct Packet<'a> {
     pub network: Network,
@@ -138,44 +155,152 @@ pub struct Packet<'a> {
     pub length: usize,
     /// BTP's port, or WSMP's PSID. None for a GeoNetworking packet without BTP.
     pub service: Option<u32>,
+    /// What follows the basic header or WSMP's. Every copy of the packet has the same.
+    pub content: &'a [u8],
+    /// The originator's, from GeoNetworking.
+    pub source: Option<Address>,
+    /// The hops left to a GeoNetworking packet that may be forwarded.
+    pub hop_limit: Option<u8>,
     later_headers: &'a [u8],
     /// The message and any tail.
     pub data: &'a [u8],
     pub signed: Option<data::Signed<'a>>,
+    pub signed_v2: Option<security_v2::Signed>,
 }
 
 impl<'a> Packet<'a> {
     pub fn parse(network: Network, bytes: &'a [u8]) -> Result<Self> {
+        match network {
+            Network::GeoNetworking => Self::geonetworking(bytes),
+            Network::Wsmp => Self::wsmp(bytes),
+        }
+    }
+
+    pub fn parse_from(layer: Layer, bytes: &'a [u8]) -> Result<Self> {
+        match layer {
+            Layer::Network(network) => Self::parse(network, bytes),
+            Layer::Security => Self::signed_data(bytes),
+            Layer::Facilities => match bytes {
+                _ if bsm::is_bsm(bytes) => Ok(Self::bare(Network::Wsmp, Some(BSM_PSID), bytes)),
+                [_, id @ (etsi::CAM_ID | etsi::DENM_ID), ..] => {
+                    let is_cam = *id == etsi::CAM_ID;
+                    let port = if is_cam { CAM_PORT } else { DENM_PORT };
+                    Ok(Self::bare(Network::GeoNetworking, Some(port.into()), bytes))
+                }
+                _ => Err("no CAM, DENM or BSM"),
+            },
+        }
+    }
+
+    fn bare(network: Network, service: Option<u32>, data: &'a [u8]) -> Self {
+        Self {
+            network,
+            length: data.len(),
+            service,
+            content: data,
+            source: None,
+            hop_limit: None,
+            later_headers: &[],
+            data,
+            signed: None,
+            signed_v2: None,
+        }
+    }
+
+    fn from_common_header(reader: &mut Reader<'a>, hop_limit: u8) -> Result<Self> {
+        let payload = gn::read_payload(reader)?;
+        let port = payload.port.map(u32::from);
+        Ok(Self {
+            source: Some(payload.source),
+            hop_limit: payload.multi_hop.then_some(hop_limit),
+            later_headers: payload.later_headers,
+            ..Self::bare(Network::GeoNetworking, port, payload.data)
+        })
+    }
+
+    fn geonetworking(bytes: &'a [u8]) -> Result<Self> {
         let mut reader = Reader(bytes);
-        let (service, later_headers, data, signed) = match network {
-            Network::GeoNetworking => {
-                let (payload, signed) = if gn::read_basic_header(&mut reader)? {
-                    let (payload, signed) = data::read(&mut reader)?;
-                    (gn::read_payload(&mut Reader(payload))?, signed)
-                } else {
-                    (gn::read_payload(&mut reader)?, None)
-                };
-                let port = payload.port.map(u32::from);
-                (port, payload.later_headers, payload.data, signed)
+        let secured = gn::read_basic_header(&mut reader)?;
+        let (start, hop_limit) = (reader, bytes[gn::BASIC_HEADER_BYTES - 1]);
+        let inside = |payload| Self::from_common_header(&mut Reader(payload), hop_limit);
+        let mut packet;
+        if !secured {
+            packet = Self::from_common_header(&mut reader, hop_limit)?;
+        } else if reader.peek()? == security_v2::VERSION {
+            let (payload, signed) = security_v2::read(&mut reader)?;
+            packet = inside(payload)?;
+            packet.signed_v2 = signed;
+        } else {
+            let (payload, signed) = data::read(&mut reader)?;
+            packet = inside(payload)?;
+            packet.signed = signed;
+        }
+        (packet.length, packet.content) = (bytes.len() - reader.0.len(), reader.since(start));
+        Ok(packet)
+    }
+
+    fn wsmp(bytes: &'a [u8]) -> Result<Self> {
+        let mut reader = Reader(bytes);
+        let (psid, mut content) = wsmp::read(&mut reader)?;
+        let (data, signed) = match content {
+            // Units on test benches leave 1609.2 out. A J2735 frame starts with a zero.
+            [0, ..] => (content, None),
+            // Too long for WSMP's length field: see `wsmp::header`.
+            [] => {
+                content = reader.0;
+                data::read(&mut reader)?
             }
-            Network::Wsmp => {
-                let (psid, content) = wsmp::read(&mut reader)?;
-                // Units on test benches leave 1609.2 out. A J2735 frame starts with a zero.
-                let (data, signed) = match content {
-                    [0, ..] => (content, None),
-                    [] => data::read(&mut reader)?, // see `wsmp::header`
-                    _ => data::read(&mut Reader(content))?,
-                };
-                (Some(psid), &[][..], data, signed)
-            }
+            _ => data::read(&mut Reader(content))?,
         };
         Ok(Self {
-            network,
             length: bytes.len() - reader.0.len(),
-            service,
-            later_headers,
-            data,
+            content,
             signed,
+            ..Self::bare(Network::Wsmp, Some(psid), data)
+        })
+    }
+
+    fn signed_data(bytes: &'a [u8]) -> Result<Self> {
+        let mut reader = Reader(bytes);
+        let (payload, signed) = data::read(&mut reader)?;
+        let psid = signed.as_ref().ok_or("not signed")?.header.psid;
+        let inside = Self::from_common_header(&mut Reader(payload), 0)
+            .ok()
+            .filter(|_| !payload.starts_with(&[0]))
+            .unwrap_or_else(|| Self::bare(Network::Wsmp, Some(psid), payload));
+        let content = reader.since(Reader(bytes));
+        Ok(Self {
+            length: content.len(),
+            content,
+            signed,
+            ..inside
+        })
+    }
+
+    pub fn is_signed(&self) -> bool {
+        self.signed.is_some() || self.signed_v2.is_some()
+    }
+
+    /// Whether its port or PSID is that of CAMs or BSMs.
+    pub fn is_awareness(&self) -> bool {
+        self.service
+            == Some(match self.network {
+                Network::GeoNetworking => CAM_PORT.into(),
+                Network::Wsmp => BSM_PSID,
+            })
+    }
+
+    /// Whether its port is among those of ETSI TS 103 248's messages.
+    pub fn has_etsi_port(&self) -> bool {
+        self.network == Network::GeoNetworking && matches!(self.service, Some(2001..=2099))
+    }
+
+    /// The message and the tail, given the packet's `summary`.
+    pub fn split(&self, summary: Option<Result<Summary>>) -> (&'a [u8], &'a [u8]) {
+        self.data.split_at(match summary {
+            Some(Ok(summary)) => summary.length,
+            _ if self.is_ours() => 0,
+            _ => self.data.len(),
         })
     }
 

@@ -1,10 +1,9 @@
 //! What a sender keeps between messages: its address, its position, its path and its counters.
 
 use crate::{
-    Fix, Result, Source,
+    Address, Fix, Result, Source,
     dot2::HashedId3,
     facilities::{bsm, etsi, path_history::PathHistory},
-    link::Address,
     packet::{DENM_PSID, Draft, Network},
 };
 

@@ -7,6 +7,12 @@ use crate::{Result, reader::Reader};
 
 const PADDING: u8 = 0;
 
+// The types of record that a reader of captures needs. pqv2x/its.py has them all.
+/// The SHA-256 of what later packets hold of the tail, then the tail's start.
+pub const CONTINUED: u8 = 5;
+/// The message's number, the fragment's index and the count of fragments, 2 B each; then the bytes.
+pub const FRAGMENT: u8 = 6;
+
 pub type Record = (u8, Vec<u8>);
 
 /// An empty value takes no room.
@@ -20,6 +26,11 @@ pub fn encode<'a>(records: impl IntoIterator<Item = (u8, &'a [u8])>) -> Vec<u8> 
         }
     }
     tail
+}
+
+pub fn encoded_bytes(records: &[Record]) -> usize {
+    let with_headers = |length: usize| length + 3 * length.div_ceil(u16::MAX.into());
+    (records.iter().map(|(_, value)| with_headers(value.len()))).sum()
 }
 
 pub fn parse(tail: &[u8]) -> Result<Vec<Record>> {

@@ -1,12 +1,10 @@
-//! Packets, certificates and captures, as records.
-
-use std::{fs::File, path::PathBuf, sync::Mutex};
+//! Packets and certificates, as records.
 
 use pqv2x_its::{
-    Fault, capture,
+    Fault,
     dot2::{HashedId3, HashedId8, certificate::Certificate},
-    link,
-    packet::{Network, Packet},
+    facilities::Summary,
+    packet::Packet,
     tail,
 };
 use pyo3::prelude::*;
@@ -18,6 +16,7 @@ use super::{TaggedPair, error, network, pair};
 struct Dot2Certificate {
     length: usize,
     canonical: Vec<u8>,
+    hash: Vec<u8>,
     to_be_signed: Vec<u8>,
     issuer: Option<HashedId8>,
     start_us: u64,
@@ -30,10 +29,12 @@ struct Dot2Certificate {
 
 impl From<Certificate> for Dot2Certificate {
     fn from(read: Certificate) -> Self {
+        let hash = read.hash();
         let permissions = read.permissions.into_iter();
         Self {
             length: read.length,
             canonical: read.canonical,
+            hash,
             to_be_signed: read.to_be_signed,
             issuer: read.issuer,
             start_us: read.start_us,
@@ -56,7 +57,7 @@ impl Dot2Certificate {
 
 #[pyclass(frozen, get_all)]
 #[derive(Clone, Default)]
-struct ItsPacket {
+pub struct ItsPacket {
     length: usize,
     service: Option<u32>,
     message: Vec<u8>,
@@ -77,22 +78,16 @@ struct ItsPacket {
     signature: Option<TaggedPair>,
 }
 
-impl From<Packet<'_>> for ItsPacket {
-    fn from(packet: Packet) -> Self {
-        let outcome = packet.summary();
+impl ItsPacket {
+    pub fn of(packet: Packet, outcome: Option<Result<Summary, Fault>>) -> Self {
         let summary = outcome.and_then(Result::ok);
-        let message_bytes = match summary {
-            Some(summary) => summary.length,
-            None if packet.is_ours() => 0,
-            None => packet.data.len(),
-        };
-        let (message, tail) = packet.data.split_at(message_bytes);
+        let (message, tail) = packet.split(outcome);
         let unsigned = Self {
             length: packet.length,
             service: packet.service,
             message: message.to_vec(),
             tail: tail.to_vec(),
-            head: packet.head(message_bytes),
+            head: packet.head(message.len()),
             message_fault: outcome.and_then(Result::err),
             station_id: summary.map(|summary| summary.station_id),
             position: summary.map(|summary| (summary.latitude, summary.longitude)),
@@ -123,8 +118,12 @@ impl From<Packet<'_>> for ItsPacket {
 impl ItsPacket {
     #[new]
     fn new(ethertype: u16, data: &[u8]) -> PyResult<Self> {
-        let packet = Packet::parse(network(ethertype)?, data);
-        packet.map(Self::from).map_err(error)
+        let packet = Packet::parse(network(ethertype)?, data).map_err(error)?;
+        if packet.signed_v2.is_some() {
+            return Err(error("older security format"));
+        }
+        let summary = packet.summary();
+        Ok(Self::of(packet, summary))
     }
 }
 
@@ -133,58 +132,7 @@ fn parse_tail(data: &[u8]) -> PyResult<Vec<tail::Record>> {
     tail::parse(data).map_err(error)
 }
 
-#[pyclass(frozen, get_all)]
-#[derive(Default)]
-struct CapturedFrame {
-    time_us: Option<u64>,
-    link_type: i32,
-    source: Option<link::Address>,
-    ethertype: Option<u16>,
-    packet: Option<ItsPacket>,
-    fault: Option<Fault>,
-}
-
-impl From<capture::Record> for CapturedFrame {
-    fn from(record: capture::Record) -> Self {
-        let linked = link::parse(record.link_type, &record.data);
-        let frame = linked.as_ref().and_then(|frame| frame.as_ref().ok());
-        let packet = frame.and_then(|frame| {
-            Network::of(frame.ethertype).map(|network| Packet::parse(network, frame.payload))
-        });
-        let fault = (packet.as_ref().and_then(|packet| packet.as_ref().err()))
-            .or(linked.as_ref().and_then(|frame| frame.as_ref().err()));
-        Self {
-            time_us: record.time_us,
-            link_type: record.link_type,
-            source: frame.map(|frame| frame.source),
-            ethertype: frame.map(|frame| frame.ethertype),
-            fault: fault.map(|fault| record.explain(fault)),
-            packet: packet.and_then(Result::ok).map(Into::into),
-        }
-    }
-}
-
-/// The lock only makes it `Sync`, as a Python object must be.
-#[pyclass]
-struct CaptureFile(Mutex<capture::Capture>);
-
-#[pymethods]
-impl CaptureFile {
-    #[new]
-    fn new(path: PathBuf) -> PyResult<Self> {
-        let capture = capture::Capture::new(File::open(path)?).map_err(error)?;
-        Ok(Self(Mutex::new(capture)))
-    }
-
-    fn read(&mut self) -> PyResult<Option<CapturedFrame>> {
-        let capture = self.0.get_mut().expect("it is never locked");
-        Ok(capture.read().map_err(error)?.map(Into::into))
-    }
-}
-
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<CapturedFrame>()?;
-    module.add_class::<CaptureFile>()?;
     module.add_class::<Dot2Certificate>()?;
     module.add_class::<ItsPacket>()?;
     module.add_function(wrap_pyfunction!(parse_tail, module)?)

@@ -1,12 +1,11 @@
 //! Messages, packets and certificates, as bytes.
 
 use pqv2x_its::{
-    Fix,
+    Address, Fix,
     dot2::{
         HashedId3, HashedId8,
         certificate::{self, Permission, Subject},
     },
-    link::Address,
     packet::Draft,
     station::Station,
     tail,

@@ -6,6 +6,8 @@ use rasn_its::ieee1609dot2::{
     base_types::{self as base, Duration, Psid, PsidSsp, ServiceSpecificPermissions as Ssp},
 };
 
+use sha2::{Digest, Sha256, Sha384};
+
 use super::{HashedId8, Tagged, VERSION, choice, encode, keys::read_point, psid};
 use crate::{
     Result,
@@ -135,6 +137,18 @@ impl Certificate {
     /// The certificate with which `data` starts.
     pub fn parse(data: &[u8]) -> Result<Self> {
         Self::read(&mut Reader(data))
+    }
+
+    /// SHA-384 of a certificate with a 384-bit key, and SHA-256 of any other.
+    pub fn hash(&self) -> Vec<u8> {
+        match self.key.as_ref().map(Tagged::hash) {
+            Some(base::HashAlgorithm::Sha384) => Sha384::digest(&self.canonical).to_vec(),
+            _ => Sha256::digest(&self.canonical).to_vec(),
+        }
+    }
+
+    pub fn digest(&self) -> HashedId8 {
+        *self.hash().last_chunk().expect("a hash is longer")
     }
 
     pub(super) fn read(reader: &mut Reader) -> Result<Self> {

@@ -105,7 +105,7 @@ pub(crate) fn read<'a>(reader: &mut Reader<'a>) -> Result<(&'a [u8], Option<Sign
         [VERSION, UNSECURED] => Ok((reader.open()?, None)),
         [VERSION, SIGNED] => read_signed(reader).map(|(payload, signed)| (payload, Some(signed))),
         [VERSION, ENCRYPTED] => Err("encrypted"),
-        [1 | 2, _] => Err("older security format (version 1 or 2)"),
+        [1 | 2, _] => Err("older security format"),
         _ => Err(NOT_DOT2),
     }
 }

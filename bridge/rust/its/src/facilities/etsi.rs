@@ -12,8 +12,8 @@ use super::{Summary, path_history};
 use crate::{Fix, Result, Source};
 
 const PROTOCOL_VERSION: u8 = 2;
-const DENM_ID: u8 = 1;
-const CAM_ID: u8 = 2;
+pub const DENM_ID: u8 = 1;
+pub const CAM_ID: u8 = 2;
 const ACCIDENT: u8 = 2;
 
 /// With a `history`, it has the low-frequency container.
@@ -130,6 +130,12 @@ pub fn parse_denm(data: &[u8]) -> Result<Summary> {
         velocity: None,
         detection_time_ms: Some(event.detection_time.0),
     })
+}
+
+/// From the header that every ETSI message of every version starts with.
+pub fn station_id(data: &[u8]) -> Option<u32> {
+    let [_version, _message_id, id @ ..] = *data.first_chunk::<6>()?;
+    Some(u32::from_be_bytes(id))
 }
 
 fn encode(message: &impl rasn::Encode) -> Result<Vec<u8>> {

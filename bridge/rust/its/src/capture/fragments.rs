@@ -1,0 +1,144 @@
+//! Joins the messages that our stations split. No standard has these fragments.
+//!
+//! Either a signed packet holds the hash of the rest of its tail, which follows in fragments, or
+//! the fragments hold a whole packet.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use sha2::{Digest, Sha256};
+
+use super::{Arrival, Message};
+use crate::{Address, packet::Packet, reader::Reader, tail};
+
+/// Beyond this many incomplete messages, the oldest is given up.
+const MAX_WAITING: usize = 1024;
+const HASH_BYTES: usize = 32;
+
+pub struct Fragment {
+    number: u16,
+    index: u16,
+    count: u16,
+    bytes: Vec<u8>,
+}
+
+impl Fragment {
+    pub fn of(packet: &Packet) -> Option<Self> {
+        if !packet.is_ours() || packet.is_signed() {
+            return None;
+        }
+        let [(tail::FRAGMENT, value)] = &tail::parse(packet.data).ok()?[..] else {
+            return None;
+        };
+        let mut reader = Reader(value);
+        let [number, index, count] = [reader.u16().ok()?, reader.u16().ok()?, reader.u16().ok()?];
+        (index < count).then(|| Self {
+            number,
+            index,
+            count,
+            bytes: reader.0.to_vec(),
+        })
+    }
+}
+
+pub struct Joined {
+    pub first: Arrival,
+    pub bytes: Vec<u8>,
+    pub frames: u64,
+    pub packet_bytes: usize,
+}
+
+struct Group {
+    /// The sender, the message's number, and the count of fragments.
+    key: (Option<Address>, u16, u16),
+    first: Arrival,
+    parts: BTreeMap<u16, Vec<u8>>,
+    packet_bytes: usize,
+}
+
+#[derive(Default)]
+pub struct Reassembly {
+    groups: VecDeque<Group>,
+    /// Messages that wait for the rest of their tail.
+    waiting: VecDeque<Message>,
+    stray_frames: u64,
+}
+
+impl Reassembly {
+    /// Returns the fragments joined, if this was the last that they lacked.
+    pub fn add(&mut self, first: Arrival, packet: &Packet, fragment: Fragment) -> Option<Joined> {
+        let key = (
+            packet.source.or(first.address),
+            fragment.number,
+            fragment.count,
+        );
+        let lacks_it = |it: &Group| it.key == key && !it.parts.contains_key(&fragment.index);
+        let at = self.groups.iter().rposition(lacks_it);
+        let mut group = (at.and_then(|at| self.groups.remove(at))).unwrap_or(Group {
+            key,
+            first,
+            parts: BTreeMap::new(),
+            packet_bytes: 0,
+        });
+        group.parts.insert(fragment.index, fragment.bytes);
+        group.packet_bytes += packet.length;
+        if group.parts.len() == usize::from(fragment.count) {
+            return Some(Joined {
+                first: group.first,
+                frames: fragment.count.into(),
+                packet_bytes: group.packet_bytes,
+                bytes: group.parts.into_values().flatten().collect(),
+            });
+        }
+        self.groups.push_back(group);
+        if self.groups.len() > MAX_WAITING {
+            self.stray_frames += self.groups.pop_front()?.parts.len() as u64;
+        }
+        None
+    }
+
+    /// Returns a message that has waited too long.
+    pub fn hold(&mut self, message: Message) -> Option<Message> {
+        self.waiting.push_back(message);
+        (self.waiting.len() > MAX_WAITING).then(|| self.waiting.pop_front())?
+    }
+
+    /// The latest message that `joined` is the rest of.
+    pub fn complete(&mut self, joined: &Joined) -> Option<Message> {
+        let hash = Sha256::digest(&joined.bytes);
+        let awaits_it =
+            |message: &Message| continued(message).is_some_and(|it| it.starts_with(&hash));
+        let at = self.waiting.iter().rposition(awaits_it)?;
+        let mut message = self.waiting.remove(at)?;
+        continue_with(&mut message, &joined.bytes);
+        message.packet_bytes += joined.packet_bytes;
+        Some(message)
+    }
+
+    /// The messages that stay incomplete, and the number of fragments that joined nothing.
+    pub fn finish(&mut self) -> (VecDeque<Message>, u64) {
+        let left: usize = self.groups.drain(..).map(|group| group.parts.len()).sum();
+        let stray_frames = self.stray_frames + left as u64;
+        (std::mem::take(&mut self.waiting), stray_frames)
+    }
+}
+
+fn continued(message: &Message) -> Option<&[u8]> {
+    let mut records = message.records.iter();
+    records.find_map(|(kind, value)| (*kind == tail::CONTINUED).then_some(&value[..]))
+}
+
+/// Adds `rest` to the message's tail, if that is what it lacks. Returns whether it is complete.
+pub fn continue_with(message: &mut Message, rest: &[u8]) -> bool {
+    let Some((hash, start)) = continued(message).and_then(|it| it.split_at_checked(HASH_BYTES))
+    else {
+        return true;
+    };
+    let records = (*hash == Sha256::digest(rest)[..]).then(|| tail::parse(&[start, rest].concat()));
+    message.complete = matches!(records, Some(Ok(_)));
+    if let Some(Ok(records)) = records {
+        message.records.retain(|(kind, _)| *kind != tail::CONTINUED);
+        message.records.extend(records);
+        message.message_bytes += rest.len();
+    }
+    message.complete
+}
