@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from pqv2x.errors import InputError
@@ -48,15 +49,14 @@ class Geodesy:
         self._to_degrees = _simple_to_degrees if projection == SIMPLE else _inverse(projection)
         self._ellipsoid = pyproj.Geod(ellps="WGS84")
         self._offset_m = offset_m
-        self._tiles: dict[tuple[float, float], _Tile] = {}
+        self._tile = lru_cache(_MAX_TILES)(self._new_tile)
 
     def locate(
         self, x_m: float, y_m: float, heading_deg: float
     ) -> tuple[tuple[float, float], float]:
         """Latitude and longitude, and the heading from true north, all in degrees."""
         east_m, north_m = x_m % _TILE_M, y_m % _TILE_M
-        corner = (x_m - east_m, y_m - north_m)
-        tile = self._tiles.get(corner) or self._new_tile(corner)
+        tile = self._tile((x_m - east_m, y_m - north_m))
         lat, lat_per_x, lat_per_y, lon, lon_per_x, lon_per_y, north_deg, x_axis = tile
         if x_axis:
             sin, cos = math.sin(math.radians(heading_deg)), math.cos(math.radians(heading_deg))
@@ -78,9 +78,7 @@ class Geodesy:
         north_deg, _, y_side_m = self._ellipsoid.inv(lon, lat, lon_y, lat_y)
         angle, stretch = math.radians(east_deg - north_deg), x_side_m / y_side_m
         x_axis = (stretch * math.sin(angle), stretch * math.cos(angle))
-        if len(self._tiles) == _MAX_TILES:
-            self._tiles.clear()
-        tile = self._tiles[corner] = _Tile(
+        return _Tile(
             lat=lat,
             lat_per_x=(lat_x - lat) / _TILE_M,
             lat_per_y=(lat_y - lat) / _TILE_M,
@@ -90,7 +88,6 @@ class Geodesy:
             north_deg=north_deg,
             x_axis=x_axis if math.dist(x_axis, (1, 0)) > _CONFORMAL else None,
         )
-        return tile
 
 
 def _inverse(projection: str | None) -> _ToDegrees:

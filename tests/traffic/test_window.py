@@ -7,7 +7,7 @@ import pytest
 from pqv2x.engines.veins.configuration import Playground
 from pqv2x.errors import InputError
 from pqv2x.seam import Joined
-from pqv2x.traffic import prepare, resolve, road_map, sumo_binary, window
+from pqv2x.traffic import defaults, prepare, resolve, road_map, sumo_binary
 from sumo_samples import of_kind, play, settings_for, write_scenario
 
 
@@ -71,7 +71,7 @@ def test_a_short_run_is_not_spent_on_empty_roads(tmp_path):
 
 
 def test_a_large_network_is_asked_in_another_process(tmp_path, monkeypatch):
-    monkeypatch.setattr(window, "_QUICK_TO_LOAD_BYTES", 0)
+    monkeypatch.setattr(defaults, "_QUICK_TO_LOAD_BYTES", 0)
     config = write_scenario(tmp_path, "", car(800, "late") + car(430.5), step_length=0.5)
     assert settings_for(config).traffic.begin == 430.5
 

@@ -1,7 +1,7 @@
 import pytest
 from pqv2x import InputError
 from pqv2x.engines import embedded, engine
-from pqv2x.engines.embedded.sidelink import period_ns
+from pqv2x.engines.embedded.radio import period_ns
 from pqv2x.experiment import schema
 from pqv2x.settings import RadioSettings, RunSettings
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import starmap
 
-from pqv2x.engines.embedded.radio import make_radio
-from pqv2x.engines.embedded.sidelink import with_totals
+from pqv2x.engines.embedded.radio import make_radio, with_totals
 from pqv2x.engines.embedded.world import TrafficPort, World
 from pqv2x.errors import RunError
 from pqv2x.seam import Event, FleetPort, Floats, Received, Released, Send
