@@ -3,7 +3,7 @@
     .venv/bin/python benchmarks/capacity_search.py highway --out DIR
     .venv/bin/python benchmarks/capacity_search.py town CITY.sumocfg --begin 600 --out DIR
 
-The grid's densities are the search's own rungs, so one folder serves both and no run is repeated.
+The grid's densities are the search's own values, so one folder serves both and no run is repeated.
 The searches of the coverage check share no seed with each other. On the highway, the grid's seeds
 are doubled until its own interval is half the width asked of a search, or its noise would count as
 the search's error. The search's time is set against the grid before any doubling.
@@ -19,8 +19,8 @@ from pathlib import Path
 import pandas as pd
 import pqv2x
 from pqv2x.experiment.search import DEFAULT_WIDTH
-from pqv2x.experiment.search.ladder import Ladder
-from pqv2x.report import write_verdict
+from pqv2x.experiment.search.grid import SearchGrid
+from pqv2x.experiment.sweep import write_analysis
 
 SCHEMES = {
     "ecdsa": {"security.scheme": "ecdsa"},
@@ -59,11 +59,11 @@ def grid(
 ) -> pd.Series:
     """With seeds that the search compared with it did not use."""
     key, centre, reach = found["over"], found["value"], options.reach
-    rungs = Ladder.around(key, centre).rungs(GRID_STRIDE)
-    densities = [rung for rung in rungs if centre / reach <= rung <= centre * reach]
+    values = SearchGrid.around(key, centre).every(GRID_STRIDE)
+    densities = [point for point in values if centre / reach <= point <= centre * reach]
     sweep = {key: densities, "seed": range(2, 2 + seeds)}
     shared = {"out": options.out, "jobs": options.jobs, "report": False, "progress": False}
-    write_verdict(pqv2x.run(options.scenario, {**settings, **sweep}, **shared))
+    write_analysis(pqv2x.run(options.scenario, {**settings, **sweep}, **shared))
     return verdict(options.out)
 
 

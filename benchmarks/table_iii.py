@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from pqv2x.report.chapters import zks_paper
-from pqv2x.report.study import Study
+from pqv2x.analysis.study import Study
+from pqv2x.papers import zks_pqc
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/zks-pqc.md"
 START, END = "<!-- benchmarks/table_iii.py -->\n", "<!-- end of benchmarks/table_iii.py -->"
@@ -15,7 +15,7 @@ ONE_OF_EACH_FAMILY = (
 
 
 def table(folder: Path) -> str:
-    _, signatures, proofs = (each.grid for each in zks_paper.exhibits(Study.read(folder)))
+    _, signatures, proofs = (each.grid for each in zks_pqc.exhibits(Study.read(folder)))
     rows = [row for row in signatures.rows if row[0] in ONE_OF_EACH_FAMILY]
     rows += [["Bulletproofs, with Falcon-512", *r[1:]] for r in proofs.rows if r[0] == "Falcon-512"]
     lines = [

@@ -15,7 +15,7 @@ from typing import Annotated, Any, get_args, get_origin
 from pqv2x.experiment.schema import FIELDS, REPEATED, alternatives
 from pqv2x.measure.notices import NOTES, WARNINGS
 from pqv2x.results import FORMAT_VERSION
-from pqv2x.results.record import SCENARIO_COLUMNS
+from pqv2x.results.record import JUDGED_COLUMNS, SCENARIO_COLUMNS
 from pqv2x.settings import RunSettings
 from pqv2x.tables import SUMMARY_COLUMNS, TABLES, Column
 from pydantic.fields import FieldInfo
@@ -172,7 +172,11 @@ def settings_page() -> str:
 
 
 def results_page() -> str:
-    parts = [_GENERATED, _RESULTS_HEAD, _columns(SUMMARY_COLUMNS + SCENARIO_COLUMNS)]
+    parts = [
+        _GENERATED,
+        _RESULTS_HEAD,
+        _columns(SUMMARY_COLUMNS + JUDGED_COLUMNS + SCENARIO_COLUMNS),
+    ]
     for name, table in TABLES.items():
         parts += [f"## {name}\n", f"A row is {table.row}.\n"]
         parts.append(_columns(table.columns))

@@ -1,4 +1,4 @@
-"""Result folders with made-up numbers, so that a test knows what the report must say."""
+"""Result folders with made-up numbers, so that a test knows what the analysis must find."""
 
 from dataclasses import dataclass, field
 
@@ -46,11 +46,44 @@ def losing(settings, clear=(1000, 1000), confirmed=0.0, **shares):
     return MadeUpRun(settings, summary, {"delivery": [band | {"clear_received": clear[1]}]})
 
 
-def write_folder(path, runs, failed=None, experiment="made-up", search=None):
+def handshakes(kem, reply, latencies, crypto, completed=3):
+    settings = {"scenario": "urban", "protocol.name": "key-exchange", "security.scheme": "none"}
+    rows = [
+        {"kind": "handshake", "latency": latency, "crypto": crypto, "airtime": latency - crypto}
+        for latency in latencies
+    ]
+    summary = {
+        "latency": sum(latencies) / len(latencies),
+        "latency_p50": latencies[1],
+        "latency_crypto": crypto,
+        "handshakes_possible": 4,
+        "handshakes_completed": completed,
+    }
+    tables = {"exchanges": [*rows, {"kind": "sealed-alert", "latency": 50.0}]}
+    return MadeUpRun(settings | {"security.kem": kem, "protocol.reply": reply}, summary, tables)
+
+
+def key_exchanges():
+    return [
+        handshakes("ML-KEM-512", "immediate", [0.001, 0.002, 8.997], 0.0002),
+        handshakes("ML-KEM-1024", "immediate", [0.003, 0.004, 9.0], 0.0002),
+        handshakes("ECDH-P256", "immediate", [0.0005, 0.0005, 9.0], 0.0003),
+        *(
+            handshakes(kem, "random", [0.1, 0.2, 0.45], 0.0002, completed=4)
+            for kem in ("ML-KEM-512", "ML-KEM-1024", "ECDH-P256")
+        ),
+    ]
+
+
+def codes(holder):
+    return [notice.code for notice in holder.notices]
+
+
+def write_folder(path, runs, failed=None, experiment="made-up", **manifest):
     names = [f"run{number}" for number in range(len(runs))]
     failed = failed or {}
     with ResultFolder.claim(path) as folder:
-        folder.begin([*names, *failed], {"experiment": experiment, "search": search})
+        folder.begin([*names, *failed], {"experiment": experiment, "paper": None} | manifest)
         folder.store_map("road", _ROAD)
         for name, run in zip(names, runs, strict=True):
             with ParquetSink(folder.draft(name), name) as sink:
@@ -61,6 +94,7 @@ def write_folder(path, runs, failed=None, experiment="made-up", search=None):
             vehicles = settings["traffic.vehicles"] or 0
             summary = dict.fromkeys(column.name for column in SUMMARY_COLUMNS) | {
                 "security_label": "classical only",
+                "quantum_claim": "nothing",
                 "vehicles": vehicles,
                 "neighbours": 0.3 * vehicles,
             }
@@ -75,7 +109,7 @@ def write_search(path, over, *series):
     for own, more in series:
         names = [f"run{len(runs) + number}" for number in range(len(own))]
         given = {"duration": 10, "verdict.warmup": None, over: dotted(RunSettings())[over]}
-        described.append({"runs": names, "given": given, "rising": False, "notes": {}} | more)
+        described.append({"runs": names, "given": given, "rising": False, "notices": {}} | more)
         runs += own
     search = {"over": over, "width": 0.15, "simulated_s": 10 * len(runs), "series": described}
     return write_folder(path, runs, search=search)

@@ -259,6 +259,12 @@ OPTIONAL_TABLES = ("receptions",)
 SUMMARY_COLUMNS = (
     Column("fingerprint", str, "a hash of everything that was simulated"),
     Column("security_label", str, "whom the scheme protects against"),
+    Column(
+        "quantum_claim",
+        str,
+        "what a quantum attacker cannot forge, as the scheme claims: `nothing`, `certificates`, "
+        "`confirmed` messages or `accepted` ones",
+    ),
     Column("estimated_costs", str, "operations whose cost the device profile lacks"),
     Column("modelled_algorithms", str, "algorithms that exist only as published sizes and times"),
     Column("protocol_family", str, "`awareness`, `alert` or `key-exchange`: how the run is judged"),

@@ -5,13 +5,12 @@ import pytest
 from capture_files import Sender, ethernet, pcap
 from fleet_support import highway
 from pqv2x import its
+from pqv2x.analysis import analyse
 from pqv2x.capture import pattern
 from pqv2x.capture.pattern import Pattern
 from pqv2x.capture.weights import weights
 from pqv2x.errors import InputError
 from pqv2x.measure.notices import read_notices
-from pqv2x.report.caveats import caveats
-from pqv2x.report.study import Study
 from pqv2x.service.simulation import read_settings
 from pqv2x.settings import RunSettings
 
@@ -112,6 +111,9 @@ def test_a_runs_own_capture_weighs_what_a_run_under_each_scheme_sends(tmp_path):
 
 def test_a_report_sets_the_encodings_side_by_side(tmp_path):
     settings = {"security.encoding": ["compact", "etsi"], "traffic.vehicles": 2, "duration": 1}
-    study = Study.read(pqv2x.run("highway", settings, out=tmp_path, jobs=1, report=False))
-    assert study.configurations[["scheme", "conditions"]].nunique().tolist() == [2, 1]
-    assert "Our extension" in [caveat.kind for caveat in caveats(study)]
+    analysis = analyse(pqv2x.run("highway", settings, out=tmp_path, jobs=1, report=False))
+    assert analysis.study.configurations[["scheme_id", "conditions_id"]].nunique().tolist() == [
+        2,
+        1,
+    ]
+    assert "own-extension" in [notice.code for notice in analysis.notices]

@@ -3,7 +3,7 @@ import csv
 import pytest
 from pqv2x.cli.cryptography import sizes as command
 from pqv2x.errors import InputError
-from pqv2x.security import table_ii
+from pqv2x.papers import zks_tables
 from pqv2x.security.sizes import measure_settings
 from pqv2x.settings.stations import SecuritySettings
 
@@ -18,7 +18,7 @@ def measure_quickly(scheme, signature):
 
 
 def test_every_row_of_table_ii_matches_the_paper(shared, capsys, monkeypatch):
-    monkeypatch.setattr(table_ii, "measure", measure_quickly)
+    monkeypatch.setattr(zks_tables, "measure", measure_quickly)
     command(as_csv=True)
     ours = list(csv.DictReader(capsys.readouterr().out.splitlines()))
     papers = list(csv.DictReader((shared / "data/zks-sizes.csv").read_text().splitlines()))

@@ -6,11 +6,13 @@ from pathlib import Path
 import pandas as pd
 import pqv2x
 import pytest
+from pqv2x.analysis import analyse
 from pqv2x.experiment.matrix import from_assignments
-from pqv2x.experiment.search.ladder import Ladder
+from pqv2x.experiment.search.grid import SearchGrid
 from pqv2x.experiment.search.series import density_key, expand
 from pqv2x.experiment.search.strategy import Request
 from pqv2x.experiment.sources import open_experiment
+from report_folders import codes
 from sweep_support import pqv2x_command, sabotage, stored_runs
 
 # One check takes 10 ms, so a station at 10 Hz keeps up with 10 neighbours at the most.
@@ -72,7 +74,7 @@ def test_a_failed_run_ends_its_search_and_the_verdict_says_so(small, tmp_path):
     done = command(small, "--plugin", plugin, "--out", tmp_path / "out")
     assert done.returncode == 1
     assert re.search(r"traffic.vehicles=\d+, seed=1", done.stderr)
-    assert "stopped early" in verified(tmp_path / "out")["note"]
+    assert "run-failed" in codes(analyse(tmp_path / "out").capacities[0])
 
 
 @pytest.mark.parametrize(
@@ -111,7 +113,7 @@ def test_a_plugins_own_key_can_be_searched():
         from_assignments(["attack.kind=false-certificates", "plugin.false-certificates.burst=20"])
     )
     [series], _ = expand(attacked, "plugin.false_certificates.burst", [plugin])
-    assert (series.first_value, max(Ladder.around(series.over, 20).strides)) == (20, 1000)
+    assert (series.first_value, max(SearchGrid.around(series.over, 20).strides)) == (20, 1000)
     assert series.plan(Request(32, 0, 1)).jobs[0].settings.plugin["false-certificates"] == {
         "burst": 32
     }
@@ -120,4 +122,4 @@ def test_a_plugins_own_key_can_be_searched():
 def test_a_users_own_map_is_scaled_and_says_when_its_runs_began(shared):
     [series] = series_of(shared / "scenarios/bologna-acosta/run.sumocfg")
     assert (series.over, series.first.settings.traffic.begin) == ("traffic.scale", 60)
-    assert "Runs began at 60 s" in series.remarks[0]
+    assert [notice.values for notice in series.notices] == [{"begin_s": 60}]

@@ -4,20 +4,24 @@ import math
 
 import numpy as np
 import pytest
+from pqv2x.analysis.capacity import interval
+from pqv2x.analysis.grouping import MIN_SEEDS
 from pqv2x.experiment import schema
-from pqv2x.experiment.search.ladder import Ladder
+from pqv2x.experiment.search.grid import SearchGrid
 from pqv2x.experiment.search.strategy import MAX_LENGTHENINGS, Sample, Search
-from pqv2x.report.crossing import interval
-from pqv2x.report.search_record import FIRM_SEEDS
 
 VERIFIED, CONFIRMED = "verified_pdr", "confirmed_pdr"
-LADDERS = {"traffic.vehicles": Ladder.around("traffic.vehicles", 100)}
+GRIDS = {"traffic.vehicles": SearchGrid.around("traffic.vehicles", 100)}
 
 
-def searched(delivery, key="traffic.vehicles", first=100, rising=False, noise=0.0, lot=0, **more):
+def searched(
+    delivery, key="traffic.vehicles", first=100, increasing=False, noise=0.0, lot=0, **more
+):
     """`delivery(value, lengthenings)` gives the true share, or that and whether it is unsteady."""
-    ladder = LADDERS.get(key) or Ladder.around(key, first)
-    search = Search(ladder, first, 0.9, **{"width": 0.15, "max_seeds": 40} | more, rising=rising)
+    grid = GRIDS.get(key) or SearchGrid.around(key, first)
+    search = Search(
+        grid, first, 0.9, **{"width": 0.15, "max_seeds": 40} | more, increasing=increasing
+    )
 
     def samples(value, lengthenings, seeds):
         share, unsteady = (*np.atleast_1d(delivery(value, lengthenings)), False)[:2]
@@ -37,9 +41,9 @@ def finish(search, samples):
 
 
 def ends(search):
-    firm = {v: p for v, p in sorted(search.points.items()) if len(p.samples) >= FIRM_SEEDS}
-    means, margins = np.array([point.delivery(VERIFIED) for point in firm.values()]).T
-    return interval(np.array(list(firm)), means - margins, means + margins, 0.9)
+    enough_seeds = {v: p for v, p in sorted(search.points.items()) if len(p.samples) >= MIN_SEEDS}
+    means, margins = np.array([point.delivery(VERIFIED) for point in enough_seeds.values()]).T
+    return interval(np.array(list(enough_seeds)), means - margins, means + margins, 0.9)
 
 
 def channel(capacity):
@@ -64,7 +68,7 @@ def test_four_seeds_that_agree_by_chance_do_not_end_a_careful_search():
         return [Sample({VERIFIED: share, CONFIRMED: 0}, False) for share in shares]
 
     careful, rough = (
-        finish(Search(LADDERS["traffic.vehicles"], 100, 0.9, width, 40, False), samples)
+        finish(Search(GRIDS["traffic.vehicles"], 100, 0.9, width, 40, False), samples)
         for width in (0.15, 0.2)
     )
     assert careful.capacity == pytest.approx(42, rel=0.01)
@@ -89,16 +93,16 @@ def test_a_start_up_transient_is_waited_out():
 def test_no_seeds_are_spent_on_runs_that_never_settle():
     search = searched(lambda vehicles, _: (channel(150)(vehicles, 0), True), noise=0.03)
     assert {point.lengthenings for point in search.points.values()} == {MAX_LENGTHENINGS}
-    assert max(len(point.samples) for point in search.points.values()) == FIRM_SEEDS
+    assert max(len(point.samples) for point in search.points.values()) == MIN_SEEDS
 
 
 def test_it_says_when_the_seeds_ran_out():
     search = searched(channel(150), noise=0.05, max_seeds=6)
-    assert "After 6 seeds" in search.notes[VERIFIED]
+    assert search.notices[VERIFIED].values == {"seeds": 6, "width": 0.15}
 
 
 @pytest.mark.parametrize(
-    ("key", "first", "delivery", "rising", "answer"),
+    ("key", "first", "delivery", "increasing", "answer"),
     [
         ("radio.tx_power_dbm", 23, lambda dbm: 0.9 + (dbm + 4) / 300, True, -4),
         ("protocol.payload", 150, lambda size: 1 - size / 7000, False, 700),
@@ -106,9 +110,9 @@ def test_it_says_when_the_seeds_ran_out():
         ("security.pqc_share", 1, lambda share: 0.93 - share / 10, False, 0.3),
     ],
 )
-def test_it_finds_out_which_way_a_key_helps(key, first, delivery, rising, answer):
-    search = searched(lambda value, _: delivery(value), key, first, rising=None)
-    assert (search.rising, search.capacity) == (rising, pytest.approx(answer))
+def test_it_finds_out_which_way_a_key_helps(key, first, delivery, increasing, answer):
+    search = searched(lambda value, _: delivery(value), key, first, increasing=None)
+    assert (search.increasing, search.capacity) == (increasing, pytest.approx(answer))
 
 
 def test_it_stops_at_what_can_run():
@@ -117,7 +121,7 @@ def test_it_stops_at_what_can_run():
 
 
 def test_it_stops_where_more_demand_adds_no_vehicles():
-    search = Search(Ladder.around("traffic.scale", 1), 1, 0.9, 0.15, 40, rising=False)
+    search = Search(SearchGrid.around("traffic.scale", 1), 1, 0.9, 0.15, 40, increasing=False)
     finish(
         search,
         lambda scale, _, seeds: (
@@ -125,7 +129,7 @@ def test_it_stops_where_more_demand_adds_no_vehicles():
         ),
     )
     assert search.capacity == max(search.points) == 3.98
-    assert "roads are full" in search.notes[VERIFIED]
+    assert search.notices[VERIFIED].code == "roads-full"
 
 
 def test_a_scheme_that_waits_for_keys_is_searched_for_confirmed_delivery_alone():
@@ -133,7 +137,7 @@ def test_a_scheme_that_waits_for_keys_is_searched_for_confirmed_delivery_alone()
         shares = {VERIFIED: 0, CONFIRMED: channel(160)(vehicles, 0)}
         return [Sample(shares, False, verifies_late=True)] * seeds
 
-    search = finish(Search(LADDERS["traffic.vehicles"], 100, 0.9, 0.15, 40, False), samples)
+    search = finish(Search(GRIDS["traffic.vehicles"], 100, 0.9, 0.15, 40, False), samples)
     assert (min(search.points), search.capacity) == (100, pytest.approx(160, rel=0.01))
 
 
@@ -150,8 +154,10 @@ def test_a_scheme_that_never_meets_the_target_ends_at_the_emptiest_road_that_can
         if {int, float} & {*schema.alternatives(field.annotation)}
     ],
 )
-def test_every_numeric_key_has_a_rising_ladder_of_values_that_it_takes(key):
+def test_every_numeric_key_has_a_rising_grid_of_values_that_it_takes(key):
     default = schema.FIELDS[key].default
-    values = list(Ladder.around(key, default if isinstance(default, int | float) else 100).strides)
+    values = list(
+        SearchGrid.around(key, default if isinstance(default, int | float) else 100).strides
+    )
     assert len(values) > 1 and values == sorted(values)
     assert [schema.checked_value(key, value) for value in values] == values

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pqv2x
 import pytest
+from pqv2x.analysis.study import Study
 from pqv2x.experiment.plan import make_plan
 from pqv2x.experiment.sources import open_experiment
-from pqv2x.report.chapters.choices import choices
-from pqv2x.report.study import Study
+from pqv2x.report.chapters.costs import choices
 from report_folders import MadeUpRun, write_folder
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples/learning"

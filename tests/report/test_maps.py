@@ -5,14 +5,13 @@ import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from pqv2x.report.charts import style
-from pqv2x.report.charts.maps import failure_maps, scenario_map
-from pqv2x.report.outlines import Outlines
+from pqv2x.report.charts.maps import Outlines, failure_maps, scenario_map
 from pqv2x.results import StoredMap
 
 SQUARE = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
 
 
-def test_the_replay_keeps_the_largest_shapes_that_fit():
+def test_the_animation_keeps_the_largest_shapes_that_fit():
     shapes = [SQUARE, 5 * SQUARE[:3] + 9, np.empty((0, 2)), 3 * SQUARE]
     kept = Outlines.of(shapes).largest(most_points=8)
     assert [shape.tolist() for shape in kept] == [shapes[1].tolist(), shapes[3].tolist()]
@@ -32,7 +31,9 @@ def test_every_building_is_drawn_closed_and_apart_from_the_next():
 @pytest.mark.parametrize("height_m", [8, 2000])
 def test_the_failure_maps_scale_is_named_within_the_figure(height_m):
     road_map = StoredMap([SQUARE * (2000, height_m)], [], (0, 0, 2000, height_m))
-    cells = pd.DataFrame([{"panel": "a", "line": "b", "x": 0.0, "y": 0.0, "failed": 0.5}])
+    cells = pd.DataFrame(
+        [{"panel": "a", "line": "b", "x": 0.0, "y": 0.0, "failed": 0.5, "modelled": False}]
+    )
     with style.house_style():
         figure = failure_maps(road_map, cells, 50).figure
         FigureCanvasAgg(figure).draw()

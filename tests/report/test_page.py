@@ -1,6 +1,7 @@
 """The whole report, on disk and in a browser."""
 
 import csv
+import json
 import shutil
 from base64 import b64decode
 from io import BytesIO
@@ -10,10 +11,11 @@ import pandas as pd
 import pqv2x
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from pqv2x.analysis import analyse
 from pqv2x.errors import InputError
-from pqv2x.report import write_report
+from pqv2x.experiment.sweep import write_report
+from pqv2x.report.answer import answer
 from pqv2x.report.charts.style import house_style, new_figure
-from pqv2x.report.files import Figures
 from report_folders import MadeUpRun, losing, write_folder
 
 ODD_NAME = '=$a_{$ <b>x</b> & "y"\x07 北京'
@@ -81,10 +83,13 @@ def open_alone(browser, tmp_path):
 
 def test_the_page_leads_with_the_answer_and_names_failed_runs(sweep, open_alone):
     page = open_alone(sweep)
-    assert page.locator("h2").first.inner_text() == "How many vehicles can each scheme serve?"
-    finding = page.locator(".answer").inner_text()
-    assert "about 100 vehicles, limited by the channel" in finding
-    assert "1 of 5 runs failed" in page.get_by_role("alert").inner_text()
+    question, sentences, _ = answer(analyse(sweep))
+    assert page.locator("h2").first.text_content() == question
+    assert page.locator(".answer").text_content() == " ".join(sentences)
+    stored = json.loads((sweep / "analysis.json").read_text())["capacities"][0]
+    shown = page.locator(".verdict td").nth(1).inner_text().split()[0]
+    assert float(shown) == pytest.approx(stored["vehicles"]["value"]) == 100
+    assert "1 of 5" in page.get_by_role("alert").inner_text()
 
 
 def test_a_phone_shows_the_answer_and_the_top_of_its_figure_at_once(sweep, open_alone):
@@ -173,21 +178,23 @@ def test_the_dataset_has_every_operation(rural):
     assert list(dataset["charged_time"]) == pytest.approx(list(stored["charged_time"]))
 
 
-def test_a_new_report_removes_stale_files_and_leaves_the_users_own(sweep, tmp_path):
-    folder = write_folder(tmp_path / "out", [], FAILED)
-    shutil.copytree(sweep / "figures", folder / "figures")
-    shutil.copy(sweep / "verdict.csv", folder)
-    (folder / "figures/mine.pdf").write_text("kept")
-    page = write_report(folder).read_text()
-    assert "1 of 1 run failed" in page
-    assert {path.name for path in folder.glob("figures/*")} == {"mine.pdf", "index.csv"}
-    assert not (folder / "verdict.csv").exists()
+def test_a_study_whose_runs_all_failed_has_a_page_and_no_verdict(tmp_path):
+    assert 'role="alert"' in write_report(write_folder(tmp_path, [], FAILED)).read_text()
+    assert json.loads((tmp_path / "analysis.json").read_text())["capacities"] == []
+    assert not (tmp_path / "verdict.csv").exists()
 
 
 @pytest.mark.parametrize("protocol", ["awareness", "alert", "key-exchange"])
 def test_a_run_in_which_nothing_happened_still_has_a_report(tmp_path, protocol):
     folder = write_folder(tmp_path / "out", [MadeUpRun({"protocol.name": protocol})])
-    assert '"answer">No ' in write_report(folder).read_text()
+    assert answer(analyse(folder)).sentences[0] in write_report(folder).read_text()
+
+
+def test_drift_and_forgeries_are_alarms_above_the_first_figure(tmp_path):
+    run = losing({"attack.kind": "forge"}, confirmed=1.0)
+    run.summary |= {"steady": False, "forgeries_received": 9, "forgeries_accepted": 7}
+    page = write_report(write_folder(tmp_path, [run])).read_text()
+    assert page.partition("<figure")[0].count('role="alert"') == 2
 
 
 def test_another_folder_is_refused_and_left_alone(tmp_path):
@@ -203,14 +210,3 @@ def test_figures_find_their_font_and_fall_back_for_other_letters(caplog):
         figure.savefig(pdf := BytesIO(), format="pdf")
     assert [record for record in caplog.records if record.levelname == "WARNING"] == []
     assert b"/FontFile2" in pdf.getvalue() and b"/Type3" not in pdf.getvalue()
-
-
-def test_stale_figures_go_even_if_a_spreadsheet_saved_the_index(tmp_path):
-    figures = Figures(tmp_path)
-    stale, own = tmp_path / "figures" / "old.pdf", tmp_path / "figures" / "mine.pdf"
-    stale.touch()
-    own.touch()
-    (tmp_path / "figures" / "index.csv").write_text("file\nold.pdf\n", encoding="utf-8-sig")
-    figures.close()
-    assert own.exists()
-    assert not stale.exists()

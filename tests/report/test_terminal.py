@@ -1,4 +1,5 @@
-from pqv2x.report import summary_table
+from pqv2x.analysis import analyse
+from pqv2x.report.terminal import summary
 from report_folders import losing, write_folder
 from rich.console import Console
 
@@ -6,7 +7,7 @@ from rich.console import Console
 def printed(folder):
     console = Console(width=80, color_system=None)
     with console.capture() as capture:
-        console.print(summary_table(folder))
+        console.print(summary(analyse(folder)))
     return [" ".join(line.split()) for line in capture.get().splitlines()]
 
 
@@ -36,4 +37,4 @@ def test_names_are_neither_markup_nor_control_codes(tmp_path):
 
 def test_failed_runs_are_counted_even_if_none_finished(tmp_path):
     failed = {"gone": {"label": "seed=1", "error": "SUMO stopped.", "settings": {}}}
-    assert printed(write_folder(tmp_path / "out", [], failed)) == ["1 of 1 run failed."]
+    assert printed(write_folder(tmp_path / "out", [], failed))[0].startswith("1 of 1 ")

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pqv2x import results
-from pqv2x.report import write_report
+from pqv2x.experiment.sweep import write_report
 from pqv2x.tables import TABLES
 from sweep_support import stored_runs
 

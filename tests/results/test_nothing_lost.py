@@ -107,7 +107,7 @@ def test_a_report_that_fails_replaces_nothing(original, folder, monkeypatch):
         (stage / "verdict.csv").write_text("half a report")
         raise ZeroDivisionError
 
-    monkeypatch.setattr("pqv2x.report.write_report", fail)
+    monkeypatch.setattr("pqv2x.experiment.sweep.write_report", fail)
     for command in (lambda: folders.report(folder), lambda: run(folder, 2, report=True)):
         with pytest.raises(ZeroDivisionError):
             command()

@@ -27,7 +27,7 @@ def report(
     planned = len(read_manifest(folder := folder.expanduser())["runs"])
 
     from pqv2x.cli.summary import print_summary
-    from pqv2x.report import write_report
+    from pqv2x.experiment.sweep import write_report
 
     try:
         with ResultFolder.claim(folder, say, overwrite=force) as claimed:

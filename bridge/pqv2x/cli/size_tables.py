@@ -12,10 +12,10 @@ from rich.progress import track
 from pqv2x.cli.listing import print_table
 from pqv2x.crypto import Algorithm
 from pqv2x.its import GEONETWORKING_BYTES
+from pqv2x.papers.zks_tables import CLAIMED_REDUCTION_PERCENT, Row, measure_row
 from pqv2x.security import scheme_label, scheme_names
 from pqv2x.security.adaptive import ADAPTIVE
 from pqv2x.security.sizes import measure, measure_packets, measure_settings
-from pqv2x.security.table_ii import CLAIMED_REDUCTION_PERCENT, Row, measure_row
 from pqv2x.settings.stations import SecuritySettings
 
 FRAME_BYTES = 2304  # IEEE 802.11's largest MSDU

@@ -29,12 +29,15 @@ _MEASURES = (
 def print_summary(folder: Path, report: Path) -> None:
     from rich.console import Console
 
-    from pqv2x.report import summary_table
+    from pqv2x import papers
+    from pqv2x.analysis import analyse
+    from pqv2x.report.terminal import summary
 
     console = Console()
     if not console.is_terminal:
         console.width = _PIPED_WIDTH
-    console.print(summary_table(folder))
+    analysis = analyse(folder)
+    console.print(summary(analysis, papers.of(analysis)))
     print(printable(f"Report: {report}"))
 
 

@@ -24,7 +24,7 @@ from pqv2x.results.files import sha256
 _PACKAGE = Path(__file__).parents[1]
 # Not hashed: these only choose runs or present results, or are build output.
 _IRRELEVANT = {
-    *(str(_PACKAGE / folder) for folder in ("cli", "report", "_bundled")),
+    *(str(_PACKAGE / folder) for folder in ("cli", "report", "analysis", "papers", "_bundled")),
     *(str(_PACKAGE / "experiment" / folder) for folder in ("presets", "search")),
     *(str(OMNETPP_PROJECT / folder) for folder in ("out", "simulations/results")),
 }

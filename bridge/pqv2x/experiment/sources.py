@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pqv2x import traffic
+from pqv2x import papers, traffic
 from pqv2x.errors import InputError, unknown_choice
 from pqv2x.experiment import schema
 from pqv2x.experiment.matrix import MAX_RUNS, Axis, Matrix, at, check_size, from_table
@@ -40,6 +40,8 @@ class Experiment:
     """Unless it is a preset or a SUMO configuration."""
     file_names: Mapping[str, str] = field(default_factory=dict)
     """What results call each path in the cases. `make_plan` fills it in, for parts to inherit."""
+    paper: str | None = None
+    """The paper that it repeats, by its own key `paper`. That is not inherited from a preset."""
 
     def with_settings(self, settings: Matrix) -> "Experiment":
         return replace(self, cases=_overlay(self.cases, settings))
@@ -48,7 +50,8 @@ class Experiment:
 def open_experiment(source: str | os.PathLike[str]) -> Experiment:
     given = os.fspath(source)
     if given.casefold() in PRESETS:
-        return Experiment(given.casefold(), given, _preset(given))
+        paper = _paper(_preset_document(given.casefold()))
+        return Experiment(given.casefold(), given, _preset(given), paper=paper)
     path = Path(os.path.expanduser(given))  # noqa: PTH111 (an unknown ~user stays as it is)
     if not os.path.isfile(path):  # noqa: PTH113 (never raises, whatever the name)
         raise _not_found(given, path)
@@ -65,8 +68,9 @@ def open_experiment(source: str | os.PathLike[str]) -> Experiment:
             f"{given} is not an experiment, but one of OMNeT++'s files. Give the .sumocfg that its "
             "simulation uses; a Veins project's .launchd.xml names it."
         )
-    cases = _cases(parse(text, given), path.absolute().parent)
-    return Experiment(_safe(path.stem), given, cases, InputFile.read(path.absolute()))
+    document = parse(text, given)
+    cases, file = _cases(document, path.absolute().parent), InputFile.read(path.absolute())
+    return Experiment(_safe(path.stem), given, cases, file, paper=_paper(document))
 
 
 def result_folder(experiment: Experiment, out: str | os.PathLike[str] | None) -> Path:
@@ -102,12 +106,24 @@ def _preset(name: object) -> list[Matrix]:
 
 @cache
 def _read_preset(name: str) -> list[Matrix]:
-    place = f"preset {name}"
-    document = parse(PRESETS[name].read_text(encoding="utf-8"), place)
+    document = _preset_document(name)
     return [
-        {key: axis._replace(place=place, inherited=True) for key, axis in case.items()}
+        {key: axis._replace(place=document.name, inherited=True) for key, axis in case.items()}
         for case in _cases(document, PRESETS[name].parent, is_preset=True)
     ]
+
+
+def _preset_document(name: str) -> Document:
+    return parse(PRESETS[name].read_text(encoding="utf-8"), f"preset {name}")
+
+
+def _paper(document: Document) -> str | None:
+    given, path = _take(dict(document.data), "paper", ())
+    if given is None:
+        return None
+    if (name := plain(str(given)).strip().casefold()) not in papers.MODULES:
+        raise InputError(f"{document.place(path)}: {unknown_choice('paper', name, papers.MODULES)}")
+    return name
 
 
 def _cases(document: Document, folder: Path, is_preset: bool = False) -> list[Matrix]:
@@ -118,6 +134,7 @@ def _cases(document: Document, folder: Path, is_preset: bool = False) -> list[Ma
             f"{document.place(version_path)}: this version of pqv2x reads format "
             f"{FORMAT_VERSION}, not {version!r}."
         )
+    _take(top, "paper", ())
     if not top:
         raise InputError(f"{document.name} sets nothing. Give it at least a preset or a scenario.")
     top_preset = _take(top, "preset", ())

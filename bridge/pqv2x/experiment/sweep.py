@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pqv2x import traffic
+from pqv2x import papers, traffic
 from pqv2x.engines import engine_versions
 from pqv2x.errors import InputError, RunError
 from pqv2x.experiment.checks import settings_in_effect
@@ -18,7 +18,7 @@ from pqv2x.experiment.plan import Job, Plan, hashed_id
 from pqv2x.experiment.provenance import versions
 from pqv2x.experiment.terminal import ProgressDisplay, count, say
 from pqv2x.protocols import PROTOCOLS
-from pqv2x.results import ResultFolder, RunRecord, StoredMap, layout, signatures
+from pqv2x.results import ResultFolder, RunRecord, StoredMap, layout
 from pqv2x.results.paths import portable_names
 
 MAX_JOBS = 1024
@@ -103,9 +103,9 @@ class OpenSweep:
         """Stage the tables and the report. They are installed when `open_sweep`'s block ends."""
         records = self.folder.publish(failures)
         if self.options.report:
-            from pqv2x.report import write_report
-
             write_report(self.folder.path)
+        elif self.is_search:
+            write_analysis(self.folder.path)
         return SweepResult(self.folder.destination, records, failures)
 
 
@@ -113,10 +113,11 @@ def sweep(plan: Plan, out: Path, options: SweepOptions) -> SweepResult:
     with open_sweep(plan, out, options) as opened:
         opened.begin(plan)
         failures = opened.perform(plan)
-        if plan.experiment.name == signatures.PRESET:
-            from pqv2x.experiment.signature_tables import measure_missing
+        if plan.experiment.paper == papers.ZKS_PQC:
+            from pqv2x.papers.zks_tables import measure_missing
 
-            measure_missing(opened.folder, options.force, options.progress)
+            announce = say if options.progress else lambda _: None
+            measure_missing(opened.folder.path, versions(), options.force, announce)
         return opened.finish(failures)
 
 
@@ -210,6 +211,7 @@ def _description(plan: Plan) -> dict[str, Any]:
         code = code | engine_versions(name)
     return {
         "experiment": plan.experiment.name,
+        "paper": plan.experiment.paper,
         "versions": code,
         "inputs": {names[str(file.path)]: file.sha256 for file in sorted(files)},
         "profiles": {
@@ -224,6 +226,21 @@ def _description(plan: Plan) -> dict[str, Any]:
             for column in PROTOCOLS.find(name).code.columns
         },
     }
+
+
+def write_report(folder: Path, one_column: bool = False) -> Path:
+    from pqv2x.analysis import analyse  # pandas and matplotlib are slow to import
+    from pqv2x.report.page import write_page
+
+    analysis = analyse(folder)
+    return write_page(analysis, papers.of(analysis), one_column)
+
+
+def write_analysis(folder: Path) -> None:
+    from pqv2x.analysis import analyse
+    from pqv2x.report.files import write_results
+
+    write_results(analyse(folder))
 
 
 def _ensure_map(folder: ResultFolder, job: Job) -> None:

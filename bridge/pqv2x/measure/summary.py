@@ -13,6 +13,7 @@ from pqv2x.measure.channel import ChannelStats
 from pqv2x.measure.limits import limits
 from pqv2x.measure.notices import Notice, notice, notice_columns
 from pqv2x.protocols import Protocol, Role
+from pqv2x.security.scheme_set import run_claim
 from pqv2x.settings import Accident
 from pqv2x.tables import (
     LATENCY_PARTS,
@@ -65,6 +66,7 @@ def summarise(
     summary |= _delivery(host) | _latency(host, histograms) | _neighbours(host)
     summary |= {
         "security_label": host.schemes.label(host.pki.any_identity()).short,
+        "quantum_claim": run_claim(settings.security).quantum.value,
         "estimated_costs": "; ".join(f"{name} {operation}" for name, operation in estimated),
         "modelled_algorithms": "; ".join(sorted(host.meter.paper_only)),
         "protocol_family": host.protocol.family,

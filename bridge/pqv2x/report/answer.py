@@ -1,118 +1,306 @@
-"""The question that a study asks, and its answer in at most three computed sentences."""
+"""The question that a study asks, and its answer in at most three sentences."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-import pandas as pd
-
-from pqv2x.report import capacity_answer, costs, curves, exchange_answer, wording, zks_answer
-from pqv2x.report import measures as m
-from pqv2x.report.chapters import zks_paper
-from pqv2x.report.findings import Finding, mean_results
-from pqv2x.report.measures import Measure, counted, listed, number
-from pqv2x.report.study import Study
+from pqv2x.analysis import Analysis
+from pqv2x.analysis import measures as m
+from pqv2x.analysis.capacity import CapacityEstimate, Status
+from pqv2x.analysis.comparison import Order, Sensitivity, Standings, grouped
+from pqv2x.analysis.naming import listed
+from pqv2x.analysis.notices import forgeries
+from pqv2x.analysis.study import SWEPT, Study
+from pqv2x.report import exchanges, wording
+from pqv2x.report.exhibit import Exhibit, Finding
+from pqv2x.report.wording import Estimates, at_rate, counted, mark, number, span
 
 MAX_SENTENCES = 3
 
 _SUBJECTS = {"key-exchange": "a handshake", "alert": "a signed alert"}
 _MAX_CURVES = 4
+_NO_VERDICT = "message had a receiver within range, so there is no verdict"
 
 
 class Answer(NamedTuple):
     question: str
     sentences: list[str]
-    details: list[Finding]
-    """What stands behind those sentences, and is in no other finding."""
-    costs: pd.DataFrame
-    """The median exchanges that it quotes. Empty if the study has awareness messages."""
+    findings: list[Finding]
+    """What stands behind those sentences, and the same for each set of conditions."""
 
 
-def answer(study: Study, verdicts: pd.DataFrame) -> Answer:
-    if zks_paper.applies(study) and "awareness" in study.protocols:
-        sentences = zks_answer.sentences(study, verdicts)
-        return Answer(zks_answer.QUESTION, sentences, zks_answer.details(study), pd.DataFrame())
-    forged = list(_forgeries(study))
-    room = MAX_SENTENCES - len(forged)
-    if "awareness" in study.protocols:
-        sweeps = dict(_sweep(study.of_protocol("awareness"), m.VERIFIED))
-        sentences = _by_conditions(sweeps, room) or _capacities(verdicts, room)
-        return Answer(_awareness_question(verdicts), sentences + forged, [], pd.DataFrame())
-    subjects = [text for protocol, text in _SUBJECTS.items() if protocol in study.protocols]
-    medians = costs.median_exchanges(study)
-    if len(study.protocols) == 1 and (sweeps := dict(_sweep(study, m.MEDIAN_LATENCY))):
-        sentences = _by_conditions(sweeps, room) + exchange_answer.outcomes(study)
-    else:
-        sentences = exchange_answer.sentences(study, medians)
-    details = list(exchange_answer.findings(study, medians))
-    question = f"What does each algorithm cost in {listed(subjects)}?"
-    return Answer(question, sentences[:room] + forged, details, medians)
+def answer(analysis: Analysis) -> Answer:
+    study, standings = analysis.study, analysis.standings
+    attack = list(_attack(analysis))
+    room, found = MAX_SENTENCES - len(attack), findings(analysis)
+    if not standings:
+        subjects = [text for protocol, text in _SUBJECTS.items() if protocol in study.protocols]
+        if len(study.protocols) == 1 and (curves := list(_sweep(study, m.MEDIAN_LATENCY))):
+            sentences = _by_conditions(curves, room) + exchanges.outcomes(study)
+        else:
+            sentences = exchanges.sentences(analysis)
+        question = f"What does each algorithm cost in {listed(subjects)}?"
+        return Answer(question, sentences[:room] + attack, [*exchanges.details(analysis), *found])
+    first, sentences = analysis.capacities[0], _sentences(standings[0])
+    if curves := list(_sweep(study.of_protocol("awareness"), m.VERIFIED)):
+        sentences = _by_conditions(curves, room)
+    # A search over another key has a sentence for each scheme, and none may be dropped.
+    elif len(standings) > 1 or (len(sentences) > room and not first.is_in_vehicles):
+        sentences = _by_conditions([(each.conditions, _clause(each)) for each in standings], room)
+    elif len(sentences) <= room:
+        found = found[1:]  # the first would repeat the answer
+    question = "Which schemes get their messages verified in time?"
+    if any(each.is_swept for each in standings):
+        question = "How many vehicles can each scheme serve?"
+        if not first.is_in_vehicles:
+            question = f"At what {first.over} does each scheme meet the target?"
+    return Answer(question, sentences[:room] + attack, found)
 
 
-def _awareness_question(verdicts: pd.DataFrame) -> str:
-    if not verdicts["densities_tried"].max() > 1:
-        return "Which schemes get their messages verified in time?"
-    first = verdicts.iloc[0].to_dict()
-    if wording.headline(first) == "vehicles":
-        return "How many vehicles can each scheme serve?"
-    return f"At what {first['over']} does each scheme meet the target?"
+class Paper(NamedTuple):
+    """What a paper adds to the report of a study that repeats it. The defaults add nothing."""
+
+    title: str = ""
+    introduction: str = ""
+    exhibits: Callable[[Study], Iterable[Exhibit]] = lambda _: ()
+    answer: Callable[[Analysis], Answer] = answer
+    attacks_apart: bool = False
+    """Whether its attacked runs appear only in the figure of forgeries."""
 
 
-def _capacities(verdicts: pd.DataFrame, room: int) -> list[str]:
-    groups = {str(name): rows for name, rows in verdicts.groupby("conditions", sort=False)}
-    if len(groups) == 1:
-        sentences = capacity_answer.sentences(verdicts)
-        # A search over another key has a sentence for each scheme, and none may be dropped.
-        if len(sentences) <= room or wording.headline(verdicts.iloc[0].to_dict()) == "vehicles":
-            return sentences[:room]
-    clauses = {name: capacity_answer.clause(rows) for name, rows in groups.items()}
-    return _by_conditions(clauses, room)
+def findings(analysis: Analysis) -> list[Finding]:
+    found = [Finding(each.conditions, " ".join(_sentences(each))) for each in analysis.standings]
+    for protocol in analysis.study.protocols:
+        part = analysis.study.of_protocol(protocol)
+        if protocol != "awareness":
+            found += exchanges.by_situation(part)
+        for _, rows in part.attacked().configurations.groupby("conditions_id", sort=False):
+            subject = f"Forgeries: {rows['conditions'].iloc[0]}"
+            found.append(Finding(subject, " ".join(_attack_in_full(part.only(rows.index)))))
+    return found
 
 
-def _by_conditions(clauses: Mapping[str, str], room: int) -> list[str]:
-    shown = [f"On {conditions}, {clause}" for conditions, clause in clauses.items()][:room]
+def _by_conditions(clauses: list[tuple[str, str]], room: int) -> list[str]:
+    shown = [f"On {conditions}, {clause}" for conditions, clause in clauses[:room]]
     if left_out := len(clauses) - len(shown):
         shown[-1] += f"; the report has {counted(left_out, 'more set')} of conditions"
     return [f"{text}." for text in shown]
 
 
-def _sweep(study: Study, measure: Measure) -> Iterator[tuple[str, str]]:
+def _sweep(study: Study, measure: m.Measure) -> Iterator[tuple[str, str]]:
     """Each set of conditions, and a clause on the two ends of its curves."""
-    if not (sweep := curves.numeric_sweep(study)):
+    if not study.sweep:
         return
-    points = sweep.along(mean_results(study).reset_index()).dropna(subset=measure.column)
-    for conditions, rows in points.groupby("conditions", sort=False):
+    points = study.sweep.along(study.means.reset_index()).dropna(subset=measure.column)
+    unit = "%" if measure.unit == m.SHARE else f" {measure.unit.shown}"
+    for _, rows in points.groupby("conditions_id", sort=False):
         changes = []
-        for scheme, curve in rows.groupby("scheme", sort=False):
-            ends = curve.sort_values(curves.VALUE).iloc[[0, -1]]
-            first, last = (
-                f"{number(value * measure.unit.scale)} {measure.unit.shown}".replace(" %", "%")
-                for value in ends[measure.column]
-            )
-            least, most = ends[curves.VALUE]
-            other_end = f" and {f'{last} ' * (last != first)}at {most:g}" * (most != least)
-            changes.append(f"{first} at {least:g}{other_end} with {scheme}")
-        more = "; the figure has more" * (len(changes) > _MAX_CURVES)
+        for _, curve in rows.groupby("scheme_id", sort=False):
+            ends = curve.sort_values(SWEPT).iloc[[0, -1]].drop_duplicates(SWEPT)
+            values = [
+                f"{number(value * measure.unit.scale)}{unit} at {at:g}"
+                for value, at in ends[[measure.column, SWEPT]].to_numpy()
+            ]
+            changes.append(f"{' and '.join(values)} with {curve['scheme'].iloc[0]}")
+        if len(changes) > _MAX_CURVES:
+            changes[_MAX_CURVES:] = ["the figure has more"]
         subject = "the share verified in time" if measure == m.VERIFIED else "the median latency"
-        yield (
-            str(conditions),
-            f"by {sweep.key}, {subject} is {'; '.join(changes[:_MAX_CURVES])}{more}",
-        )
+        clause = f"by {study.sweep.key}, {subject} is {'; '.join(changes)}"
+        yield rows["conditions"].iloc[0], clause
 
 
-def _forgeries(study: Study) -> Iterator[str]:
-    attacked = study.where(study.configurations["attack.kind"] != "none")
-    if attacked.runs.empty:
-        return
-    columns = ["forgeries_accepted", "forgeries_received"]
-    counts = mean_results(attacked).groupby("scheme", sort=False)[columns].sum()
-    trusted, received = (counts[column] > 0 for column in columns)
-    outcomes = {
-        "trusted some under": trusted,
-        "trusted none under": received & ~trusted,
-        "heard none under": ~received & ~trusted,
-    }
-    parts = [
-        f"{text} {listed(list(counts.index[of]))}" for text, of in outcomes.items() if of.any()
+def _attack(analysis: Analysis) -> Iterator[str]:
+    outcomes: dict[str, list[str]] = {"trusted some": [], "trusted none": [], "heard none": []}
+    for each in analysis.forgeries:
+        outcome = "trusted some" if each.accepted else "trusted none"
+        outcomes[outcome if each.received else "heard none"].append(each.scheme_id)
+    if parts := list(_under(analysis.study, outcomes, 6)):
+        kinds = listed(analysis.study.attacked().configurations["attack.kind"])
+        yield f"Of the attacker's messages ({kinds}), receivers {', and '.join(parts)}."
+
+
+def _attack_in_full(study: Study) -> Iterator[str]:
+    texts = (
+        "Receivers trusted the attacker's messages",
+        "Some were passed on at first, and never confirmed,",
+        "None was accepted",
+        "None reached a receiver, so nothing was tested,",
+    )
+    outcomes: dict[str, list[str]] = {text: [] for text in texts}
+    for each in forgeries(study):
+        furthest = [each.accepted > 0, each.delivered > 0, each.received > 0, True].index(True)
+        outcomes[texts[furthest]].append(each.scheme_id)
+    return (f"{text}." for text in _under(study, outcomes, 12))
+
+
+def _under(study: Study, outcomes: dict[str, list[str]], limit: int) -> Iterator[str]:
+    for text, schemes in outcomes.items():
+        if schemes:
+            yield f"{text} under {listed((study.scheme_names[each] for each in schemes), limit)}"
+
+
+def _sentences(standings: Standings) -> list[str]:
+    """All that there is to say of one set of conditions, the most telling first."""
+    if not standings.verified:
+        return [f"No {_NO_VERDICT}."]
+    if not standings.is_swept:
+        return _at_one_density(standings)
+    if not standings.verified[0].is_in_vehicles:
+        return [_threshold(estimate) for estimate in standings.either]
+    return list(_over_density(standings))
+
+
+def _clause(standings: Standings) -> str:
+    """The gist, for where several sets of conditions must share the answer."""
+    if not standings.verified:
+        return f"no {_NO_VERDICT}"
+    if not standings.is_swept:
+        shares = [f"{_share(each)} with {each.series.scheme}" for each in standings.verified]
+        return f"the share verified in time is {listed(shares, 4)}"
+    if not standings.verified[0].is_in_vehicles:
+        needs = [f"{_need(each)} for {_judged(each)}" for each in standings.either]
+        return f"the {standings.verified[0].over} that meets the target is {listed(needs, 5)}"
+    today, safe = standings.ecdsa or standings.secured[0], standings.quantum_safe_leaders
+    met = (
+        f"carries {_amount(today)}" if today.is_met else "misses the target at every density tried"
+    )
+    start = f"{today.series.scheme} {met}, and quantum-safe delivery"
+    if not safe:
+        return f"{start} meets the target nowhere"
+    return f"{start} reaches {_amount(safe[0])} with {_names(safe)}{_although_forged(safe)}"
+
+
+def _over_density(standings: Standings) -> Iterator[str]:
+    if len(standings.leaders) > 1:
+        yield f"The schemes {_names(standings.leaders)} each carry {_amount(standings.leaders[0])}."
+    elif standings.leaders:
+        [best] = standings.leaders
+        name = f"{best.series.scheme} ({best.series.security_label})"
+        limit = f", limited by {wording.cause(best)}" if best.gave_out_first else ""
+        if len(standings.secured) > 1:
+            yield f"Of the secured schemes, {name} carries the most: {_amount(best)}{limit}."
+        else:
+            yield f"The scheme {name} carries {_amount(best)}{limit}."
+    if safe := standings.quantum_safe_leaders:
+        text = f"Quantum-safe delivery reaches {_amount(safe[0])} with {_names(safe)}"
+        if standings.ecdsa and (share := standings.share_of_ecdsa):
+            text += f", {share:.0%} of what {standings.ecdsa.series.scheme} carries"
+        yield f"{text}{_although_forged(safe)}."
+    else:
+        yield "Quantum-safe delivery meets the target at no density tried."
+    if short := [each for each in standings.verified if not each.is_met]:
+        names = listed((f"{each.series.scheme} ({each.gave_out_first})" for each in short), 4)
+        yield f"Verified delivery falls short at every density tried with {names}."
+    if standings.rates_differ:
+        rates = span(each.message_rate for each in standings.verified)
+        yield f"These are not like for like: congestion control allowed {rates} CAMs a second."
+
+
+def _threshold(estimate: CapacityEstimate) -> str:
+    key, start, cause = estimate.over, f"For {_judged(estimate)}, ", wording.cause(estimate)
+    tried = f"from {number(estimate.lowest_tried)} to {number(estimate.highest_tried)}"
+    every = f"every {key} tried{mark(estimate)}, {tried}"
+    if not estimate.is_met:
+        return f"{start}the target is missed at {every}, through {cause}."
+    if estimate.status != Status.INTERPOLATED:
+        return f"{start}the target is met at {every}."
+    value = f"{_bound(estimate)} {wording.capacity_with_interval(estimate)}"
+    return f"{start}{key} must be {value}; past that the main loss is {cause}."
+
+
+def _need(estimate: CapacityEstimate) -> str:
+    if estimate.status == Status.INTERPOLATED:
+        return f"{_bound(estimate)} {wording.capacity(estimate)}"
+    return f"{'any' if estimate.is_met else 'no'} value tried{mark(estimate)}"
+
+
+def _at_one_density(standings: Standings) -> list[str]:
+    ways = []
+    for alike in grouped(standings.verified, lambda each: each.is_met):
+        entries = []
+        for each in alike:
+            cause = f"; main loss: {each.gave_out_first}" if each.gave_out_first else ""
+            entries.append(f"{each.series.scheme} ({_share(each)}{cause})")
+        ways.append(f"{'met' if alike[0].is_met else 'missed'} by {listed(entries)}")
+    safe = [each for each in standings.confirmed if each.is_met]
+    vehicles = span(each.vehicles.value for each in standings.verified)
+    return [
+        f"With {vehicles} vehicles, the target is {', and '.join(ways)}.",
+        f"Quantum-safe delivery meets it with {_names(safe)}{_although_forged(safe)}."
+        if safe
+        else "Quantum-safe delivery does not meet it.",
     ]
-    kinds = listed(list(attacked.configurations["attack.kind"].unique()))
-    yield f"Of the attacker's messages ({kinds}), receivers {', and '.join(parts)}."
+
+
+def _amount(estimate: CapacityEstimate) -> str:
+    text = wording.capacity(estimate, words=True)
+    if estimate.rough:
+        ends = f"{number(estimate.last_met)} and {number(estimate.first_missed)}"
+        text = f"between {ends}{mark(estimate)}"
+    elif estimate.status == Status.INTERPOLATED:
+        text = f"about {text}"
+    return at_rate(f"{text} vehicles", estimate)
+
+
+def _share(estimate: CapacityEstimate) -> str:
+    return at_rate(wording.percent(estimate.delivery) + mark(estimate), estimate)
+
+
+def _names(estimates: Iterable[CapacityEstimate]) -> str:
+    return listed(each.series.scheme for each in estimates)
+
+
+def _although_forged(estimates: Estimates) -> str:
+    """What must end a sentence that calls these quantum-safe."""
+    forged = [each for each in estimates if each.series.forged_by]
+    return f", but receivers trusted forgeries under {_names(forged)}" if forged else ""
+
+
+def _judged(estimate: CapacityEstimate) -> str:
+    name = estimate.series.scheme
+    return f"quantum-safe delivery with {name}" if estimate.measure == m.CONFIRMED.column else name
+
+
+def _bound(estimate: CapacityEstimate) -> str:
+    return "at least" if estimate.increasing else "at most"
+
+
+def sensitivity_subject(table: Sensitivity) -> str:
+    first = table.estimates[0]
+    return f"{first.series.conditions}: {wording.DELIVERY_TITLES[first.measure]} delivery"
+
+
+def conclusions(analysis: Analysis) -> list[Finding]:
+    """Which rankings hold under every assumption, and which assumptions change the others."""
+    return [
+        Finding(sensitivity_subject(table), " ".join(_conclusions(table)))
+        for table in analysis.sensitivities
+        if table.rankings
+    ]
+
+
+def _conclusions(table: Sensitivity) -> Iterator[str]:
+    names = {each.series.id: each.series.scheme for each in table.estimates}
+    for alike in grouped((each for each in table.rankings if each.holds), lambda each: each.first):
+        behind = listed((names[each.second] for each in alike), 12)
+        yield f"Under every assumption, {names[alike[0].first]} is ahead of {behind}."
+    for ranking in (each for each in table.rankings if not each.holds):
+        first, second, given = names[ranking.first], names[ranking.second], ranking.orders[""]
+        start = {
+            Order.AHEAD: f"{first} is ahead of {second} as given",
+            Order.BEHIND: f"{second} is ahead of {first} as given",
+            Order.TOO_CLOSE: f"{first} and {second} are too close to call as given",
+            Order.UNSTEADY: f"{first} and {second} cannot be ranked as given, on unsteady runs",
+        }[given]
+        changes = {
+            Order.BEHIND: "the ranking flips" if given == Order.AHEAD else f"{second} leads",
+            Order.AHEAD: f"{first} leads",
+            Order.TOO_CLOSE: "they are too close to call",
+            Order.UNSTEADY: "runs were not steady",
+        }
+        clauses = [
+            f"{change} with {listed(under, 8)}"
+            for order, change in changes.items()
+            if order != given
+            if (under := [table.assumptions[a] for a, to in ranking.orders.items() if to == order])
+        ]
+        yield "; ".join([start, *clauses]) + ("." if clauses else ", and under every assumption.")

@@ -1,28 +1,68 @@
-"""What a reader must know before quoting a number: failures, models, estimates and warnings."""
+"""The sentence for each of an analysis's notices."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import pandas as pd
-
-from pqv2x.measure.notices import Notice, in_words, read_notices
-from pqv2x.report.measures import counted, listed
-from pqv2x.report.naming import MODELLED_MARK
-from pqv2x.report.study import Study
-from pqv2x.report.wording import is_drifting
+from pqv2x.analysis import Analysis
+from pqv2x.analysis.capacity import CapacityEstimate
+from pqv2x.analysis.comparison import grouped
+from pqv2x.analysis.grouping import StudyNotice
+from pqv2x.analysis.naming import MODELLED_MARK, listed
+from pqv2x.analysis.study import Study
+from pqv2x.measure.notices import in_words
+from pqv2x.report.wording import counted, level
 
 MAX_OF_A_KIND = 20
-UNKNOWN_STEADINESS = "Drift unknown"
 
-_MODELLED = (
-    f"Schemes marked {MODELLED_MARK} ran with security.backend=modelled, which keeps the sizes and "
-    "the charged times, and skips the maths."
-)
-_EXTENSION = (
-    "Under etsi and wave, the headers, the IEEE 1609.2 envelope, ECDSA tickets, CAMs, DENMs and "
-    "BSMs are the standards'. Every post-quantum field, the tail that carries it, split messages, "
-    "and BTP port 60000 and PSID 16000 for other messages are our own, and in no standard."
-)
+_KINDS = {
+    "failed": "Failed",
+    "modelled": "Modelled",
+    "own-extension": "Our extension",
+    "unsteady": "Not steady",
+    "steadiness-unknown": "Drift unknown",
+    "one-seed": "One seed",
+    "estimated-costs": "Estimated",
+    "warning": "Warning",
+    "note": "Note",
+}
+_SENTENCES = {
+    "failed": "{error}",
+    "warning": "{notices}",
+    "note": "{notices}",
+    "modelled": f"Schemes marked {MODELLED_MARK} ran with security.backend=modelled, which keeps "
+    "the sizes and the charged times, and skips the maths.",
+    "own-extension": "Under etsi and wave, the headers, the IEEE 1609.2 envelope, ECDSA tickets, "
+    "CAMs, DENMs and BSMs are the standards'. Every post-quantum field, the extension that carries "
+    "it, split messages, and BTP port 60000 and PSID 16000 for other messages are our own, and in "
+    "no standard.",
+    "unsteady": "Delivery, load or backlog drifted in the measured window: see steady in runs.csv.",
+    "steadiness-unknown": "These runs do not say whether they were steady, so they may show a "
+    "start-up transient.",
+    "one-seed": "A result from one seed has no interval. Add seeds with --set seed=1,2,3,4,5.",
+    "estimated-costs": "The profile {profile} has no measurement of these costs, so they are "
+    "assumed, or scaled from the default profile: {costs}.",
+    "drifting": "Not steady: the verdict on {scheme_ids} rests on runs in which delivery, load or "
+    "backlog was still drifting, so the ranking may not last. Lengthen verdict.warmup and "
+    "duration, and in your own scenario set traffic.begin to a time when the roads have filled.",
+    "forged": "Forged: receivers trusted an attacker's messages under {scheme_ids}. There, "
+    '"quantum-safe" is only what the scheme claims, and does not hold against that attacker. '
+    "pqv2x attack shows which attacks a label covers.",
+    "missing-runs": "{missing} of {of} {fate}.{rest}",
+    # About one capacity.
+    "rests-on-unsteady": "Not steady: {runs} of the {of} it rests on.",
+    "rough": "Delivery collapses between these densities: try more in the gap.",
+    "also-missed": "It also missed the target at {densities}.",
+    "follows-density": "Changed along with density: {keys}.",
+    "warmup-lengthened": "The warm-up was lengthened by up to {added_s:.3g} s.",
+    "latest-begin": "Density came from traffic.scale, at the latest traffic.begin, {begin_s:g} s.",
+    "late-window": "Runs began at {begin_s:g} s: set traffic.begin to a time when the roads have "
+    "filled.",
+    "not-repeated": "Not repeated with {assumption}: {error}",
+    "unfinished": "The search did not finish: repeat the command.",
+    "run-failed": "The search stopped early, as a run failed.",
+    "roads-full": "The roads are full: more demand adds few vehicles.",
+    "old-note": "{text}",
+    "too-few-seeds": "After {seeds} seeds, the interval is still wider than {width:.0%}.",
+}
 
 
 class Caveat(NamedTuple):
@@ -31,104 +71,52 @@ class Caveat(NamedTuple):
     applies_to: str = ""
 
 
-def missing_runs(study: Study) -> str:
-    """A sentence on the planned runs that have no result; blank if all have."""
-    planned, failed = len(study.manifest["runs"]), len(study.manifest["failed"])
-    missing = planned - study.finished
-    if not missing:
-        return ""
-    fate = "failed" if failed == missing else "failed or did not finish"
-    rest = " Every figure leaves them out." if len(study.runs) else ""
-    return f"{missing} of {counted(planned, 'run')} {fate}.{rest}"
+def sentence(notice: StudyNotice, study: Study) -> str:
+    values = dict(notice.values)
+    for name, value in notice.values.items():
+        if name == "scheme_ids":
+            values[name] = listed(study.scheme_names[scheme] for scheme in value)
+        elif name == "densities":
+            values[name] = level(study, value[0])
+        elif name == "notices":
+            values[name] = in_words(value)
+        elif name == "of":
+            values[name] = counted(value, "run")
+        elif isinstance(value, list):
+            values[name] = ", ".join(value)
+    if notice.code == "missing-runs":
+        all_failed = values["failed"] == values["missing"]
+        values["fate"] = "failed" if all_failed else "failed or did not finish"
+        values["rest"] = " Every figure leaves them out." if study.finished else ""
+    return _SENTENCES[notice.code].format_map(values)
 
 
-def unsteady_verdicts(verdicts: pd.DataFrame) -> str:
-    """A sentence on the verdicts that rest on runs that were still drifting; blank if none does."""
-    schemes = {row["scheme"]: None for row in verdicts.to_dict("records") if is_drifting(row)}
-    if not schemes:
-        return ""
-    return (
-        f"Not steady: the verdict on {listed(list(schemes))} rests on runs in "
-        "which delivery, load or backlog was still drifting, so the ranking may not last. Lengthen "
-        "verdict.warmup and duration, and in your own scenario set traffic.begin to a time when "
-        "the roads have filled."
-    )
+def note(estimate: CapacityEstimate, study: Study) -> str:
+    return " ".join(sentence(notice, study) for notice in estimate.notices)
 
 
-def caveats(study: Study) -> list[Caveat]:
-    found = _bounded(list(_failures(study)), "manifest.json")
-    if study.runs.empty:
-        return found
-    runs = study.runs.join(study.configurations[["scheme", "conditions"]], on="configuration")
-    modelled = runs[runs["security.backend"] == "modelled"]
-    if not modelled.empty:
-        found.append(Caveat("Modelled", _MODELLED, _extent(modelled, runs, "scheme")))
-    if not (real := runs[runs["security.encoding"].isin(["etsi", "wave"])]).empty:
-        found.append(Caveat("Our extension", _EXTENSION, _extent(real, runs, "scheme")))
-    found += _steadiness(runs)
-    if not study.search and (study.configurations["seeds"] == 1).any():
-        text = "A result from one seed has no interval. Add seeds with --set seed=1,2,3,4,5."
-        alone = runs[runs["configuration"].map(study.configurations["seeds"]) == 1]
-        found.append(Caveat("One seed", text, _extent(alone, runs, "scheme")))
-    return [
-        *found,
-        *_bounded(list(_estimates(runs)), "runs.csv"),
-        *_bounded(list(_remarks(runs, "Warning", "scheme")), "runs.csv"),
-        *_bounded(list(_remarks(runs, "Note", "conditions")), "runs.csv"),
-    ]
+def alarm(analysis: Analysis, code: str) -> str:
+    """The sentence of a notice that stands by itself; blank if there is no such notice."""
+    return " ".join(sentence(n, analysis.study) for n in analysis.notices if n.code == code)
 
 
-def _failures(study: Study) -> Iterator[Caveat]:
-    labels: dict[str, list[str]] = {}
-    for run, failure in study.manifest["failed"].items():
-        labels.setdefault(failure["error"], []).append(failure["label"] or run)
-    for error, names in labels.items():
-        yield Caveat("Failed", error, f"{counted(len(names), 'run')}: {listed(names, 4)}")
+def caveat(notice: StudyNotice, study: Study) -> Caveat:
+    if notice.code == "failed":
+        names = [study.manifest["failed"][run]["label"] or run for run in notice.runs]
+    else:
+        concerned = study.runs["configuration"][study.runs["run"].isin(notice.runs)]
+        named_by = "conditions" if notice.code == "note" else "scheme"
+        names = list(concerned.map(study.configurations[named_by]))
+    extent = f"{counted(len(names), 'run')}: {listed(names, 4)}"
+    if notice.code != "failed" and len(names) == len(study.runs):
+        extent = "every run"
+    return Caveat(_KINDS[notice.code], sentence(notice, study), extent)
 
 
-def _steadiness(runs: pd.DataFrame) -> Iterator[Caveat]:
-    periodic = runs[(runs["protocol_family"] == "awareness") & runs["verified_pdr"].notna()]
-    if not (drifting := periodic[periodic["steady"].eq(False)]).empty:
-        text = "Delivery, load or backlog drifted in the measured window: see steady in runs.csv."
-        yield Caveat("Not steady", text, _extent(drifting, runs, "scheme"))
-    if not (unknown := periodic[periodic["steady"].isna()]).empty:
-        text = (
-            "These runs do not say whether they were steady, so they may show a start-up transient."
-        )
-        yield Caveat(UNKNOWN_STEADINESS, text, _extent(unknown, runs, "scheme"))
-
-
-def _estimates(runs: pd.DataFrame) -> Iterator[Caveat]:
-    estimated = runs[runs["estimated_costs"].fillna("") != ""]
-    for profile, rows in estimated.groupby("device.profile", sort=False):
-        costs = rows["estimated_costs"].drop_duplicates().str.split("; ").explode()
-        text = (
-            f"The profile {profile} has no measurement of these costs, so they are assumed, or "
-            f"scaled from the default profile: {', '.join(sorted(costs.unique()))}."
-        )
-        yield Caveat("Estimated", text, _extent(rows, runs, "scheme"))
-
-
-def _remarks(runs: pd.DataFrame, kind: str, name: str) -> Iterator[Caveat]:
-    """Notices that differ only in their numbers become one, with the range of each number."""
-    by_subject: dict[object, list[tuple[Any, Notice]]] = {}
-    for row, cell in runs["notices"].items():
-        for notice in read_notices(cell):
-            if notice.is_warning == (kind == "Warning"):
-                by_subject.setdefault(notice.subject, []).append((row, notice))
-    for alike in by_subject.values():
-        rows = runs.loc[list(dict.fromkeys(row for row, _ in alike))]
-        yield Caveat(kind, in_words(notice for _, notice in alike), _extent(rows, runs, name))
-
-
-def _extent(rows: pd.DataFrame, runs: pd.DataFrame, name: str) -> str:
-    if len(rows) == len(runs):
-        return "every run"
-    return f"{counted(len(rows), 'run')}: {listed(list(rows[name].unique()), 4)}"
-
-
-def _bounded(found: list[Caveat], file: str) -> list[Caveat]:
-    if len(found) <= MAX_OF_A_KIND:
-        return found
-    rest = Caveat(found[0].kind, f"{len(found) - MAX_OF_A_KIND} more are in {file}.")
-    return [*found[:MAX_OF_A_KIND], rest]
+def caveats(analysis: Analysis) -> list[Caveat]:
+    found = []
+    for alike in grouped((n for n in analysis.notices if n.code in _KINDS), lambda n: n.code):
+        found += [caveat(notice, analysis.study) for notice in alike[:MAX_OF_A_KIND]]
+        if rest := alike[MAX_OF_A_KIND:]:
+            found.append(Caveat(found[-1].kind, f"{len(rest)} more are in analysis.json."))
+    return found

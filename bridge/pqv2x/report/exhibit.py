@@ -1,19 +1,27 @@
-"""What a chapter of the report is made of."""
+"""What chapters are made of, and which configurations a figure shows. Its CSV file has all."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
-from pqv2x.report.measures import Measure, Unit, number, with_interval
+from pqv2x.analysis.measures import Measure, Unit
+from pqv2x.analysis.study import Study
+from pqv2x.report.wording import level, number
 
-MAX_TABLE_ROWS = 600
+if TYPE_CHECKING:  # matplotlib is slow to import, and the terminal needs none
+    from matplotlib.figure import Figure
+
+
+class Finding(NamedTuple):
+    subject: str
+    text: str
 
 
 class Chart(NamedTuple):
-    figure: Figure
+    figure: "Figure"
     left_out: str = ""
     """A sentence on what did not fit, and is only in the CSV file."""
 
@@ -28,7 +36,7 @@ class Grid(NamedTuple):
 
 class Exhibit(NamedTuple):
     name: str
-    """Of its files in figures/."""
+    """The stem of its files in figures/."""
     title: str
     caption: str
     data: pd.DataFrame
@@ -36,36 +44,98 @@ class Exhibit(NamedTuple):
     grid: Grid | None = None
 
 
-def statistics_grid(rows: pd.DataFrame, units: Sequence[Unit], **labels: Sequence[str]) -> Grid:
+def statistics_grid(
+    rows: pd.DataFrame, units: Sequence[Unit], labels: Mapping[str, Sequence[str]]
+) -> Grid:
     """Mean with its interval, median and standard deviation, a line for each of `rows`.
 
     Columns that would say nothing are left out.
     """
-    names = {"Conditions": list(rows["conditions"]), "Scheme": list(rows["scheme"])}
-    if rows.groupby("conditions")["density"].nunique().max() > 1:
+    names = {
+        heading: list(rows[heading.lower()])
+        for heading in ("Conditions", "Scheme")
+        if rows[f"{heading.lower()}_id"].nunique() > 1
+    }
+    if rows.groupby("conditions_id")["density"].nunique().max() > 1:
         heading = rows["over"].iloc[0] if "over" in rows else "Vehicles"
         names[heading] = [number(density) for density in rows["density"]]
-    names = {heading: cells for heading, cells in names.items() if len(set(cells)) > 1}
     names |= {heading: list(cells) for heading, cells in labels.items()}
-
-    scales = [unit.scale for unit in units]
-    means = zip(rows["mean"], rows["low"], rows["high"], units, strict=True)
+    shown = rows[["mean", "low", "high", "median", "sd"]].mul(
+        [u.scale for u in units], axis="index"
+    )
     several = (rows["seeds"] > 1).any()
     numbers = {
-        "Mean (95% interval)" if several else "Mean": [with_interval(*mean) for mean in means]
+        "Mean (95% interval)" if several else "Mean": [
+            number(mean) + ("" if math.isnan(low) else f" ({number(low)} to {number(high)})")
+            for mean, low, high, _, _ in shown.to_numpy()
+        ]
     }
     if rows["sd"].notna().any():
-        numbers["Median"] = [number(value) for value in rows["median"] * scales]
-        numbers["SD"] = [number(value) for value in rows["sd"] * scales]
+        numbers |= {"Median": [*map(number, shown["median"])], "SD": [*map(number, shown["sd"])]}
     if several:
         numbers["Seeds"] = [str(seeds) for seeds in rows["seeds"]]
     lines = list(zip(*names.values(), *numbers.values(), strict=True))
-    by_conditions = np.argsort(pd.factorize(rows["conditions"])[0], kind="stable")
+    by_conditions = np.argsort(pd.factorize(rows["conditions_id"])[0], kind="stable")
     return Grid([*names, *numbers], [lines[index] for index in by_conditions], len(numbers))
 
 
-def measures_grid(rows: pd.DataFrame, measures: Sequence[Measure]) -> Grid:
+def measures_grid(rows: pd.DataFrame, measures: Sequence[Measure], **labels: str) -> Grid:
+    """`labels` are further headings, each with its column of `rows`."""
     by_column = {measure.column: measure for measure in measures}
     rows = rows[rows["seeds"] > 0]
     of_row = [by_column[column] for column in rows["measure"]]
-    return statistics_grid(rows, [m.unit for m in of_row], Measure=[m.heading for m in of_row])
+    cells = {heading: list(rows[column]) for heading, column in labels.items()}
+    cells["Measure"] = [measure.heading for measure in of_row]
+    return statistics_grid(rows, [measure.unit for measure in of_row], cells)
+
+
+def arranged(rows: pd.DataFrame) -> pd.DataFrame:
+    """Add each row's `panel` and `line`: schemes side by side, or conditions if there is just one
+    scheme. Lines with the same `look` have one colour in every figure."""
+    panel, line = "conditions", "scheme"
+    if rows["scheme_id"].nunique() == 1 and rows["conditions_id"].nunique() > 1:
+        panel, line = line, panel
+    return rows.assign(panel=rows[panel], line=rows[line], look=rows[f"{line}_id"])
+
+
+def typical(study: Study) -> Study:
+    """One density for each series: the middle one of those that most series share, or after
+    a search the one with most seeds, which is next to its capacity."""
+    if study.search:
+        return study.only(list(study.configurations.groupby("series")["seeds"].idxmax()))
+    chosen = []
+    for _, rows in study.configurations.groupby("conditions_id"):
+        shared = rows["density"].value_counts()
+        widest = shared.index[shared == shared.max()].sort_values()
+        distance = (rows["density"] - widest[len(widest) // 2]).abs()
+        chosen += list(distance.groupby(rows["series"]).idxmin())
+    return study.only(chosen)
+
+
+def at_typical_density(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `typical` configurations, with a `panel` and `line` that name the density."""
+    rows = arranged(rows[rows["configuration"].isin(typical(study).configurations.index)])
+    if study.protocols != ["awareness"] or rows.empty:
+        return rows
+    suffix = rows["density"].map(lambda density: f", {level(study, density)}")
+    alike = rows.groupby("panel")["density"].transform("nunique") == 1
+    return rows.assign(
+        panel=rows["panel"] + suffix.where(alike, ""), line=rows["line"] + suffix.where(~alike, "")
+    )
+
+
+def seeds_note(study: Study) -> str:
+    if study.search:
+        return "Means over seeds, with 95% intervals where the search used more than one."
+    several = study.configurations["seeds"].max() > 1
+    return "Means over seeds, with 95% intervals." if several else "One seed, so no intervals."
+
+
+def pairs_note(study: Study) -> str:
+    """The denominator of every delivery ratio."""
+    ranges = study.configurations["verdict.range"].unique()
+    reach = f"{number(ranges[0])} m" if len(ranges) == 1 else "verdict.range"
+    return (
+        f"Delivery is a share of pairs: each honest message made after the warm-up, times each "
+        f"intended receiver within {reach}, those behind buildings included."
+    )

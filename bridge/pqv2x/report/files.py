@@ -1,98 +1,132 @@
-"""Writing the report's files. Each appears whole, by renaming."""
+"""The files beside the page: analysis.json, verdict.csv, and the figures, data and LaTeX tables."""
 
-import base64
-import io
-from collections.abc import Iterable
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import numpy as np
+import msgspec
 import pandas as pd
+from pylatexenc.latexencode import unicode_to_latex
 
+from pqv2x.analysis import Analysis, as_json
+from pqv2x.analysis.study import Study
+from pqv2x.report.caveats import note
+from pqv2x.report.exhibit import Grid
+from pqv2x.report.wording import Estimates, losses, without_controls
 from pqv2x.results import layout, spreadsheet_text
 from pqv2x.results.files import replacing
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+_INTERVALS = ("vehicles", "per_km", "neighbours", "value")
+_VERDICT_COLUMNS = """
+    series scheme conditions security_label scenario traffic.length security.scheme algorithm
+    security.backend device.profile device.cores verdict.range verdict.deadline
+    verdict.confirm_deadline verdict.target measure status rough vehicles vehicles_low vehicles_high
+    per_km per_km_low per_km_high neighbours neighbours_low neighbours_high last_met first_missed
+    delivery lowest_tried highest_tried densities_tried seeds gave_out_first losses note steady
+    throttled message_rate awareness over value value_low value_high higher_helps unsteady_share
+    series_id
+"""
+_LONGEST_UNWRAPPED = 26
+_HEADING_LETTERS = 11
+_WRAPPED = r">{\raggedright\arraybackslash}p{12em}"
+_SHRUNK_TO_FIT = r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 
-_DPI = 220
-_ROWS_AT_ONCE = 50_000
+
+def write_results(analysis: Analysis) -> None:
+    """Write analysis.json, and verdict.csv if there are awareness runs."""
+    folder = analysis.study.folder
+    with replacing(folder / layout.ANALYSIS) as draft:
+        draft.write_bytes(as_json(analysis))
+    if analysis.capacities:
+        with replacing(folder / layout.VERDICT_CSV) as draft:
+            write_csv(draft, [verdict_table(analysis.capacities, analysis.study)])
+
+
+def verdict_table(estimates: Estimates, study: Study) -> pd.DataFrame:
+    rows = []
+    for each in estimates:
+        row = each.series.settings | msgspec.to_builtins(each.series) | msgspec.structs.asdict(each)
+        for name in _INTERVALS:
+            row[name], row[f"{name}_low"], row[f"{name}_high"] = msgspec.structs.astuple(row[name])
+        row |= {"series": row["number"], "series_id": row["id"], "higher_helps": each.increasing}
+        row |= {name: row[name] or None for name in ("densities_tried", "seeds")}
+        rows.append(row | {"losses": losses(each), "note": note(each, study)})
+    return pd.DataFrame(rows).reindex(columns=_VERDICT_COLUMNS.split())
 
 
 def write_csv(path: Path, pieces: Iterable[pd.DataFrame]) -> None:
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:
+    with path.open("w", encoding="utf-8", errors="replace") as file:
         for index, piece in enumerate(pieces):
-            for start in range(0, max(len(piece), 1), _ROWS_AT_ONCE):
-                rows = _with_digits(_as_text(piece.iloc[start : start + _ROWS_AT_ONCE]))
-                rows.to_csv(file, header=index == start == 0, index=False)
-
-
-def _with_digits(frame: pd.DataFrame) -> pd.DataFrame:
-    """What `float_format` would write. That takes seconds over a city's map."""
-    written = {
-        str(name): np.array([f"{x:.10g}" if x == x else "" for x in column.tolist()], object)
-        for name, column in frame.items()
-        if column.dtype == np.float64
-    }
-    return frame.assign(**written)
-
-
-def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
-    texts = frame.select_dtypes(exclude=["number", "bool"])
-    disarmed = {
-        name: column.replace(risky)
-        for name, column in texts.items()
-        if (risky := _risky(column.unique()))
-    }
-    return frame.assign(**{str(name): column for name, column in disarmed.items()})
-
-
-def _risky(cells: Iterable[object]) -> dict[str, str]:
-    safe = {cell: spreadsheet_text(cell) for cell in cells if isinstance(cell, str)}
-    return {cell: text for cell, text in safe.items() if text != cell}
+            texts = piece.select_dtypes(exclude=["number", "bool"])
+            texts = texts.map(
+                lambda cell: spreadsheet_text(cell) if isinstance(cell, str) else cell
+            )
+            piece.assign(**texts).to_csv(file, header=index == 0, index=False, float_format="%.10g")
 
 
 class Figures:
-    """The folder figures/. Its index lists what a report wrote, so that the next one can remove
-    what has gone stale and leave a user's own files alone."""
+    """The folder figures/, and its index of titles and captions."""
 
     def __init__(self, result_folder: Path) -> None:
         self._folder = result_folder / layout.FIGURES
-        self._written: list[tuple[str, str, str]] = []
+        self._written: dict[str, tuple[str, str, str]] = {}
         self._folder.mkdir(exist_ok=True)
 
+    @contextmanager
+    def adding(self, file: str, title: str, caption: str) -> Iterator[Path]:
+        with replacing(self._folder / file) as draft:
+            yield draft
+        self._written[file] = file, title, caption
+
     def add_csv(self, name: str, title: str, caption: str, pieces: Iterable[pd.DataFrame]) -> str:
-        write_csv(self._folder / f"{name}.csv", pieces)
-        self._written.append((f"{name}.csv", title, caption))
+        with self.adding(f"{name}.csv", title, caption) as draft:
+            write_csv(draft, pieces)
         return f"{name}.csv"
 
-    def add_figure(self, file: str, title: str, caption: str, figure: "Figure") -> str:
-        kind = Path(file).suffix[1:]
-        undated = {"CreationDate": None} if kind == "pdf" else {}
-        with replacing(self._folder / file) as draft:
-            figure.savefig(draft, format=kind, dpi=_DPI, metadata=undated)
-        self._written.append((file, title, caption))
-        return file
-
-    def add_text(self, file: str, title: str, caption: str, text: str) -> str:
-        with replacing(self._folder / file) as draft:
-            draft.write_text(text, encoding="utf-8", errors="replace")
-        self._written.append((file, title, caption))
-        return file
+    def add_latex(self, name: str, title: str, caption: str, grid: Grid) -> str:
+        with self.adding(f"{name}.tex", title, caption) as draft:
+            draft.write_text(tabular(grid), encoding="utf-8", errors="replace")
+        return f"{name}.tex"
 
     def close(self) -> None:
-        written = {file for file, _, _ in self._written}
-        for path in layout.indexed_figures(self._folder.parent):
-            if path.name not in written:
-                path.unlink()
-        index = pd.DataFrame([*dict.fromkeys(self._written)], columns=["file", "title", "caption"])
-        write_csv(self._folder / layout.FIGURE_INDEX, [index])
+        index = pd.DataFrame(self._written.values(), columns=["file", "title", "caption"])
+        with replacing(self._folder / layout.FIGURE_INDEX) as draft:
+            write_csv(draft, [index])
 
 
-def as_data_url(figure: "Figure") -> str:
-    """The figure as SVG for an `img`, where nothing in it can run. Fixes its layout too, which
-    spares later formats the work."""
-    image = io.BytesIO()
-    figure.savefig(image, format="svg", dpi=_DPI, metadata={"Date": None})
-    figure.set_layout_engine(None)
-    return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
+def tabular(grid: Grid) -> str:
+    """For the LaTeX packages array, booktabs and graphicx."""
+    longest = [max(map(len, cells)) for cells in zip(grid.headings, *grid.rows, strict=True)]
+    columns = ["l"] * (len(longest) - grid.numeric) + ["r"] * grid.numeric
+    columns = [
+        _WRAPPED if letters > _LONGEST_UNWRAPPED else column
+        for column, letters in zip(columns, longest, strict=True)
+    ]
+    begin = rf"\begin{{tabular}}{{{''.join(columns)}}}"
+    headings = [
+        _stacked(heading) if column == "r" else _text(heading)
+        for heading, column in zip(grid.headings, columns, strict=True)
+    ]
+    head = [_SHRUNK_TO_FIT, begin, r"\toprule", _row(headings), r"\midrule"]
+    body = (_row(list(map(_text, cells))) for cells in grid.rows)
+    return "\n".join([*head, *body, r"\bottomrule", r"\end{tabular}}", ""])
+
+
+def _text(cell: str) -> str:
+    plain = without_controls(cell.strip("\n").replace("\n", ": "))
+    return str(unicode_to_latex(plain, unknown_char_warning=False))
+
+
+def _stacked(heading: str) -> str:
+    """On several lines, as headings over numbers would make the table wider than a page."""
+    lines = textwrap.wrap(heading, _HEADING_LETTERS, break_long_words=False, break_on_hyphens=False)
+    if len(lines) < 2:
+        return _text(heading)
+    return r"\shortstack[r]{" + r"\\{}".join(map(_text, lines)) + "}"
+
+
+def _row(cells: Sequence[str]) -> str:
+    row = " & ".join(cells)
+    # The command that ends the row above would take these for its own options.
+    return ("{}" if row.lstrip().startswith(("[", "*")) else "") + row + r" \\"

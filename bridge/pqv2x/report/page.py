@@ -1,83 +1,55 @@
-"""Assembles report.html and the files beside it."""
+"""Assembles report.html, and writes its figures."""
 
-from collections.abc import Callable, Iterable, Iterator
+import base64
+import io
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
-import pandas as pd
+from matplotlib.figure import Figure
 
-from pqv2x.report import sensitivity, verdict_file, wording
-from pqv2x.report.answer import answer
-from pqv2x.report.caveats import caveats, missing_runs, unsteady_verdicts
-from pqv2x.report.chapters import (
-    assumptions,
-    choices,
-    delivery,
-    exchanges,
-    failures,
-    goncalves_leithardt,
-    latency,
-    opening,
-    operations,
-    own_columns,
-    paired,
-    setup,
-    sizes,
-    verdict,
-    zks_paper,
-)
+from pqv2x.analysis import Analysis
+from pqv2x.analysis.breakdowns import OPERATIONS
+from pqv2x.analysis.study import Study
+from pqv2x.report import wording
+from pqv2x.report.animation import animation
+from pqv2x.report.answer import Paper, conclusions
+from pqv2x.report.caveats import alarm, caveats
+from pqv2x.report.chapters import costs, delivery, means, setup, verdict
 from pqv2x.report.charts import style
-from pqv2x.report.exhibit import MAX_TABLE_ROWS, Exhibit, Grid
-from pqv2x.report.files import Figures, as_data_url
-from pqv2x.report.findings import findings
-from pqv2x.report.forgeries import alarm
-from pqv2x.report.latex import tabular
-from pqv2x.report.naming import MODELLED_NOTE
-from pqv2x.report.replay import replay
-from pqv2x.report.study import Study
+from pqv2x.report.exhibit import Exhibit, Grid
+from pqv2x.report.files import Figures, write_results
 from pqv2x.results import layout
 from pqv2x.results.files import replacing
 
-MAX_FINDINGS = 24
-MAX_OPEN_ROWS = 20  # a longer table is folded away
-
-Section = Callable[[Study], Iterator[Exhibit]]
-
-_EXCHANGE: tuple[Section, ...] = (
-    exchanges.forgeries,
-    own_columns.own_columns,
-    latency.median_and_mean,
-    exchanges.outcome,
-    latency.split,
-    sizes.sizes,
-    operations.operations,
-    exchanges.channel,
+_DPI = 220
+_TITLES = wording.PROTOCOL_TITLES | {"awareness": "Awareness messages", "alert": "Signed alerts"}
+_EXCHANGE = (
+    delivery.own_columns,
+    costs.exchange_latency,
+    delivery.exchanges,
+    costs.latency_split,
+    costs.sizes,
+    costs.operations,
+    delivery.channel,
     delivery.by_distance,
-    paired.against_baseline,
 )
-_AWARENESS: tuple[Section, ...] = (
-    exchanges.forgeries,
-    own_columns.own_columns,
+_AWARENESS = (
+    delivery.own_columns,
     delivery.overall,
-    choices.choices,
+    costs.choices,
     delivery.freshness,
     delivery.by_distance,
-    failures.where_delivery_fails,
-    delivery.load,
-    latency.split,
-    latency.percentiles,
-    latency.distributions,
-    sizes.sizes,
-    operations.operations,
-    exchanges.outcome,
-    paired.against_baseline,
+    delivery.where_delivery_fails,
+    delivery.channel,
+    costs.processor,
+    costs.latency_split,
+    costs.awareness_latency,
+    costs.sizes,
+    costs.operations,
+    delivery.exchanges,
 )
-_CHAPTERS = {
-    "awareness": ("Awareness messages", _AWARENESS),
-    "alert": ("Signed alerts", _EXCHANGE),
-    "key-exchange": ("Key exchange", _EXCHANGE),
-}
 
 
 class Shown(NamedTuple):
@@ -91,30 +63,30 @@ class Shown(NamedTuple):
     files: list[str]
 
 
-def write(whole: Study, one_column: bool = False) -> Path:
-    study = whole.as_given()
+def write_page(analysis: Analysis, paper: Paper | None = None, one_column: bool = False) -> Path:
+    """Write report.html, which is returned, and the files beside it.
+
+    `one_column` adds each figure at the width of a paper's column.
+    """
+    study, paper = analysis.study, paper or Paper()
+    write_results(analysis)
     figures = Figures(study.folder)
-    verdicts = verdict_file.write(study)
-    content = {
+    content: dict[str, Any] = {
         "manifest": study.manifest,
         "run_count": study.finished,
-        "configuration_count": len(whole.configurations),
-        "unsteady": unsteady_verdicts(verdicts),
-        "forged": "" if study.runs.empty else alarm(study.runs, study.configurations),
-        "missing_runs": missing_runs(study),
-        "caveats": caveats(study),
-        "max_rows": MAX_TABLE_ROWS,
-        "max_open_rows": MAX_OPEN_ROWS,
+        "configuration_count": len(analysis.whole.configurations),
+        "caveats": caveats(analysis),
+        "alarms": {code: alarm(analysis, code) for code in ("missing-runs", "forged", "drifting")},
     }
     if not study.runs.empty:
         with style.house_style():
-            content |= _lead(study, verdicts, figures) | _sensitivity(whole, figures)
-            content |= _body(study, figures)
-            if one_column:
-                with style.one_column():
-                    _lead(study, verdicts, figures)
-                    _sensitivity(whole, figures)
-                    _body(study, figures)
+            content |= _texts(analysis, paper, figures) | _exhibits(analysis, paper, figures)
+            with style.one_column():
+                # The opening figure again, for a phone.
+                charts = (each.chart for each in verdict.opening(analysis) if each.chart)
+                content["narrow_opening"] = next((_data_url(c.figure) for c in charts), None)
+                if one_column:
+                    _exhibits(analysis, paper, figures)
     figures.close()
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
@@ -125,121 +97,105 @@ def write(whole: Study, one_column: bool = False) -> Path:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     page = environment.get_template("report.html").render(content)
-    path = study.folder / layout.REPORT
-    with replacing(path) as draft:
+    with replacing(study.folder / layout.REPORT) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
-    return path
+    return study.folder / layout.REPORT
 
 
-def _lead(study: Study, verdicts: pd.DataFrame, figures: Figures) -> dict[str, Any]:
-    question, sentences, details, medians = answer(study, verdicts)
-    answered = " ".join(sentences)
-    found = [each for each in (*details, *findings(study, verdicts)) if each.text != answered]
-    ranking = _publish(verdict.capacity(verdicts), figures, formats=("pdf", "png"))
-    modelled = study.configurations["modelled"].any()
-    verdict_grids = [] if verdicts.empty else list(verdict.verdict_grids(verdicts))
-    for number, (conditions, grid) in enumerate(verdict_grids, 1):
-        figures.add_text(f"verdict-{number}.tex", "Verdict", conditions, tabular(grid))
-    security = verdict.security_grid(study)
-    figures.add_text("security.tex", "Security", "whom each scheme resists", tabular(security))
-    paper = zks_paper if zks_paper.applies(study) else goncalves_leithardt
-    return {
-        "criterion": "" if verdicts.empty else wording.criterion(verdicts),
-        "confirmed_when": "" if verdicts.empty else wording.deadline(verdicts, confirmed=True),
-        "question": question,
-        "answer": answered,
-        "opening": ranking or _publish(opening.figure(study, medians), figures),
-        "narrow_opening": _narrow_opening(study, verdicts, medians),
-        "paper": _publish(paper.exhibits(study), figures),
-        "paper_title": paper.TITLE,
-        "paper_introduction": paper.INTRODUCTION,
-        "findings": found[:MAX_FINDINGS],
-        "more_findings": max(0, len(found) - MAX_FINDINGS),
-        "marks": [] if verdicts.empty else wording.marks_explained(verdicts),
+def _texts(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]:
+    study, estimates = analysis.study, analysis.capacities
+    grids = [(each.conditions, verdict.verdict_grid(each, study)) for each in analysis.standings]
+    for number, (conditions, grid) in enumerate(grids, 1):
+        figures.add_latex(f"verdict-{number}", "Verdict", conditions, grid)
+    security, run = verdict.security_grid(study), setup.run_to_animate(study)
+    figures.add_latex("security", "Security", "whom each scheme resists", security)
+    return paper.answer(analysis)._asdict() | {
+        "criterion": wording.criterion(estimates) if estimates else "",
+        "confirmed_when": wording.deadline(estimates, confirmed=True) if estimates else "",
+        "marks": wording.marks_explained(estimates),
+        "modelled_note": wording.MODELLED_NOTE if study.configurations["modelled"].any() else "",
         "search": study.search,
-        "modelled_note": MODELLED_NOTE if modelled else "",
-        "ranked": bool(ranking),
-        "verdict_grids": verdict_grids,
+        "ranked": any(each.is_swept for each in analysis.standings),
+        "verdict_grids": grids,
+        "paper": paper,
+        "conclusions": conclusions(analysis),
         "security": security,
-    }
-
-
-def _narrow_opening(study: Study, verdicts: pd.DataFrame, medians: pd.DataFrame) -> str | None:
-    """The opening figure at one column's width, for a phone."""
-    with style.one_column():
-        exhibits = list(verdict.capacity(verdicts)) or opening.figure(study, medians)
-        return next((as_data_url(each.chart.figure) for each in exhibits if each.chart), None)
-
-
-def _sensitivity(whole: Study, figures: Figures) -> dict[str, Any]:
-    verdicts = sensitivity.verdicts(whole)
-    comparisons = sensitivity.comparisons(verdicts)
-    return {
-        "conclusions": sensitivity.conclusions(comparisons),
-        "sensitivity": _publish(assumptions.exhibits(verdicts, comparisons), figures),
-    }
-
-
-def _body(study: Study, figures: Figures) -> dict[str, Any]:
-    chapters = []
-    for protocol in study.protocols:
-        title, sections = _CHAPTERS[protocol]
-        part = study.of_protocol(protocol)
-        rest = zks_paper.unattacked(part)
-        exhibits = (
-            exhibit
-            for section in sections
-            for exhibit in section(part if section is exchanges.forgeries else rest)
-        )
-        chapters.append((protocol, title, _publish(exhibits, figures, f"{protocol}-")))
-    run = setup.run_to_replay(study)
-    return {
-        "chapters": chapters,
-        "maps": _publish(setup.maps(study), figures),
-        "replay": replay(study, run),
-        "replayed": setup.describe(study, run),
+        "animation": animation(study.folder, run),
+        "animated": setup.describe(study, run),
         "settings": setup.settings_grids(study),
-        "datasets": _datasets(study, figures),
+        "datasets": dict(_datasets(study, figures)),
     }
 
 
-def _datasets(study: Study, figures: Figures) -> dict[str, str]:
+def _exhibits(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]:
+    study = analysis.study
+    return {
+        "opening": _publish(verdict.opening(analysis), figures),
+        "paper_exhibits": _publish(paper.exhibits(study), figures),
+        "sensitivity": _publish(verdict.sensitivity(analysis), figures),
+        "chapters": [
+            (name, _TITLES[name], _publish(_chapter(analysis, name, paper), figures, f"{name}-"))
+            for name in study.protocols
+        ],
+        "maps": _publish(setup.maps(study), figures),
+    }
+
+
+def _chapter(analysis: Analysis, protocol: str, paper: Paper) -> Iterator[Exhibit]:
+    study = analysis.study.of_protocol(protocol)
+    yield from delivery.forgeries(study)
+    quiet = study.configurations["attack.kind"] == "none"
+    if paper.attacks_apart and quiet.any():
+        study = study.where(quiet)
+    for section in _AWARENESS if protocol == "awareness" else _EXCHANGE:
+        yield from section(study)
+    yield from means.against_baseline(study, analysis.comparisons)
+
+
+def _datasets(study: Study, figures: Figures) -> Iterator[tuple[str, str]]:
     caption = "every setting of each configuration that the other files name"
-    configurations = [study.configurations.reset_index()]
-    datasets = {
-        figures.add_csv("configurations", "Configurations", caption, configurations): caption
-    }
+    lists = ["scheme_parts", "conditions_parts", "situation_parts", "forged_by"]
+    rows = study.configurations.drop(columns=lists).rename(columns={"increasing": "rising"})
+    rows = rows.assign(
+        changes_with_density=rows["changes_with_density"].map(", ".join)
+    ).reset_index()
+    yield figures.add_csv("configurations", "Configurations", caption, [rows]), caption
     # Awareness runs hold millions of operations, which are better left in Parquet.
     small = study.where(study.configurations["protocol_family"] != "awareness")
     if not small.runs.empty:
         caption = "every operation of the alert and key exchange runs, with times in seconds"
-        file = figures.add_csv("operation-times", "Operations", caption, operations.samples(small))
-        datasets[file] = caption
-    return datasets
+        batches = (batch for *_, batch in small.batches("operations", ["run", "time", *OPERATIONS]))
+        yield figures.add_csv("operation-times", "Operations", caption, batches), caption
 
 
-def _publish(
-    exhibits: Iterable[Exhibit],
-    figures: Figures,
-    prefix: str = "",
-    formats: Iterable[str] = ("pdf",),
-) -> list[Shown]:
+def _publish(exhibits: Iterable[Exhibit], figures: Figures, prefix: str = "") -> list[Shown]:
     shown = []
     for name, title, caption, data, chart, grid in exhibits:
-        if chart is None and not (grid and grid.rows):
-            continue
         name, image, files = prefix + name, None, []
-        caption = f"{caption} {chart.left_out}".strip() if chart else caption
-        if style.narrow():
-            if chart:
-                figures.add_figure(f"{name}-column.pdf", title, caption, chart.figure)
-            continue
         if chart:
-            image = as_data_url(chart.figure)
-            for kind in formats:
-                files.append(figures.add_figure(f"{name}.{kind}", title, caption, chart.figure))
+            caption = wording.spaced(caption, chart.left_out)
+            if style.narrow():
+                files = [f"{name}-column.pdf"]
+            else:
+                image = _data_url(chart.figure)
+                files = [f"{name}.pdf", f"{name}.png"] if name == "ranking" else [f"{name}.pdf"]
+            for file in files:
+                kind = Path(file).suffix[1:]
+                undated = {"CreationDate": None} if kind == "pdf" else {}
+                with figures.adding(file, title, caption) as draft:
+                    chart.figure.savefig(draft, format=kind, dpi=_DPI, metadata=undated)
+        if style.narrow() or not (chart or (grid and grid.rows)):
+            continue
         files.append(figures.add_csv(name, title, caption, [data]))
         if grid and grid.rows:
-            files.append(figures.add_text(f"{name}.tex", title, caption, tabular(grid)))
+            files.append(figures.add_latex(name, title, caption, grid))
         shown.append(Shown(name, title, caption, image, grid, files))
     return shown
+
+
+def _data_url(figure: Figure) -> str:
+    """The figure as SVG for an `img`, where nothing in it can run."""
+    image = io.BytesIO()
+    figure.savefig(image, format="svg", dpi=_DPI, metadata={"Date": None})
+    figure.set_layout_engine(None)  # the layout is done, so later formats need not repeat it
+    return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()

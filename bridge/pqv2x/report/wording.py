@@ -1,155 +1,177 @@
-"""A row of the capacity verdict, in words."""
+"""Numbers and capacities, in words."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-import pandas as pd
+from pqv2x.analysis.capacity import CapacityEstimate, Interval, Status
+from pqv2x.analysis.causes import Cause
+from pqv2x.analysis.measures import CONFIRMED, VERIFIED
+from pqv2x.analysis.naming import MODELLED_MARK
+from pqv2x.analysis.study import Study
 
-from pqv2x.report.crossing import Status
-from pqv2x.report.measures import CONFIRMED, VERIFIED, number, percent
-from pqv2x.report.search_record import DENSITY_KEYS
+Estimates = Sequence[CapacityEstimate]
 
-Verdict = Mapping[Any, Any]
+PROTOCOL_TITLES = {"awareness": "Awareness", "alert": "Alerts", "key-exchange": "Key exchange"}
+DELIVERY_TITLES = {VERIFIED.column: "verified", CONFIRMED.column: "quantum-safe"}
+MODELLED_NOTE = f"{MODELLED_MARK} Modelled: real sizes and charged times, maths skipped."
 
-ROUGH_NOTE = "~ Rough: delivery collapses between two densities that are far apart."
-UNSTEADY_MARK = "*"
-DRIFTING_NOTE = f"{UNSTEADY_MARK} Rests on runs that were not steady, so do not quote it."
-UNSTEADY_NOTE = f"{UNSTEADY_MARK} Up to one in eight of the runs behind it was not steady."
-UNSTEADY_BY_CHANCE = 1 / 8
-"""The test of steadiness flags a few settled runs in 100, so many seeds will often hold one."""
-
-_BOUNDS = {Status.AT_LEAST: "≥ ", Status.BELOW: "< ", Status.AT_MOST: "≤ ", Status.ABOVE: "> "}
-
-
-def ranked(verdicts: pd.DataFrame) -> list[tuple[Verdict, Verdict]]:
-    """Each series' verified and confirmed verdicts: by conditions, then the best first."""
-    rows = verdicts.to_dict("records")
-    confirmed = {row["series"]: row for row in rows if row["measure"] == CONFIRMED.column}
-    verified = [row for row in rows if row["measure"] == VERIFIED.column]
-    conditions = list(verdicts["conditions"].unique())
-    verified.sort(key=lambda row: (conditions.index(row["conditions"]), *rank(row)))
-    return [(row, confirmed[row["series"]]) for row in verified]
+_SIGNS = {Status.AT_LEAST: "≥ ", Status.BELOW: "< ", Status.AT_MOST: "≤ ", Status.ABOVE: "> "}
+_WORDS = _SIGNS | {Status.AT_LEAST: "at least ", Status.BELOW: "fewer than "}
+_WITH_ARTICLE = (Cause.CHANNEL, Cause.SENDER, Cause.RECEIVER, Cause.CHANNEL_OR_RANGE)
+_NOTABLE_LOSS = 0.005
 
 
-def rank(verdict: Verdict) -> tuple[float, float]:
-    """Lowest for the best."""
-    sign = 1 if verdict["higher_helps"] else -1
-    place = sign * verdict[headline(verdict)] if is_met(verdict) else math.inf
-    return place, -0.0 if math.isnan(verdict["delivery"]) else -verdict["delivery"]
+def number(value: float) -> str:
+    """Three significant digits, or all the digits before the point. Blank if there is none."""
+    if math.isnan(value):
+        return ""
+    if abs(value) >= 99.95:
+        return f"{value:.0f}".replace("-", "−")
+    if abs(value) < 1e-9:
+        return "0"
+    decimals = 2 - math.floor(math.log10(abs(value)))
+    return f"{value:.{decimals}f}".rstrip("0").rstrip(".").replace("-", "−")
 
 
-def headline(verdict: Verdict) -> str:
-    """The column that holds the answer."""
-    return "vehicles" if verdict["over"] in ("", *DENSITY_KEYS) else "value"
+def percent(share: float) -> str:
+    return "" if math.isnan(share) else f"{number(100 * share)}%"
 
 
-def is_met(verdict: Verdict) -> bool:
-    return verdict["status"] in (Status.INTERPOLATED, Status.AT_LEAST, Status.AT_MOST)
+def span(values: Iterable[float]) -> str:
+    """Such as `2 to 3.8`, or one number if the ends read the same. Blank if there is none."""
+    finite = sorted(value for value in values if math.isfinite(value))
+    return " to ".join(dict.fromkeys(map(number, finite[:1] + finite[-1:])))
 
 
-def is_unsteady(verdict: Verdict) -> bool:
-    return verdict["steady"] is not None and not verdict["steady"]
+def percent_span(shares: Iterable[float]) -> str:
+    """Such as `5 to 10%`, or `under 1%`."""
+    points = [100 * share for share in shares if math.isfinite(share)]
+    return "under 1%" if max(points) < 1 else f"{span(map(round, points))}%"
 
 
-def is_drifting(verdict: Verdict) -> bool:
-    """Whether more of its runs were unsteady than chance explains."""
-    return bool(verdict["unsteady_share"] > UNSTEADY_BY_CHANCE)
+def duration(values_s: Iterable[float]) -> str:
+    """Their `span`, in ms, or in s if all reach one."""
+    finite = [value for value in values_s if math.isfinite(value)]
+    if not finite:
+        return ""
+    return f"{span(finite)} s" if min(finite) >= 1 else f"{span(1e3 * v for v in finite)} ms"
 
 
-def carried(verdict: Verdict) -> float:
-    """The vehicles that it was shown to carry: 0 if it never met the target."""
-    return float(verdict["vehicles"]) if is_met(verdict) else 0.0
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def capacity(verdict: Verdict, scale: str = "") -> str:
-    """Such as `118`, `~58`, `61*`, `≥ 200`, `< 10` or `none`."""
-    # "< 2" would suggest that something less might do.
-    hopeless = verdict["status"] == Status.BELOW and (
-        verdict["value"] == 0 or (verdict["over"] and verdict["delivery"] == 0)
-    )
-    if verdict["status"] == Status.NEVER or hopeless:
+def spaced(*texts: str) -> str:
+    """Those that are not blank, with spaces between."""
+    return " ".join(filter(None, texts))
+
+
+def without_controls(name: str) -> str:
+    """A terminal would obey the control characters in a user's name, and no font has them."""
+    return "".join(letter if letter.isprintable() else " " for letter in name)
+
+
+def level(study: Study, density: float) -> str:
+    key = study.searched_key
+    return f"{key}={number(density)}" if key else f"{number(density)} vehicles"
+
+
+def mark(estimate: CapacityEstimate) -> str:
+    return "*" if estimate.steady is False else ""
+
+
+def marks_explained(estimates: Estimates) -> list[str]:
+    notes = []
+    if any(each.rough for each in estimates):
+        notes.append("~ Rough: delivery collapses between two densities that are far apart.")
+    if any(each.is_drifting for each in estimates):
+        notes.append("* Rests on runs that were not steady, so do not quote it.")
+    elif any(each.steady is False for each in estimates):
+        notes.append("* Up to one in eight of the runs behind it was not steady.")
+    return notes
+
+
+def capacity(estimate: CapacityEstimate, of: Interval | None = None, words: bool = False) -> str:
+    """Such as `118`, `~58`, `61*`, `≥ 200`, `< 10` or `none`; `of` another of its quantities."""
+    if estimate.is_hopeless:
         return "none"
-    scale = scale or headline(verdict)
-    if math.isnan(verdict[scale]):
+    of = of or estimate.answer
+    if math.isnan(of.value):
         return ""
-    prefix = "~" if verdict["rough"] else _BOUNDS.get(verdict["status"], "")
-    mark = UNSTEADY_MARK if is_unsteady(verdict) and scale == headline(verdict) else ""
-    return prefix + _rounded(verdict[scale], scale) + mark
+    prefix = "~" if estimate.rough else (_WORDS if words else _SIGNS).get(estimate.status, "")
+    digits = number(of.value) if of is estimate.value else _vehicles(of.value)
+    return prefix + digits + (mark(estimate) if of is estimate.answer else "")
 
 
-def interval(verdict: Verdict) -> str:
-    """The 95% interval; blank if it would say no more than `capacity` does."""
-    scale = headline(verdict)
-    centre, low, high = (verdict[scale + end] for end in ("", "_low", "_high"))
-    if not verdict["seeds"] > 1 or capacity(verdict) == "none":
-        return ""
-    if verdict["status"] != Status.INTERPOLATED and centre in (low, high):
-        return ""
-    below, above = ("≤", ">") if verdict["higher_helps"] else ("<", "≥")
-    lowest, highest = (_rounded(verdict[f"{end}_tried"], scale) for end in ("lowest", "highest"))
-    start = f"{below} {lowest}" if math.isnan(low) else _rounded(low, scale)
-    end = f"{above} {highest}" if math.isnan(high) else _rounded(high, scale)
-    return f"{start} to {end}"
+def capacity_with_interval(estimate: CapacityEstimate) -> str:
+    if not estimate.has_interval:
+        return capacity(estimate)
+    digits = _vehicles if estimate.is_in_vehicles else number
+    low, high = estimate.answer.low, estimate.answer.high
+    below, above = ("≤", ">") if estimate.increasing else ("<", "≥")
+    start = f"{below} {digits(estimate.lowest_tried)}" if math.isnan(low) else digits(low)
+    end = f"{above} {digits(estimate.highest_tried)}" if math.isnan(high) else digits(high)
+    return f"{capacity(estimate)} ({start} to {end})"
 
 
-def capacity_with_interval(verdict: Verdict) -> str:
-    span = interval(verdict)
-    return capacity(verdict) + (f" ({span})" if span else "")
+def in_full(estimate: CapacityEstimate) -> str:
+    return at_rate(capacity_with_interval(estimate) or estimate.status, estimate)
 
 
-def message_rate(verdict: Verdict) -> str:
-    """Such as `4.2 Hz`, wherever congestion control could have lowered it."""
-    known = verdict["throttled"] and not math.isnan(verdict["message_rate"])
-    return f"{round(verdict['message_rate'], 1):g} Hz" if known else ""
+def message_rate(estimate: CapacityEstimate) -> str:
+    rate_hz = estimate.throttled_rate
+    return "" if math.isnan(rate_hz) else f"{round(rate_hz, 1):g} Hz"
 
 
-def question(verdicts: pd.DataFrame) -> str:
+def at_rate(text: str, estimate: CapacityEstimate) -> str:
+    return text if math.isnan(estimate.throttled_rate) else f"{text} at {message_rate(estimate)}"
+
+
+def cause(estimate: CapacityEstimate) -> str:
+    """What gave out first, as it reads in a sentence."""
+    blamed = estimate.gave_out_first
+    return f"the {blamed}" if blamed in _WITH_ARTICLE else blamed or ""
+
+
+def losses(estimate: CapacityEstimate) -> str:
+    shares = estimate.losses.items()
+    return ", ".join(f"{name} {share:.1%}" for name, share in shares if share >= _NOTABLE_LOSS)
+
+
+def question(estimates: Estimates) -> str:
     """Such as `most vehicles at which 90% of messages within 300 m are verified within 100 ms`."""
-    first = verdicts.iloc[0].to_dict()
-    if headline(first) == "vehicles":
-        return f"most vehicles at which {criterion(verdicts)}"
-    ways = {"lowest" if helps else "highest" for helps in verdicts["higher_helps"]}
-    return f"{' or '.join(sorted(ways))} {first['over']} at which {criterion(verdicts)}"
+    if estimates[0].is_in_vehicles:
+        return f"most vehicles at which {criterion(estimates)}"
+    ways = {"lowest" if each.increasing else "highest" for each in estimates}
+    return f"{' or '.join(sorted(ways))} {estimates[0].over} at which {criterion(estimates)}"
 
 
-def heading(verdicts: pd.DataFrame) -> str:
-    first = verdicts.iloc[0].to_dict()
-    return f"{'Vehicles' if headline(first) == 'vehicles' else first['over']} (95%)"
+def heading(estimate: CapacityEstimate) -> str:
+    return f"{'Vehicles' if estimate.is_in_vehicles else estimate.over} (95%)"
 
 
-def marks_explained(verdicts: pd.DataFrame) -> list[str]:
-    rough, unsteady = verdicts["rough"].any(), verdicts["steady"].eq(False).any()
-    drifting = any(map(is_drifting, verdicts.to_dict("records")))
-    notes = {ROUGH_NOTE: rough, DRIFTING_NOTE if drifting else UNSTEADY_NOTE: unsteady}
-    return [note for note, used in notes.items() if used]
-
-
-def criterion(verdicts: pd.DataFrame, confirmed: bool = False) -> str:
+def criterion(estimates: Estimates, confirmed: bool = False) -> str:
     """Such as `90% of messages within 300 m are verified within 100 ms`."""
-    share, range_m = _shared(verdicts, "target"), _shared(verdicts, "range")
-    return " ".join(
-        [
-            "the target share" if share is None else percent(share),
-            "of messages within",
-            "range" if range_m is None else f"{number(range_m)} m",
-            "are proof against a quantum attacker" if confirmed else "are verified",
-            deadline(verdicts, confirmed),
-        ]
+    share, range_m = shared(estimates, "verdict.target"), shared(estimates, "verdict.range")
+    return spaced(
+        "the target share" if share is None else percent(share),
+        "of messages within",
+        "range" if range_m is None else f"{number(range_m)} m",
+        "are proof against a quantum attacker" if confirmed else "are verified",
+        deadline(estimates, confirmed),
     )
 
 
-def deadline(verdicts: pd.DataFrame, confirmed: bool) -> str:
-    limit_s = _shared(verdicts, "confirm_deadline" if confirmed else "deadline")
+def deadline(estimates: Estimates, confirmed: bool) -> str:
+    limit_s = shared(estimates, "verdict.confirm_deadline" if confirmed else "verdict.deadline")
     return "in time" if limit_s is None else f"within {number(limit_s * 1000)} ms"
 
 
-def _shared(verdicts: pd.DataFrame, key: str) -> float | None:
-    values = verdicts[f"verdict.{key}"].unique()
-    return float(values[0]) if len(values) == 1 else None
+def shared(estimates: Estimates, key: str) -> float | None:
+    """The value of a numeric setting, if all have the same one."""
+    first, *others = {each.series.settings.get(key) for each in estimates}
+    return None if others or first is None else float(first)
 
 
-def _rounded(value: float, scale: str) -> str:
-    if scale == "value":
-        return number(value)
-    return f"{value:.0f}" if value >= 10 else f"{round(value, 1):g}"
+def _vehicles(count: float) -> str:
+    return f"{count:.0f}" if count >= 10 else f"{round(count, 1):g}"

@@ -32,7 +32,6 @@ from pqv2x.results.maps import StoredMap, read_map, write_map
 from pqv2x.results.paths import remove_paths, without_paths
 from pqv2x.results.reading import load_map
 from pqv2x.results.record import RunRecord, write_runs_csv
-from pqv2x.results.signatures import Signatures
 from pqv2x.tables import TABLES
 
 _LOCK = ".pqv2x-lock"
@@ -146,10 +145,6 @@ class ResultFolder:
             write_map(draft, name, road_map)
         for folder in (self.root, *self._sharing(staged)):
             link_all({staged.name: staged}, folder / layout.MAPS)
-
-    def store_signatures(self, measured: Signatures) -> None:
-        with replacing(self.path / layout.SIGNATURES) as draft:
-            draft.write_bytes(msgspec.json.format(msgspec.json.encode(measured)))
 
     def draft(self, run: str) -> Path:
         """Where a run writes until it is stored."""

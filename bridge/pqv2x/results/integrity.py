@@ -14,7 +14,7 @@ from pqv2x.errors import InputError
 from pqv2x.results import layout
 from pqv2x.results.files import files_in, sha256
 from pqv2x.results.record import RunRecord
-from pqv2x.results.upgrade import decoding_fault, upgraded
+from pqv2x.results.upgrade import decoding_fault, upgraded, upgraded_manifest
 from pqv2x.tables import TABLES
 
 _MAX_NAMED = 5
@@ -50,7 +50,7 @@ def read_manifest(folder: Path | str) -> dict[str, Any]:
     If the manifest is lost, this warns and gives one that lists the runs that are there.
     """
     try:
-        return stored_manifest(Path(folder))
+        return upgraded_manifest(stored_manifest(Path(folder)))
     except LostManifestError as error:
         origin = _runs_without_manifest(Path(folder))[1]
         warnings.warn(f"{error} Reading {origin}. Repeating the run restores it.", stacklevel=1)

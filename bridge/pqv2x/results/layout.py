@@ -14,6 +14,7 @@ MANIFEST = "manifest.json"
 RUNS_CSV = "runs.csv"
 RECORD = "run.json"
 REPORT = "report.html"
+ANALYSIS = "analysis.json"
 VERDICT_CSV = "verdict.csv"
 SIGNATURES = "signatures.json"
 FIGURES = "figures"
@@ -48,7 +49,7 @@ def summaries(folder: Path) -> list[str]:
     """The files that describe the folder's experiment, as far as their names tell."""
     exported = (RUNS_CSV, EXPORT_LEDGER, *(f"{table}.csv" for table in TABLES))
     paths = [
-        *(folder / name for name in (MANIFEST, RUNS_CSV, REPORT, VERDICT_CSV, SIGNATURES)),
+        *(folder / n for n in (MANIFEST, RUNS_CSV, REPORT, ANALYSIS, VERDICT_CSV, SIGNATURES)),
         *(table_file(folder, table) for table in TABLES),
         *(folder / CSV / name for name in exported),
         *(folder / FIGURES / FIGURE_INDEX, *indexed_figures(folder)),

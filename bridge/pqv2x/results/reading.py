@@ -15,7 +15,13 @@ from pqv2x.results.integrity import DamageError, finished_records, read_manifest
 from pqv2x.results.layout import EXPORT_LEDGER, map_file, run_folder, table_file
 from pqv2x.results.maps import StoredMap, read_map
 from pqv2x.results.parquet import read_batches, read_whole, schema
-from pqv2x.results.record import RunRecord, column_names, spreadsheet_text, write_runs_csv
+from pqv2x.results.record import (
+    JUDGED_COLUMNS,
+    RunRecord,
+    column_names,
+    spreadsheet_text,
+    write_runs_csv,
+)
 from pqv2x.results.upgrade import without_stored_paths
 from pqv2x.tables import SUMMARY_COLUMNS, TABLES
 
@@ -52,7 +58,7 @@ def _runs_frame(records: Sequence[RunRecord]) -> DataFrame:
 
     runs = pd.DataFrame([record.row() for record in records], columns=column_names(records))
     # A measure that applies to no run is still a column of numbers.
-    numeric = [column.name for column in SUMMARY_COLUMNS if column.type in (int, float)]
+    numeric = [c.name for c in SUMMARY_COLUMNS + JUDGED_COLUMNS if c.type in (int, float)]
     runs = runs.astype({name: float for name in numeric if runs[name].dtype == object})
     return runs.copy()  # `astype` leaves a block for each column, which is slow to use
 

@@ -11,6 +11,17 @@ from pqv2x.results.layout import FORMAT_VERSION
 from pqv2x.settings import Accident, Rsu, RunSettings
 from pqv2x.tables import SUMMARY_COLUMNS, Cell, Column, Summary
 
+LEAST_CAM_RATE_HZ = 1  # ETSI EN 302 637-2, 6.1.3: T_GenCamMax
+
+JUDGED_COLUMNS = (
+    Column(
+        "not_withheld_share",
+        float,
+        "the share made of the one CAM a second that is owed; empty without congestion control",
+    ),
+    Column("judged_verified_pdr", float, "`verified_pdr` times that: a capacity is judged on it"),
+    Column("judged_confirmed_pdr", float, "the same for `confirmed_pdr` and quantum-safe capacity"),
+)
 SCENARIO_COLUMNS = (
     Column("obstacles", int, "buildings that attenuated the radio"),
     Column("notes", str, "what was assumed or changed to run the scenario, joined by ` | `"),
@@ -37,7 +48,22 @@ class RunRecord(msgspec.Struct, frozen=True):
     def row(self) -> dict[str, Cell]:
         measured = dict.fromkeys(column.name for column in SUMMARY_COLUMNS) | self.summary
         scenario: dict[str, Cell] = {"obstacles": self.obstacles, "notes": " | ".join(self.notes)}
-        return {"run": self.run} | self.settings | measured | scenario
+        row = {"run": self.run} | self.settings | measured
+        return row | _judged(row) | scenario
+
+
+def _judged(row: Mapping[str, Any]) -> Summary:
+    """Delivery with withheld CAMs counted as lost, or a fleet would do best by falling silent."""
+    gated = row.get("radio.congestion_control") in ("reactive", "adaptive")
+    throttled = gated or row.get("radio.duty_limit") or row.get("sidelink.rate_control")
+    made_hz, asked_hz, share = row["message_rate"], row.get("protocol.rate"), 1.0
+    if throttled and made_hz is not None:
+        fixed_hz = asked_hz if isinstance(asked_hz, int | float) else LEAST_CAM_RATE_HZ
+        share = min(share, made_hz / min(LEAST_CAM_RATE_HZ, fixed_hz))
+    return {"not_withheld_share": share if throttled else None} | {
+        f"judged_{name}": None if row[name] is None else row[name] * share
+        for name in ("verified_pdr", "confirmed_pdr")
+    }
 
 
 def dotted(settings: RunSettings) -> dict[str, Cell]:
@@ -65,7 +91,7 @@ def column_names(records: Iterable[RunRecord]) -> list[str]:
     for record in records:
         keys |= dict.fromkeys(record.settings)
         measures |= dict.fromkeys(record.summary)
-    return ["run", *keys, *measures, *(column.name for column in SCENARIO_COLUMNS)]
+    return ["run", *keys, *measures, *(column.name for column in JUDGED_COLUMNS + SCENARIO_COLUMNS)]
 
 
 def write_runs_csv(path: Path, records: Sequence[RunRecord]) -> None:

@@ -1,12 +1,15 @@
 """All that reading a folder from an earlier release needs. Stored files are never rewritten.
 
 9778ca7 stored no checksums, `protocol_family` or `failed_waiting_share`. Both it and a10b8b7
-stored warnings and notes only as sentences, and files by their absolute paths.
+stored warnings and notes only as sentences, a claim only as a label, files by their absolute paths,
+and no `paper` in the manifest.
 """
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import pyarrow as pa
@@ -19,6 +22,32 @@ from pqv2x.tables import Cell
 
 _SENTENCE_BREAK = re.compile(r"(?<=\.) (?=[A-Z\d])")
 _NUMBER = re.compile(r"(?<!\S)((?:0|[1-9]\d{0,2}(?:,\d{3})*)(?:\.\d+)?)(?= )")
+_CLAIMS = {
+    "nothing": re.compile("legacy senders accepted"),
+    "confirmed": re.compile("quantum-safe once confirmed"),
+    "certificates": re.compile("quantum-safe certificates"),
+    "accepted": re.compile(
+        r"^(?![^;]*classical)[^;]*(?<!not )quantum.(safe|secure|resistant|proof)", re.I
+    ),
+}
+_PAPERS = dict.fromkeys(("paper", "paper-omnetpp"), "goncalves-leithardt") | {
+    "zks-paper": "zks-pqc"
+}
+
+
+def upgraded_manifest(manifest: dict[str, Any]) -> dict[str, Any]:
+    if "paper" not in manifest:
+        # A user's file of a preset's name is among the inputs, and a preset is not.
+        name, inputs = manifest["experiment"], manifest.get("inputs", ())
+        is_own = any(Path(file).name.partition(".")[0] == name for file in inputs)
+        manifest["paper"] = None if is_own else _PAPERS.get(name)
+    with suppress(KeyError, TypeError, AttributeError):  # no search, or one that is damaged
+        for series in manifest["search"]["series"]:
+            series.setdefault("assumption_id", series.get("assumption", ""))
+            notes = {m: text for m, text in series.pop("notes", {}).items() if text}
+            old = {m: [{"code": OLD_NOTE, "values": {"text": text}}] for m, text in notes.items()}
+            series.setdefault("notices", old)
+    return manifest
 
 
 def upgraded(record: RunRecord) -> RunRecord:
@@ -28,6 +57,10 @@ def upgraded(record: RunRecord) -> RunRecord:
         summary["protocol_family"] = record.settings.get("protocol.name")
     if summary.get("failed_waiting_share") is None and summary.get("pdr") is not None:
         summary["failed_waiting_share"] = 0.0  # no scheme held a message back
+    if summary.get("quantum_claim") is None:
+        label = str(summary.get("security_label"))
+        claims = (claim for claim, words in _CLAIMS.items() if words.search(label))
+        summary["quantum_claim"] = next(claims, "nothing")
     if summary.get("notices") is None:
         warnings = filter(None, _SENTENCE_BREAK.split(str(summary.get("warnings") or "")))
         notices = [_from_sentence(OLD_WARNING, sentence) for sentence in warnings]

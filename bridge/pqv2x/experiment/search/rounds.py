@@ -8,30 +8,27 @@ from typing import Any
 
 import msgspec
 
+from pqv2x.analysis.grouping import MIN_SEEDS, SearchedSeries, SearchRecord, StudyNotice
+from pqv2x.analysis.measures import JUDGED, VERIFIED
+from pqv2x.analysis.naming import DENSITY_KEYS
 from pqv2x.errors import InputError
 from pqv2x.experiment import schema
 from pqv2x.experiment.plan import Job, Plan
-from pqv2x.experiment.search import assumptions
-from pqv2x.experiment.search.ladder import Ladder
+from pqv2x.experiment.search.grid import SearchGrid
 from pqv2x.experiment.search.series import Series, density_key, expand
 from pqv2x.experiment.search.strategy import Request, Sample, Search
 from pqv2x.experiment.sources import Experiment
 from pqv2x.experiment.sweep import OpenSweep, SweepOptions, SweepResult, open_sweep
-from pqv2x.report import write_verdict
-from pqv2x.report.crossing import share_not_withheld
-from pqv2x.report.measures import CONFIRMED, VERIFIED
-from pqv2x.report.search_record import (
-    DENSITY_KEYS,
-    FIRM_SEEDS,
-    MANIFEST_KEY,
-    SearchedSeries,
-    SearchRecord,
-)
 from pqv2x.results import RunRecord, dotted
 from pqv2x.results.integrity import whole_record
+from pqv2x.settings import RunSettings
+from pqv2x.settings.traffic import MAX_VEHICLES
+from pqv2x.tables import Cell
 
 MOST_SEEDS = 1000
-_MEASURES = (VERIFIED.column, CONFIRMED.column)
+_UNFINISHED = StudyNotice("unfinished")
+_LONGER_ROAD = 3
+_PATH_LOSSES = {"free-space": "free-space", "two-ray": "two-ray", "winner-b1": "WINNER+ B1"}
 # For any other key, the search looks both ways.
 _HIGHER_HELPS = {"device.speed": True, "device.cores": True} | dict.fromkeys(
     (*DENSITY_KEYS, "traffic.equipped", "security.pqc_share", "device.cost_factor"), False
@@ -50,22 +47,24 @@ class SearchOptions:
 class _Searching:
     series: Series
     search: Search
-    assumption: str = ""
+    assumption: tuple[str, str] = ("", "")
+    """Its name and its id."""
     varies: int | None = None
     jobs: dict[float, list[Job]] = field(default_factory=dict)
     """Each value's runs, at its longest warm-up."""
-    unfinished: str = "The search did not finish: repeat the command."
+    stopped: StudyNotice | None = _UNFINISHED
+    """Why the search has no answer; None once it has."""
 
     def __post_init__(self) -> None:
         self.steps = self.search.steps()
         self.requests: list[Request] = next(self.steps)
 
     def record(self) -> SearchedSeries:
-        remarks = [*self.series.remarks, self.unfinished]
-        notes = {m: " ".join(filter(None, [*remarks, self.search.notes.get(m)])) for m in _MEASURES}
+        shared = [*self.series.notices, self.stopped]
+        notices = {m: list(filter(None, [*shared, self.search.notices.get(m)])) for m in JUDGED}
         runs = [job.run for value in sorted(self.jobs) for job in self.jobs[value]]
-        rising = bool(self.search.rising)
-        return SearchedSeries(runs, self.series.given, rising, notes, self.assumption, self.varies)
+        given, increasing = self.series.given, bool(self.search.increasing)
+        return SearchedSeries(runs, given, increasing, notices, *self.assumption, self.varies)
 
 
 def search(
@@ -89,23 +88,20 @@ def search(
             searches += [
                 varied
                 for index, given in enumerate(searches)
-                if not given.unfinished
+                if not given.stopped
                 for varied in _varied(given, index, rounds.estimated_costs(given), options)
             ]
             rounds.finish_all()
         rounds.write_manifest()
-        result = opened.finish(rounds.failures)
-        if not sweep_options.report:
-            write_verdict(opened.folder.path)
-        return result
+        return opened.finish(rounds.failures)
 
 
 def _check(options: SearchOptions, over: str, starts: Plan) -> None:
     if not 0.01 <= options.width <= 1:
         raise InputError(f"--width is a share from 0.01 to 1, such as 0.1, not {options.width:g}.")
-    if not FIRM_SEEDS <= options.max_seeds <= MOST_SEEDS:
+    if not MIN_SEEDS <= options.max_seeds <= MOST_SEEDS:
         raise InputError(
-            f"--max-seeds must be between {FIRM_SEEDS} and {MOST_SEEDS}, not {options.max_seeds}."
+            f"--max-seeds must be between {MIN_SEEDS} and {MOST_SEEDS}, not {options.max_seeds}."
         )
     scales_a_cost = [bool(job.settings.device.cost) for job in starts.jobs]
     if options.sensitivity and any(scales_a_cost):
@@ -121,7 +117,7 @@ def _strategy(series: Series, options: SearchOptions) -> Search:
             f"--set {series.over}=NUMBER."
         )
     return Search(
-        Ladder.around(series.over, first),
+        SearchGrid.around(series.over, first),
         first,
         series.first.settings.verdict.target,
         options.width,
@@ -138,21 +134,48 @@ def _varied(
     over, answer = given.series.over, given.search.capacity
     if answer is None:
         return
-    at_answer = given.series.with_settings({over: given.search.ladder.nearest(answer, 1)})
-    channels = assumptions.of_channel(at_answer.first.settings)
-    for name, settings in (*assumptions.of_costs(estimated), *channels):
+    at_answer = given.series.with_settings({over: given.search.grid.nearest(answer, 1)})
+    for name, settings in _assumptions(at_answer.first.settings, estimated):
         if over in settings and over != "traffic.vehicles":
             continue
         try:
             series = at_answer.with_settings(settings)
         except InputError as error:  # this engine or radio has no such model
-            remarks = [*given.series.remarks, f"Not repeated with {name}: {error}"]
-            given.series = replace(given.series, remarks=remarks)
+            skipped = StudyNotice("not-repeated", {"assumption": name, "error": str(error)})
+            given.series = replace(given.series, notices=[*given.series.notices, skipped])
             continue
         label = f"{given.series.first.label}, with {name}"
-        series = replace(series, first=replace(series.first, label=label), remarks=())
-        strategy = replace(_strategy(series, options), rising=given.search.rising, near_first=True)
-        yield _Searching(series, strategy, name, index)
+        series = replace(series, first=replace(series.first, label=label), notices=())
+        strategy = replace(
+            _strategy(series, options), increasing=given.search.increasing, near_first=True
+        )
+        # The vehicles that a longer road starts with differ from scheme to scheme.
+        changed = (f"{key}={value}" for key, value in settings.items() if key != "traffic.vehicles")
+        yield _Searching(series, strategy, (name, ", ".join(changed)), index)
+
+
+def _assumptions(given: RunSettings, estimated: set[str]) -> Iterator[tuple[str, dict[str, Cell]]]:
+    """What `--sensitivity` varies: a name that reads after "with", and the settings to change."""
+    for cost in sorted(estimated):
+        for change, factor in (("halved", 0.5), ("doubled", 2.0)):
+            yield (
+                f"the cost of {cost} {change}",
+                {"device.cost": cost, "device.cost_factor": factor},
+            )
+    for model, name in _PATH_LOSSES.items():
+        if model != given.radio.path_loss:
+            yield f"{name} path loss", {"radio.path_loss": model}
+    if given.radio.fading == "none":
+        yield "Nakagami fading", {"radio.fading": "nakagami"}
+    else:
+        yield "no fading", {"radio.fading": "none"}
+    # On a short road every sender senses nearly every other, so few are hidden.
+    if (length_m := given.traffic.length) and (vehicles := given.traffic.vehicles):
+        longer: dict[str, Cell] = {
+            "traffic.length": _LONGER_ROAD * length_m,
+            "traffic.vehicles": min(_LONGER_ROAD * vehicles, MAX_VEHICLES),
+        }
+        yield f"{_LONGER_ROAD * length_m / 1000:g} km of road", longer
 
 
 class _Rounds:
@@ -189,7 +212,7 @@ class _Rounds:
         settings = [dotted(job.settings) for job in jobs.values()]
         swept = [key for key in settings[0] if len({each.get(key) for each in settings}) > 1]
         plan = replace(self._starts, jobs=list(jobs.values()), swept=swept)
-        self._sweep.begin(plan, **{MANIFEST_KEY: msgspec.to_builtins(record)})
+        self._sweep.begin(plan, search=msgspec.to_builtins(record))
 
     def _perform(self, jobs: Sequence[Job]) -> None:
         new = {job.run: job for job in jobs if job.run not in self._asked}
@@ -208,7 +231,7 @@ class _Rounds:
     def _answer(self, each: _Searching) -> None:
         asked, each.requests = [each.jobs[request.value] for request in each.requests], []
         if any(job.run in self.failures for jobs in asked for job in jobs):
-            each.unfinished = "The search stopped early, as a run failed."
+            each.stopped = StudyNotice("run-failed")
             return
         try:
             samples = [
@@ -216,14 +239,12 @@ class _Rounds:
             ]
             each.requests = each.steps.send(samples)
         except StopIteration:
-            each.unfinished = ""
+            each.stopped = None
 
 
 def _sample(record: RunRecord, over: str) -> Sample:
     row = record.row()
-    shares = {m: math.nan if row[m] is None else float(row[m] or 0) for m in _MEASURES}
-    made = share_not_withheld(row)
-    judged = {measure: share * made for measure, share in shares.items()}
+    judged = {m: math.nan if row[c] is None else float(row[c] or 0) for m, c in JUDGED.items()}
     vehicles = float(row["vehicles"] or 0) if over == "traffic.scale" else math.nan
     waits = float(row["failed_waiting_share"] or 0) > 1 / 2 and not judged[VERIFIED.column]
     return Sample(judged, row["steady"] is False, vehicles, waits and over in DENSITY_KEYS)

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Self
 
 from pqv2x import traffic
+from pqv2x.analysis.grouping import StudyNotice
 from pqv2x.errors import InputError
 from pqv2x.experiment.checks import idle_settings
 from pqv2x.experiment.matrix import Axis, Matrix
 from pqv2x.experiment.plan import Job, Plan, make_plan
-from pqv2x.experiment.search.ladder import check_key
+from pqv2x.experiment.search.grid import check_key
 from pqv2x.experiment.search.strategy import Request
 from pqv2x.experiment.sources import Experiment
 from pqv2x.experiment.spelling import key_and_field
@@ -44,7 +45,7 @@ class Series:
     seeds: Sequence[int]
     first: Job
     """Its run at the first value and seed, as the user gave it."""
-    remarks: Sequence[str] = ()
+    notices: Sequence[StudyNotice] = ()
     """What the search chose in the user's place."""
 
     @property
@@ -110,7 +111,7 @@ def expand(experiment: Experiment, over: str, plugins: Sequence[Path]) -> tuple[
     check_key(spelt)
     planned = {job.run: job for job in whole.jobs}
     found: dict[str, Series] = {}
-    for (case, remarks), start in zip(cases, starts, strict=True):
+    for (case, notices), start in zip(cases, starts, strict=True):
         seeds = [int(seed or 0) for seed in case.get("seed", start["seed"]).values]
         for values in itertools.product(*(axis.values for axis in start.values())):
             one = {
@@ -122,7 +123,7 @@ def expand(experiment: Experiment, over: str, plugins: Sequence[Path]) -> tuple[
             if why := idle_settings(first.settings).get(spelt):
                 raise InputError(f"There is nothing to search: {why}")
             rest = {key: axis for key, axis in one.items() if key not in ("seed", over)}
-            series = Series(experiment, plugins, spelt, rest, seeds, first, remarks)
+            series = Series(experiment, plugins, spelt, rest, seeds, first, notices)
             series = (
                 _with_window(series) if first.settings.scenario not in traffic.BUILT_IN else series
             )
@@ -134,9 +135,9 @@ def expand(experiment: Experiment, over: str, plugins: Sequence[Path]) -> tuple[
     return list(found.values()), whole
 
 
-def _without_densities(case: Matrix, over: str) -> tuple[Matrix, list[str]]:
+def _without_densities(case: Matrix, over: str) -> tuple[Matrix, list[StudyNotice]]:
     """A list of values for the searched key only says where to start."""
-    case, remarks = dict(case), []
+    case, notices = dict(case), []
     if over in case:
         numbers = [value for value in case[over].values if isinstance(value, int | float)]
         middle = statistics.median_low(numbers) if numbers else case[over].values[0]
@@ -145,10 +146,8 @@ def _without_densities(case: Matrix, over: str) -> tuple[Matrix, list[str]]:
     if over == "traffic.scale" and len(hours := case.get("traffic.begin", Axis((), "")).values) > 1:
         latest = max(hours, key=lambda begin_s: float(begin_s or 0))
         case["traffic.begin"] = case["traffic.begin"]._replace(values=(latest,))
-        remarks.append(
-            f"Density came from traffic.scale, at the latest traffic.begin, {latest:g} s."
-        )
-    return case, remarks
+        notices.append(StudyNotice("latest-begin", {"begin_s": latest}))
+    return case, notices
 
 
 def _with_window(series: Series) -> Series:
@@ -163,9 +162,9 @@ def _with_window(series: Series) -> Series:
     if "traffic.begin" in series.case or series.over == "traffic.begin":
         return series.with_settings(window)
     begin_s = round((settings.traffic.begin or 0) + step_s * round(own_s / 2 / step_s), 3)
-    remark = f"Runs began at {begin_s:g} s: set traffic.begin to a time when the roads have filled."
+    notice = StudyNotice("late-window", {"begin_s": begin_s})
     moved = series.with_settings(window | {"traffic.begin": begin_s})
-    return replace(moved, remarks=[*series.remarks, remark])
+    return replace(moved, notices=[*series.notices, notice])
 
 
 def _check_protocol(settings: RunSettings) -> None:

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pqv2x.experiment.search.ladder import LEAP, Ladder
-from pqv2x.report.crossing import CLIFF, crossing, interval
-from pqv2x.report.measures import CONFIRMED, VERIFIED
-from pqv2x.report.search_record import FIRM_SEEDS
-from pqv2x.report.statistics import half_width
+from pqv2x.analysis.capacity import CLIFF, crossing, interval
+from pqv2x.analysis.grouping import MIN_SEEDS, StudyNotice
+from pqv2x.analysis.measures import CONFIRMED, VERIFIED
+from pqv2x.analysis.statistics import half_width
+from pqv2x.experiment.search.grid import LEAP, SearchGrid
 
 MAX_LENGTHENINGS = 3
 _MOST_UNSTEADY = 1 / 3  # of a value's runs; fewer are left to the report to mention
@@ -66,29 +66,31 @@ class Point:
 
 @dataclass
 class Search:
-    ladder: Ladder
+    grid: SearchGrid
     first: float
     target: float
     width: float
     max_seeds: int
-    rising: bool | None
-    """Whether delivery rises with the key; None until that is found out."""
+    increasing: bool | None
+    """Whether delivery increases with the key; None until that is found out."""
     can_run: Callable[[float], bool] = lambda _: True
     near_first: bool = False
     """Whether the capacity is expected next to `first`, so that it starts with short strides."""
     points: dict[float, Point] = field(default_factory=dict)
-    notes: dict[str, str] = field(default_factory=dict)
+    notices: dict[str, StudyNotice] = field(default_factory=dict)
     capacity: float | None = None
     """For the first measure that it searched, once it is known."""
 
     def steps(self) -> Steps:
         """Yields each round's requests, and is sent their samples."""
-        self._stride = self.ladder.stride_for(self.width)
-        yield from self._measure({self.ladder.nearest(self.first, self._stride): 1})
-        if self.rising is None:
+        self._stride = self.grid.stride_for(self.width)
+        yield from self._measure({self.grid.nearest(self.first, self._stride): 1})
+        if self.increasing is None:
             yield from self._find_direction()
         [start, *_] = self.points.values()
-        measures = [VERIFIED.column] * (not start.samples[0].verifies_late) + [CONFIRMED.column]
+        measures = [VERIFIED.column, CONFIRMED.column]
+        if start.samples[0].verifies_late:
+            measures.remove(VERIFIED.column)
         self._leading = measures[0]
         for measure in measures:
             is_zero = [not point.delivery(measure)[0] > 0 for point in self.points.values()]
@@ -118,14 +120,14 @@ class Search:
         return not self.points[value].delivery(measure)[0] < self.target
 
     def _beyond(self, value: float, upward: bool, stride: int) -> float | None:
-        """The next rung that can run: at this stride, or else as far as a shorter one goes."""
+        """The next value that can run: at this stride, or else as far as a shorter one goes."""
         if upward and self._are_roads_full(value):
-            self.notes[VERIFIED.column] = "The roads are full: more demand adds few vehicles."
+            self.notices[VERIFIED.column] = StudyNotice("roads-full")
             return None
         while stride >= self._stride:
-            rung = self.ladder.beyond(value, upward, stride)
-            if rung is not None and self.can_run(rung):
-                return rung
+            point = self.grid.beyond(value, upward, stride)
+            if point is not None and self.can_run(point):
+                return point
             stride //= 2
         return None
 
@@ -145,11 +147,11 @@ class Search:
                 break
             yield from self._measure(dict.fromkeys(further, 1))
         lowest, highest = (self.points[pick(self.points)] for pick in (min, max))
-        self.rising = highest.delivery(VERIFIED.column)[0] > lowest.delivery(VERIFIED.column)[0]
+        self.increasing = highest.delivery(VERIFIED.column)[0] > lowest.delivery(VERIFIED.column)[0]
 
     def _sides(self, measure: str) -> tuple[float | None, float | None]:
         """The hardest value that met the target, and the next one tried."""
-        values = sorted(self.points, reverse=bool(self.rising))
+        values = sorted(self.points, reverse=bool(self.increasing))
         met = max((n for n, value in enumerate(values) if self._meets(value, measure)), default=-1)
         return values[met] if met >= 0 else None, values[met + 1] if met + 1 < len(values) else None
 
@@ -160,36 +162,36 @@ class Search:
             stride = min(self._stride << leaps, LEAP) if self.near_first else LEAP
             value = None
             if met is not None and missed is not None:
-                value = self.ladder.between(met, missed, self._stride)
+                value = self.grid.between(met, missed, self._stride)
             elif met is not None:
-                value = self._beyond(met, not self.rising, stride)
+                value = self._beyond(met, not self.increasing, stride)
             elif missed is not None:
-                value = self._beyond(missed, bool(self.rising), stride)
+                value = self._beyond(missed, bool(self.increasing), stride)
             if value is None:
                 break
             yield from self._measure({value: 1})
         sides = [value for value in (met, missed) if value is not None]
-        if wanted := {value: FIRM_SEEDS for value in sides if self._seeds(value) < FIRM_SEEDS}:
+        if wanted := {value: MIN_SEEDS for value in sides if self._seeds(value) < MIN_SEEDS}:
             yield from self._measure(wanted)
 
     def _seeds(self, value: float | None) -> int:
         return len(self.points[value].samples) if value in self.points else 0
 
     def _to_narrow(self, measure: str) -> dict[float, int]:
-        """The seeds that each value needs next; none once the verdict is as good as it gets."""
-        firm = {
+        """The seeds that each value needs next; none once the estimate is as good as it gets."""
+        enough_seeds = {
             value: delivery
-            for value in sorted(self.points, reverse=bool(self.rising))
-            if self._seeds(value) >= FIRM_SEEDS
+            for value in sorted(self.points, reverse=bool(self.increasing))
+            if self._seeds(value) >= MIN_SEEDS
             if not math.isnan((delivery := self.points[value].delivery(measure))[1])
         }
-        if not firm:
+        if not enough_seeds:
             return {}
-        values, (means, margins) = list(firm), np.array(list(firm.values())).T
+        values, (means, margins) = list(enough_seeds), np.array(list(enough_seeds.values())).T
         found = crossing(np.array(values), means, self.target)
         easier, harder = interval(np.array(values), means - margins, means + margins, self.target)
         if measure == self._leading:
-            self.capacity = found.density
+            self.capacity = found.level
 
         miss = len(values) if found.first_miss is None else found.first_miss
         sides = values[max(miss - 1, 0) : miss + 1]
@@ -197,19 +199,22 @@ class Search:
         if len(sides) == 2:
             # A straight line is a poor guide across a cliff.
             is_cliff = means[miss - 1] - means[miss] > CLIFF
-            new.append(self.ladder.between(sides[0], sides[1], 1 if is_cliff else self._stride))
-        if easier is None:
-            new.append(self._beyond(values[0], bool(self.rising), self._stride))
-        if harder is None:
-            new.append(self._beyond(values[-1], not self.rising, self._stride))
-        new = [value for value in new if value is not None and self._seeds(value) < FIRM_SEEDS]
+            new.append(self.grid.between(sides[0], sides[1], 1 if is_cliff else self._stride))
+        if math.isnan(easier):
+            new.append(self._beyond(values[0], bool(self.increasing), self._stride))
+        if math.isnan(harder):
+            new.append(self._beyond(values[-1], not self.increasing, self._stride))
+        new = [value for value in new if value is not None and self._seeds(value) < MIN_SEEDS]
 
-        ends = (values[0] if easier is None else easier, values[-1] if harder is None else harder)
-        width = self.ladder.share_of(abs(ends[1] - ends[0]), found.density)
+        ends = (
+            values[0] if math.isnan(easier) else easier,
+            values[-1] if math.isnan(harder) else harder,
+        )
+        width = self.grid.share_of(abs(ends[1] - ends[0]), found.level)
         # More seeds may close an open end, so add no new values while the interval is wide.
         is_wide = width > self.width and len(sides) == 2
         if new and (not is_wide or min(sides) < (new[0] or 0) < max(sides)):
-            return {value: FIRM_SEEDS for value in new if value is not None}
+            return {value: MIN_SEEDS for value in new if value is not None}
         if self.points[sides[0]].is_unsteady:
             return {}
         if width <= self.width:
@@ -217,13 +222,12 @@ class Search:
         if wanted := self._more_seeds(values, sides, ends):
             return wanted
         if not new:
-            self.notes[measure] = (
-                f"After {self.max_seeds} seeds, the interval is still wider than {self.width:.0%}."
-            )
-        return {value: FIRM_SEEDS for value in new if value is not None}
+            asked = {"seeds": self.max_seeds, "width": self.width}
+            self.notices[measure] = StudyNotice("too-few-seeds", asked)
+        return {value: MIN_SEEDS for value in new if value is not None}
 
     def _to_confirm(self, sides: list[float]) -> dict[float, int]:
-        least = min(_CAREFUL_SEEDS, self.max_seeds) if self.width < _ROUGH_WIDTH else FIRM_SEEDS
+        least = min(_CAREFUL_SEEDS, self.max_seeds) if self.width < _ROUGH_WIDTH else MIN_SEEDS
         return {value: least for value in sides if self._seeds(value) < least}
 
     def _more_seeds(

@@ -1,31 +1,32 @@
-"""What reached whom: by density, by distance, and what became of the rest."""
+"""What reached whom, where, and what became of the rest; and what an attacker achieved."""
 
 from collections.abc import Iterator
 
-import numpy as np
-import pandas as pd
-
-from pqv2x.report import curves
-from pqv2x.report import measures as m
-from pqv2x.report.chapters import selection
-from pqv2x.report.chapters.means import means_exhibit, over_sweep
+from pqv2x.analysis import breakdowns
+from pqv2x.analysis import measures as m
+from pqv2x.analysis.breakdowns import BAND_M, BY_DISTANCE
+from pqv2x.analysis.measures import Measure
+from pqv2x.analysis.study import Study
+from pqv2x.report.chapters.means import curves, looks, means, one_scheme_for_all
 from pqv2x.report.charts import style
 from pqv2x.report.charts.lines import Abscissa, lines
+from pqv2x.report.charts.maps import cell_size_m, failure_maps
 from pqv2x.report.charts.rows import stacks
-from pqv2x.report.exhibit import Exhibit, measures_grid
-from pqv2x.report.likeness import one_scheme_for_all
-from pqv2x.report.measures import Measure
-from pqv2x.report.statistics import over_seeds
-from pqv2x.report.study import Study
+from pqv2x.report.exhibit import (
+    Exhibit,
+    at_typical_density,
+    measures_grid,
+    pairs_note,
+    seeds_note,
+    typical,
+)
+from pqv2x.report.wording import number
+from pqv2x.results import load_map
 
-BAND_M = 25
+MAX_SCENARIOS = 3
+LEAST_PAIRS = 50  # with fewer, a cell's share is mostly chance
 _MAX_LOSS_CURVES = 3
 
-_BY_DISTANCE = (
-    Measure("received", m.PDR.title, m.SHARE),
-    Measure("verified", m.VERIFIED.title, m.SHARE),
-    Measure("confirmed", m.CONFIRMED.title, m.SHARE),
-)
 _OUTCOMES = {
     m.VERIFIED: style.BLUE,
     Measure("failed_sender_share", "Sender's processor", m.SHARE): style.PURPLE,
@@ -36,37 +37,39 @@ _OUTCOMES = {
     Measure("failed_check_share", "Rejected or unreadable", m.SHARE): style.INK,
 }
 _WAITING = Measure("failed_waiting_share", "Waiting for its key", m.SHARE)
+_CHANNEL_NOTE = (
+    "Channel busy (CBR) is a share of all station-seconds, own sending included. Collisions are "
+    "receptions that only interference spoiled, over those plus the frames decoded."
+)
 
 
 def overall(study: Study) -> Iterator[Exhibit]:
-    pairs = selection.pairs_note(study)
-    delivery, caption = [m.PDR, m.VERIFIED, m.CONFIRMED], pairs
+    delivery, caption = [m.PDR, m.VERIFIED, m.CONFIRMED], pairs_note(study)
     if study.can_be_throttled:
         delivery.append(m.MESSAGE_RATE)
         caption += " A message that congestion control held back is in no pair, so mind the rate."
-    yield means_exhibit(study, "delivery", "Delivery", caption, delivery)
+    yield means(study, "delivery", "Delivery", caption, delivery)
     mixed = study.where(study.configurations["security.pqc_share"] < 1)
     if not mixed.runs.empty:
         apart = [
             Measure("verified_pdr_pqc", "Verified by PQC receivers", m.SHARE),
             Measure("verified_pdr_legacy", "Verified by legacy receivers", m.SHARE),
         ]
-        yield means_exhibit(mixed, "mixed-fleet", "Delivery in mixed fleets", pairs, apart)
+        yield means(mixed, "mixed-fleet", "Delivery in mixed fleets", pairs_note(study), apart)
 
-    outcomes = _OUTCOMES
-    if (study.runs[_WAITING.column].astype(float) > 0).any():
-        outcomes = _OUTCOMES | {_WAITING: style.GREEN}
-    rows = study.identified(over_seeds(study.runs, list(outcomes)))
-    shown = selection.at_typical_density(study, rows)
-    caption = f"Each pair has one outcome; a late message counts where it waited longest. {pairs}"
-    if sweep := curves.numeric_sweep(study):
+    outcomes = _OUTCOMES | ({_WAITING: style.GREEN} if study.runs[_WAITING.column].any() else {})
+    rows = study.over_seeds(list(outcomes))
+    shown = at_typical_density(study, rows)
+    caption = "Each pair has one outcome; a late message counts where it waited longest. "
+    caption += pairs_note(study)
+    if study.sweep:
         peaks = rows.groupby("measure")["mean"].max()
         losses = [each for each in outcomes if each != m.VERIFIED and peaks[each.column] > 0]
         losses.sort(key=lambda each: -peaks[each.column])
-        chart = over_sweep(sweep, rows, losses[:_MAX_LOSS_CURVES])
-        caption += " The figure has the largest losses." * bool(chart)
+        if chart := curves(study, rows, losses[:_MAX_LOSS_CURVES]):
+            caption += " The figure has the largest losses."
     else:
-        chart = stacks(shown, list(outcomes), list(outcomes.values()), "Share of pairs (%)")
+        chart = stacks(shown, outcomes, "Share of pairs (%)")
     grid = measures_grid(shown, list(outcomes))
     yield Exhibit("outcomes", "What became of each message", caption, rows, chart, grid)
 
@@ -78,84 +81,101 @@ def freshness(study: Study) -> Iterator[Exhibit]:
         "age is that of the newest, over time. All three suffer when a fleet sends less."
     )
     shown = [m.AWARENESS, m.GAP, m.INFORMATION_AGE]
-    yield means_exhibit(study, "freshness", "Awareness, gap and age", caption, shown)
+    yield means(study, "freshness", "Awareness, gap and age", caption, shown)
 
 
-def load(study: Study) -> Iterator[Exhibit]:
-    caption = (
-        "Channel busy is a share of all station-seconds, own sending included. Collisions are "
-        "receptions that only interference spoiled, over those plus the frames decoded."
-    )
-    yield means_exhibit(study, "channel", "Channel load", caption, [m.CBR, m.COLLISIONS])
-    caption = (
-        "Load is the work that processors accepted, over their core-seconds; it passes 100% if "
-        "their queues outlast the run. A hardware unit has its own queue and load. Drops are jobs "
-        "that a full processor queue refused; unsent messages were refused by the sender's "
-        "processor or MAC queue. Both are counts in a run, over all stations."
-    )
-    shown = [
-        m.PROCESSOR_LOAD,
-        *([m.ACCELERATOR_LOAD] if (study.runs[m.ACCELERATOR_LOAD.column] > 0).any() else []),
-        Measure("processor_drops", "Jobs dropped", m.COUNT),
-        Measure("messages_unsent", "Messages unsent", m.COUNT),
-    ]
-    yield means_exhibit(study, "processor", "Processor load and drops", caption, shown)
+def channel(study: Study) -> Iterator[Exhibit]:
+    if study.protocols == ["awareness"]:
+        yield means(study, "channel", "Channel load", _CHANNEL_NOTE, [m.CBR, m.COLLISIONS])
+    else:
+        caption = f"{_CHANNEL_NOTE} Received is the PDR. {pairs_note(study)}"
+        yield means(study, "channel", "Channel and delivery", caption, [m.CBR, m.PDR, m.COLLISIONS])
 
 
 def by_distance(study: Study) -> Iterator[Exhibit]:
-    rows = _distance_rows(study)
+    rows = breakdowns.by_distance(study)
     if rows.empty:
         return
-    shown = selection.at_typical_density(study, rows)
+    shown = at_typical_density(study, rows.assign(centre=rows["distance"] + BAND_M / 2))
     if (shown["receivers"] == "legacy").any():
         kind = shown["receivers"].map({"pqc": "PQC", "legacy": "legacy"})
         shown = shown.assign(panel=shown["panel"] + ", " + kind + " receivers")
-    shown = shown.assign(centre=shown["distance"] + BAND_M / 2)
-    axis, names = Abscissa("centre", "Distance (m)"), selection.line_names(study)
-    periodic = study.protocols == ["awareness"]
     caption = (
         f"In bands of {BAND_M} m, as shares of honest messages times intended receivers, those "
-        f"behind buildings included. A band without pairs is blank. {selection.seeds_note(study)}"
+        f"behind buildings included. A band without pairs is blank. {seeds_note(study)}"
     )
-    delay = rows["measure"] == m.LATENCY.column
-    if periodic:
-        chart = lines(shown, axis, _BY_DISTANCE, names)
-    else:
-        received = shown[shown["measure"] == _BY_DISTANCE[0].column]
-        received, note = one_scheme_for_all(received, ["receivers", "distance"])
-        chart, caption = lines(received, axis, _BY_DISTANCE[:1], names), caption + note
+    if study.protocols != ["awareness"]:
+        received = shown[shown["measure"] == "received"]
+        shown, note = one_scheme_for_all(received, ["receivers", "distance"])
+        caption += note
+    axis, delay = Abscissa("centre", "Distance (m)"), rows["measure"] == m.LATENCY.column
+    chart = lines(shown, axis, BY_DISTANCE, looks(study))
     yield Exhibit("delivery-by-distance", "Delivery by distance", caption, rows[~delay], chart)
-    if periodic and (chart := lines(shown, axis, [m.LATENCY], names)):
-        caption = (
-            f"From making a message to accepting it, in bands of {BAND_M} m. Only accepted "
-            f"messages count, and a band without any is blank. {selection.seeds_note(study)}"
+    caption = (
+        f"From making a message to accepting it, in bands of {BAND_M} m. Only accepted "
+        f"messages count, and a band without any is blank. {seeds_note(study)}"
+    )
+    chart = lines(shown, axis, [m.LATENCY], looks(study))
+    yield Exhibit("delay-by-distance", "Delay by distance", caption, rows[delay], chart)
+
+
+def where_delivery_fails(study: Study) -> Iterator[Exhibit]:
+    scenarios = typical(study).runs.groupby(["scenario", "traffic.length"], dropna=False)
+    for index, (_, runs) in enumerate(list(scenarios)[:MAX_SCENARIOS], start=1):
+        road_map = load_map(study.folder, runs["run"].iloc[0])
+        cell_m = cell_size_m(road_map)
+        cells = breakdowns.by_place(
+            study.only(runs["configuration"]), [*road_map.bounds[:2]], cell_m
         )
-        yield Exhibit("delay-by-distance", "Delay by distance", caption, rows[delay], chart)
+        if cells.empty or cells["offered"].max() < LEAST_PAIRS:
+            continue
+        caption = (
+            "The share of pairs that were not verified in time, by where the receiver was, in "
+            f"cells of {number(cell_m)} m with seeds pooled. A cell with under {LEAST_PAIRS} pairs "
+            "is blank. The CSV file gives each cell's south-west corner in SUMO's coordinates."
+        )
+        shown = at_typical_density(study, cells[cells["offered"] >= LEAST_PAIRS])
+        chart = failure_maps(road_map, shown, cell_m)
+        yield Exhibit(f"failure-map-{index}", "Where delivery fails", caption, cells, chart)
 
 
-def _distance_rows(study: Study) -> pd.DataFrame:
-    counts = ["offered", *(measure.column for measure in _BY_DISTANCE)]
-    columns = ["receivers", "distance", *counts, m.LATENCY.column]
-    bands = pd.concat(
-        study.table(run, "delivery", columns).assign(configuration=configuration)
-        for run, configuration, _ in study.each_run()
+def exchanges(study: Study) -> Iterator[Exhibit]:
+    if keyed := study.protocols == ["key-exchange"]:
+        share = Measure("handshake_share", "Completed of those possible", m.SHARE)
+        caption = (
+            "Distinct pairs of key owner and replier in a run. A handshake is possible if the "
+            "replier heard the key, and completed if both ended with the same secret."
+        )
+        shown = [m.HANDSHAKES, m.HANDSHAKES_POSSIBLE, share]
+        yield means(study, "handshakes", "Handshakes", caption, shown)
+    counts = [m.ALERTS_ACCEPTED, m.ALERTS_REJECTED, m.LANE_CHANGES]
+    if study.runs[[measure.column for measure in counts]].any(axis=None):
+        caption = (
+            "Counts in a run. An alert is accepted once a station; rejections include the unsigned "
+            "alert where one is sent. Lane changes are those seen in SUMO."
+        )
+        alerts = means(study, "alerts", "Alerts and lane changes", caption, counts)
+        if keyed:
+            alerts = alerts._replace(chart=None, caption=f"{caption} {seeds_note(study)}")
+        yield alerts
+
+
+def forgeries(study: Study) -> Iterator[Exhibit]:
+    shown = [
+        Measure("forgeries_received", "Received", m.COUNT),
+        Measure("forgeries_delivered", "Passed on at once", m.COUNT),
+        m.FORGERIES._replace(title="Finally trusted"),
+    ]
+    caption = (
+        "The attacker's messages in a run, summed over receivers. A scheme that confirms late can "
+        "pass a forgery on at once, and never trust it."
     )
-    bands = bands[bands["offered"] > 0].reset_index(drop=True)
-    if bands.empty:
-        return bands
-    for measure in _BY_DISTANCE:
-        bands[measure.column] = bands[measure.column] / bands["offered"]
-    by = ["configuration", "receivers", "distance"]
-    every_band = (
-        bands[by[:2]]
-        .drop_duplicates()
-        .merge(pd.DataFrame({"distance": _band_edges(bands["distance"].max())}), how="cross")
-    )
-    bands = every_band.merge(bands, how="left")
-    rows = over_seeds(bands, [*_BY_DISTANCE, m.LATENCY], by)
-    pairs = bands.groupby(by)["offered"].sum().astype(int).rename("pairs")
-    return study.identified(rows.join(pairs, on=by))
+    if not study.attacked().runs.empty:
+        yield means(study.attacked(), "forgeries", "Forgeries under attack", caption, shown)
 
 
-def _band_edges(last_m: float) -> np.ndarray:
-    return np.arange(0, last_m + 1, BAND_M, dtype=float)
+def own_columns(study: Study) -> Iterator[Exhibit]:
+    if shown := study.plugin_measures:
+        meanings = study.manifest["plugin_columns"]
+        caption = " ".join(f"{each.column}: {meanings[each.column]}." for each in shown)
+        yield means(study, "own-columns", "The protocol's own results", caption, shown)

@@ -1,56 +1,85 @@
-"""The exhibit that most chapters use: columns of runs.csv, as means over seeds."""
+"""Columns of runs.csv as means over seeds, and as differences from the classical baseline."""
 
+from collections.abc import Iterator, Mapping, Sequence
+
+import msgspec
 import pandas as pd
 
-from pqv2x.report import curves
-from pqv2x.report import measures as m
-from pqv2x.report.chapters import selection
-from pqv2x.report.charts import style
-from pqv2x.report.charts.lines import lines
+from pqv2x.analysis import measures as m
+from pqv2x.analysis.comparison import COMPARED, Comparison
+from pqv2x.analysis.measures import Measure
+from pqv2x.analysis.naming import listed
+from pqv2x.analysis.statistics import are_alike
+from pqv2x.analysis.study import SWEPT, Study
+from pqv2x.report.charts.lines import Abscissa, lines
 from pqv2x.report.charts.rows import dots
-from pqv2x.report.exhibit import Chart, Exhibit, measures_grid
-from pqv2x.report.likeness import are_alike, one_scheme_for_all
-from pqv2x.report.measures import Measure
-from pqv2x.report.statistics import over_seeds
-from pqv2x.report.study import Study
+from pqv2x.report.exhibit import (
+    Chart,
+    Exhibit,
+    arranged,
+    at_typical_density,
+    measures_grid,
+    seeds_note,
+)
+
+_LOG_ABOVE_RATIO = 20
+_HAVE_A_TARGET = (*m.JUDGED, "verified_pdr_pqc", "verified_pdr_legacy")
 
 
-def means_exhibit(
-    study: Study, name: str, title: str, caption: str, shown: list[Measure]
-) -> Exhibit:
+def means(study: Study, name: str, title: str, caption: str, shown: list[Measure]) -> Exhibit:
     """As lines over density or another numeric key if one was swept, and as dots if not."""
-    rows = study.identified(over_seeds(study.runs, shown))
-    targets = study.configurations["verdict.target"].unique()
-    judged = (m.VERIFIED.column, m.CONFIRMED.column, "verified_pdr_pqc", "verified_pdr_legacy")
-    rules = dict.fromkeys(judged, targets[0]) if len(targets) == 1 else {}
-    has_rule = any(measure.column in rules for measure in shown)
-    chart, note = None, " The dotted line is the target." * has_rule
-    if study.has_density_sweep:
-        axis, names = selection.density_axis(study), selection.line_names(study)
-        chart = lines(style.arranged(rows), axis, shown, names, rules)
-        title += f" by {study.searched_key or 'density'}"
-    elif sweep := curves.numeric_sweep(study):
-        chart = over_sweep(sweep, rows, shown, rules)
-        title += f" by {sweep.key}"
+    rows, chart = study.over_seeds(shown), None
+    if study.has_density_sweep or study.sweep:
+        target, *others = study.configurations["verdict.target"].unique()
+        judged = [] if others else [each.column for each in shown if each.column in _HAVE_A_TARGET]
+        chart = curves(study, rows, shown, dict.fromkeys(judged, target))
+        title += f" by {study.sweep.key if study.sweep else study.searched_key or 'density'}"
+        if judged:
+            caption += " The dotted line is the target."
     elif len(study.configurations) > 1:
         chart, note = _dots_that_differ(study, rows, shown)
-    else:
-        note = ""
-    caption = f"{caption}{note} {selection.seeds_note(study)}"
+        caption += note
+    caption = f"{caption} {seeds_note(study)}"
     return Exhibit(name, title, caption, rows, chart, measures_grid(rows, shown))
 
 
-def over_sweep(
-    sweep: curves.Sweep,
+def curves(
+    study: Study,
     rows: pd.DataFrame,
-    shown: list[Measure],
-    targets: dict[str, float] | None = None,
+    shown: Sequence[Measure],
+    targets: Mapping[str, float] | None = None,
 ) -> Chart | None:
-    """Curves over the swept key. Each `kind` of message has its own, if `rows` have several."""
-    points = style.arranged(sweep.along(rows))
-    if "kind" in points and points["kind"].nunique() > 1:
-        points["line"] += ": " + points["kind"]
-    return lines(points, selection.sweep_axis(sweep), shown, targets=targets)
+    """Over the swept key, or else density. Each `kind` of message in `rows` has its own curve."""
+    configurations = study.configurations
+    if study.sweep:
+        rows, values = arranged(study.sweep.along(rows)), study.sweep.points[SWEPT]
+        axis = Abscissa(SWEPT, study.sweep.key, from_zero=False)
+    else:
+        rows, values = arranged(rows), configurations["density"]
+        counted = (configurations["vehicles"] != configurations["traffic.vehicles"]).any()
+        title = study.searched_key or ("Mean vehicles with a radio" if counted else "Vehicles")
+        axis = Abscissa("density", title)
+    if study.sweep or study.searched_key:
+        axis = axis._replace(logarithmic=0 < _LOG_ABOVE_RATIO * values.min() < values.max())
+    if "kind" in rows and rows["kind"].nunique() > 1:
+        rows = rows.assign(
+            line=rows["line"] + ": " + rows["kind"], look=rows["look"] + rows["kind"]
+        )
+    return lines(rows, axis, shown, () if study.sweep else looks(study), targets)
+
+
+def looks(study: Study) -> list[str]:
+    return list(arranged(study.configurations)["look"].unique())
+
+
+def one_scheme_for_all(rows: pd.DataFrame, by: list[str]) -> tuple[pd.DataFrame, str]:
+    """Only the first scheme's rows and a sentence on that, if the others would repeat them."""
+    own = rows[rows["scheme_id"] == rows["scheme_id"].iloc[0]]
+    covers_all = set(own["conditions_id"]) == set(rows["conditions_id"])
+    if len(own) < len(rows) and covers_all and are_alike(rows, ["conditions_id", *by]):
+        name = own["scheme"].iloc[0]
+        return own, f" The schemes do not differ here, so the figure shows only {name}."
+    return rows, ""
 
 
 def _dots_that_differ(
@@ -59,16 +88,37 @@ def _dots_that_differ(
     """The chart without what would only repeat itself, and a sentence on what that was."""
     if rows["mean"].isna().all():
         return None, ""
-    level = [each for each in shown if _is_level(rows[rows["measure"] == each.column])]
-    rows = rows[~rows["measure"].isin([each.column for each in level])]
+    level = rows.groupby("measure").filter(
+        lambda own: own["mean"].count() > 1 and are_alike(own, ["measure"])
+    )
+    rows = rows.drop(level.index)
     if rows["mean"].isna().all():
         return None, " There is no figure, as it would show no difference."
     rows, note = one_scheme_for_all(rows, ["measure"])
-    if level:
-        titles = m.listed([f"“{each.title}”" for each in level])
-        note += f" The figure leaves out {titles}, which would show no difference."
-    return dots(selection.at_typical_density(study, rows), shown), note
+    if titles := [f"“{each.title}”" for each in shown if each.column in set(level["measure"])]:
+        note += f" The figure leaves out {listed(titles)}, which would show no difference."
+    return dots(at_typical_density(study, rows), shown), note
 
 
-def _is_level(rows: pd.DataFrame) -> bool:
-    return rows["mean"].count() > 1 and are_alike(rows, ["measure"])
+def against_baseline(study: Study, comparisons: list[Comparison]) -> Iterator[Exhibit]:
+    own = [each for each in comparisons if each.configuration in study.configurations.index]
+    if not own:
+        return
+    rows = study.identified(pd.DataFrame(map(msgspec.structs.asdict, own)))
+    rows["baseline"] = rows["baseline"].map(study.configurations["scheme"])
+    compared = [measure.as_difference() for measure in COMPARED[study.protocols[0]]]
+    caption = (
+        f"Each scheme minus its baseline ({listed(rows['baseline'])}), under the same seed, "
+        f"density and conditions. Points are percentage points. {seeds_note(study)}"
+    )
+    paired = study.only(rows["configuration"])
+    if paired.has_density_sweep or study.sweep:
+        chart = curves(study, rows, compared)
+    else:
+        changes = rows.dropna(subset="mean").groupby("measure")["mean"].any()
+        moved = [each for each in compared if changes.get(each.column, True)]
+        chart = dots(at_typical_density(paired, rows), moved)
+        if level := [f"“{each.title}”" for each in compared if each not in moved]:
+            caption += f" Left out, as 0 throughout: {listed(level)}."
+    title = "Difference from " + ("ECDH" if study.protocols == ["key-exchange"] else "ECDSA")
+    yield Exhibit("against-classical", title, caption, rows, chart, measures_grid(rows, compared))

@@ -1,17 +1,15 @@
-"""What was run: the scenarios' maps, the settings, and the run to replay."""
+"""What was run: the scenarios' maps, the settings, and the run to animate."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from pqv2x.report import naming
-from pqv2x.report.chapters import selection
-from pqv2x.report.charts.maps import extent, scenario_map
-from pqv2x.report.exhibit import Exhibit, Grid
-from pqv2x.report.measures import listed, number
-from pqv2x.report.outlines import Outlines
-from pqv2x.report.study import Study
-from pqv2x.results import load_map
+from pqv2x.analysis import naming
+from pqv2x.analysis.study import Study
+from pqv2x.report.charts.maps import Outlines, extent, scenario_map
+from pqv2x.report.exhibit import Exhibit, Grid, typical
+from pqv2x.report.wording import number
+from pqv2x.results import load_map, run_batches, run_table
 
 MAX_MAPS = 6
 _FIXED = {"rsu": "Roadside unit", "attacker": "Attacker"}
@@ -43,8 +41,8 @@ def maps(study: Study) -> Iterator[Exhibit]:
         yield Exhibit(f"map-{index}", title, caption, data, scenario_map(road_map, places))
 
 
-def run_to_replay(study: Study) -> str:
-    runs = selection.typical(study).runs
+def run_to_animate(study: Study) -> str:
+    runs = typical(study).runs
     return str(runs["run"][_liveliest(runs)])
 
 
@@ -61,35 +59,27 @@ def settings_grids(study: Study) -> tuple[Grid, Grid]:
     """The settings that differ between runs, and those that do not."""
     keys = ["seed", *naming.setting_keys(study.runs)]
     values = {key: [naming.setting_text(v) for v in study.runs[key].unique()] for key in keys}
-    differing = [[key, listed(texts, 16)] for key, texts in values.items() if len(texts) > 1]
+    differing = [[key, naming.listed(texts, 16)] for key, texts in values.items() if len(texts) > 1]
     constant = [[key, texts[0]] for key, texts in values.items() if len(texts) == 1]
     return Grid(["Setting", "Values"], differing), Grid(["Setting", "Value"], constant)
 
 
 def _liveliest(runs: pd.DataFrame) -> int:
     """The index of a run with the most to see: an attack, lane changes, and many vehicles."""
-    interest = pd.DataFrame(
-        {
-            "attack": runs["attack.kind"] != "none",
-            "lane_changes": runs["lane_changes"] > 0,
-            "vehicles": runs["vehicles"],
-        }
-    )
-    return int(
-        interest.sort_values(list(interest.columns), ascending=False, kind="stable").index[0]
-    )
+    attacked, swerved = runs["attack.kind"] != "none", runs["lane_changes"] > 0
+    return int(max(runs.index, key=lambda n: (attacked[n], swerved[n], runs["vehicles"][n])))
 
 
 def _places(study: Study, run: str) -> pd.DataFrame:
     """Where the fixed stations stood, and where vehicles crashed."""
-    stations = study.table(run, "stations", ["station", "role"])
+    stations = run_table(study.folder, run, "stations", ["station", "role"])
     marked = [(row[0], _FIXED[row[1]], 0.0) for row in stations.to_numpy() if row[1] in _FIXED]
-    for batch in study.batches(run, "events", ["station", "event", "time"]):
+    for batch in run_batches(study.folder, run, "events", ["station", "event", "time"]):
         crashes = batch[batch["event"] == "crashed"].to_numpy()
         marked += [(station, "Accident", time) for station, _, time in crashes]
     wanted = pd.DataFrame(marked, columns=["station", "what", "since"]).astype({"station": int})
     places = [pd.DataFrame(columns=["station", "what", "since", "time", "x", "y"])]
-    for batch in study.batches(run, "samples", ["time", "station", "x", "y"]):
+    for batch in run_batches(study.folder, run, "samples", ["time", "station", "x", "y"]):
         seen = wanted.merge(batch)
         places.append(seen[seen["time"] >= seen["since"]].drop_duplicates(list(wanted.columns)))
     found = pd.concat(places).drop_duplicates(list(wanted.columns))

@@ -1,130 +1,225 @@
-"""The capacity of each scheme, and whom each protects against."""
+"""The opening figure, each scheme's capacity, what that depends on, and whom a scheme resists."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
+from pqv2x.analysis import Analysis
+from pqv2x.analysis import measures as m
+from pqv2x.analysis.breakdowns import EXCHANGE
+from pqv2x.analysis.capacity import CapacityEstimate, Status
+from pqv2x.analysis.comparison import Order, Standings
+from pqv2x.analysis.study import Study
 from pqv2x.errors import InputError
 from pqv2x.report import wording
-from pqv2x.report.charts import style
-from pqv2x.report.charts.ranking import ranking
-from pqv2x.report.charts.rows import dots
-from pqv2x.report.crossing import Status
-from pqv2x.report.exhibit import Exhibit, Grid
-from pqv2x.report.measures import CONFIRMED, VERIFIED, Measure, Unit, number, percent
-from pqv2x.report.study import Study
-from pqv2x.report.wording import Verdict
-from pqv2x.security import scheme_label
+from pqv2x.report.answer import sensitivity_subject
+from pqv2x.report.caveats import note
+from pqv2x.report.chapters.costs import EXCHANGE_PARTS
+from pqv2x.report.chapters.means import means
+from pqv2x.report.charts.ranking import placed, ranking
+from pqv2x.report.charts.rows import dots, stacks
+from pqv2x.report.exchanges import with_earlier_names
+from pqv2x.report.exhibit import Exhibit, Grid, measures_grid, pairs_note
+from pqv2x.report.files import verdict_table
+from pqv2x.report.wording import number, percent, spaced
+from pqv2x.security.scheme_set import run_label
+from pqv2x.settings.stations import SecuritySettings
 
 
-def capacity(verdicts: pd.DataFrame) -> Iterator[Exhibit]:
-    if verdicts.empty or not verdicts["densities_tried"].max() > 1:
-        return
-    # Conditions that ran at one density have no capacity to draw.
-    swept = verdicts.groupby("conditions")["densities_tried"].transform("max") > 1
-    if wording.headline(verdicts.iloc[0].to_dict()) == "value":
-        yield _thresholds(verdicts)
-        return
+def opening(analysis: Analysis) -> Iterator[Exhibit]:
+    """The one figure that shows the study's answer."""
+    study, medians = analysis.study, analysis.median_exchanges
+    if any(each.is_swept for each in analysis.standings):
+        yield _ranking(analysis) if analysis.capacities[0].is_in_vehicles else _thresholds(analysis)
+    elif "awareness" in study.protocols:
+        part, shown = study.of_protocol("awareness"), [m.VERIFIED, m.CONFIRMED]
+        if len(part.configurations) > 1:
+            yield means(part, "answer", "Delivery in time", pairs_note(part), shown)
+    elif len(study.protocols) == 1 and study.sweep:
+        outcome = m.HANDSHAKES if study.protocols == ["key-exchange"] else m.ALERTS_ACCEPTED
+        caption = "Latency is over the exchanges that completed."
+        shown = [m.MEDIAN_LATENCY, m.LATENCY, outcome]
+        yield means(study, "answer", "Latency and outcome", caption, shown)
+    elif not medians.empty:
+        parts = medians["configuration"].map(study.configurations["scheme_parts"])
+        title = medians["protocol_family"].map(wording.PROTOCOL_TITLES)
+        rows = medians.assign(
+            panel=title + ": " + medians["conditions"], line=parts.map(with_earlier_names)
+        )
+        caption = (
+            "Each run's median handshake or accepted alert, split into its parts, as a mean over "
+            "seeds. Relayed alerts count, and those sealed with an agreed key do not. The "
+            "conditions are the busiest that the most schemes share; the chapters below have the "
+            "others."
+        )
+        chart = stacks(rows, EXCHANGE_PARTS, EXCHANGE.heading)
+        grid = measures_grid(medians, [EXCHANGE, *EXCHANGE_PARTS])
+        yield Exhibit("answer", "What each algorithm costs", caption, medians, chart, grid)
+
+
+def _ranking(analysis: Analysis) -> Exhibit:
+    estimates = analysis.capacities
     caption = (
-        f"Capacity is the highest density at which {wording.criterion(verdicts)}, on a straight "
+        f"Capacity is the highest density at which {wording.criterion(estimates)}, on a straight "
         "line between the densities tried either side. Beside each bar is what gave out first. "
-        f"Quantum-safe capacity asks that {wording.criterion(verdicts, confirmed=True)}. "
+        f"Quantum-safe capacity asks that {wording.criterion(estimates, confirmed=True)}. "
         "≥ marks a scheme that met the target at the highest density tried, and < one that missed "
         "it at the lowest. ~ marks a rough value: delivery collapses between two densities that "
         "are far apart. * marks one that rests on runs that were not steady. Where congestion "
         "control can lower the message rate, the rate at that density is beside the bar. "
         "Intervals are over seeds, and do not cover the interpolation's error."
     )
-    chart = ranking(verdicts[swept])
-    yield Exhibit("ranking", "Schemes by capacity and security", caption, verdicts, chart)
+    # Conditions that ran at one density have no capacity to draw.
+    chart = ranking([each for each in analysis.standings if each.is_swept])
+    data = verdict_table(estimates, analysis.study)
+    return Exhibit("ranking", "Schemes by capacity and security", caption, data, chart)
 
 
-def _thresholds(verdicts: pd.DataFrame) -> Exhibit:
-    key = verdicts["over"].iloc[0]
-    found = verdicts[verdicts["status"] == Status.INTERPOLATED]
-    marks = found["steady"].eq(False).map({True: wording.UNSTEADY_MARK, False: ""})
-    rows = found.rename(columns={"value": "mean", "value_low": "low", "value_high": "high"})
-    rows = style.arranged(rows)
-    shown = [
-        Measure(m.column, f"{key}: {m.title.lower()}", Unit("", "")) for m in (VERIFIED, CONFIRMED)
-    ]
-    caption = (
-        f"The {wording.question(verdicts)}, with its 95% interval. A scheme that met or missed the "
-        f"target at every value is only in the table. {' '.join(wording.marks_explained(verdicts))}"
+def _thresholds(analysis: Analysis) -> Exhibit:
+    estimates, key = analysis.capacities, analysis.capacities[0].over
+    found = [each for each in estimates if each.status == Status.INTERPOLATED]
+    rows = placed(found).assign(measure=[each.measure for each in found])
+    rows[["mean", "low", "high"]] = pd.DataFrame(
+        [(each.value.value, each.value.low, each.value.high) for each in found], columns=range(3)
     )
-    chart = dots(rows.assign(line=rows["line"] + marks), shown)
-    return Exhibit("ranking", f"Schemes by {key}", caption, verdicts, chart)
-
-
-def verdict_grids(verdicts: pd.DataFrame) -> Iterator[tuple[str, Grid]]:
-    """A table for each set of conditions, without the columns that it would leave empty."""
-    for conditions, rows in verdicts.groupby("conditions", sort=False):
-        cells = _swept if rows["densities_tried"].max() > 1 else _at_one_density
-        lines = pd.DataFrame(
-            {"Scheme and security": f"{pair[0]['scheme']}\n{pair[0]['security_label']}"}
-            | cells(*pair)
-            for pair in wording.ranked(rows)
-        )
-        lines = lines.loc[:, (lines != "").any()]
-        yield str(conditions), Grid(list(lines.columns), lines.to_numpy().tolist())
-
-
-def _swept(verified: Verdict, confirmed: Verdict) -> dict[str, str]:
-    met, missed = number(verified["last_met"]), number(verified["first_missed"])
-    cause = verified["gave_out_first"] or ("nothing yet" if met else "")
-    evidence = [
-        met and f"Met the target at {met}.",
-        missed and f"Losses at {missed}: {verified['losses']}.",
-        verified["note"],
+    rows["line"] = [line + wording.mark(e) for line, e in zip(rows["line"], found, strict=True)]
+    shown = [
+        m.Measure(each.column, f"{key}: {each.title.lower()}", m.Unit("", ""))
+        for each in (m.VERIFIED, m.CONFIRMED)
     ]
-    answer = wording.capacity_with_interval(verified) or verified["status"]
-    if wording.headline(verified) == "value":
-        cells = {f"{verified['over']} (95%)": answer, "Vehicles": number(verified["vehicles"])}
+    caption = spaced(
+        f"The {wording.question(estimates)}, with its 95% interval. A scheme that met or missed "
+        "the target at every value is only in the table.",
+        *wording.marks_explained(estimates),
+    )
+    data = verdict_table(estimates, analysis.study)
+    return Exhibit("ranking", f"Schemes by {key}", caption, data, dots(rows, shown))
+
+
+def verdict_grid(standings: Standings, study: Study) -> Grid:
+    """Without the columns that it would leave empty."""
+    cells = _swept if standings.is_swept else _at_one_density
+    lines = pd.DataFrame(
+        {"Scheme and security": f"{verified.series.scheme}\n{verified.series.security_label}"}
+        | cells(verified, confirmed, note(verified, study))
+        for verified, confirmed in standings.pairs
+    )
+    lines = lines.loc[:, (lines != "").any()]
+    return Grid(list(lines.columns), lines.to_numpy().tolist())
+
+
+def _swept(verified: CapacityEstimate, confirmed: CapacityEstimate, note: str) -> dict[str, str]:
+    cells = {wording.heading(verified): wording.capacity_with_interval(verified) or verified.status}
+    if not verified.is_in_vehicles:
+        cells["Vehicles"] = number(verified.vehicles.value)
     else:
-        cells = {
-            "Vehicles (95%)": answer,
-            "Per km": wording.capacity(verified, "per_km"),
-            "Neighbours": wording.capacity(verified, "neighbours"),
-        }
-        if verified["over"] not in ("", "traffic.vehicles"):
-            cells[verified["over"]] = wording.capacity(verified, "value")
+        cells["Per km"] = wording.capacity(verified, verified.per_km)
+        cells["Neighbours"] = wording.capacity(verified, verified.neighbours)
+        if verified.over not in ("", "traffic.vehicles"):
+            cells[verified.over] = wording.capacity(verified, verified.value)
+    cause, evidence = "", []
+    if verified.is_met:
+        cause, evidence = "nothing yet", [f"Met the target at {number(verified.last_met)}."]
+    if verified.gave_out_first:
+        cause = verified.gave_out_first
+        evidence.append(f"Losses at {number(verified.first_missed)}: {wording.losses(verified)}.")
     return cells | {
         "CAM rate": wording.message_rate(verified),
-        "Neighbours known": percent(verified["awareness"]),
+        "Neighbours known": percent(verified.awareness),
         "Quantum-safe": wording.capacity_with_interval(confirmed),
-        "Gave out first": f"{cause}\n{' '.join(filter(None, evidence))}",
+        "Gave out first": f"{cause}\n{spaced(*evidence, note)}",
     }
 
 
-def _at_one_density(verified: Verdict, confirmed: Verdict) -> dict[str, str]:
-    outcome = "met" if wording.carried(verified) else "missed"
-    outcome = outcome if verified["densities_tried"] == 1 else verified["status"]
+def _at_one_density(
+    verified: CapacityEstimate, confirmed: CapacityEstimate, note: str
+) -> dict[str, str]:
+    outcome = "met" if verified.is_met else "missed"
+    outcome = outcome if verified.densities_tried else verified.status
     return {
-        "Vehicles": number(verified["vehicles"]),
-        "Neighbours": number(verified["neighbours"]),
-        "Verified in time": percent(verified["delivery"]),
+        "Vehicles": number(verified.vehicles.value),
+        "Neighbours": number(verified.neighbours.value),
+        "Verified in time": percent(verified.delivery),
         "CAM rate": wording.message_rate(verified),
-        "Neighbours known": percent(verified["awareness"]),
-        "Quantum-safe in time": percent(confirmed["delivery"]) or wording.capacity(confirmed),
-        "Target": f"{outcome}\n{'. '.join(filter(None, (verified['losses'], verified['note'])))}",
+        "Neighbours known": percent(verified.awareness),
+        "Quantum-safe in time": percent(confirmed.delivery) or wording.capacity(confirmed),
+        "Target": f"{outcome}\n{'. '.join(filter(None, (wording.losses(verified), note)))}",
     }
 
 
 def security_grid(study: Study) -> Grid:
-    names: dict[tuple[str, str], list[str]] = {}
-    distinct = study.configurations.drop_duplicates(["scheme", "security_label"])
-    for row in distinct.to_dict("records"):
-        label = row["security_label"]
-        detail = _detail(row["security.scheme"], label)
-        names.setdefault((label, detail), []).append(row["scheme"])
-    rows = [["; ".join(schemes), label, detail] for (label, detail), schemes in names.items()]
-    return Grid(["Scheme", "Security label", "What it means"], rows)
+    runs = study.runs.drop_duplicates("configuration").set_index("configuration")
+    details = list(
+        map(
+            _detail,
+            runs["security.scheme"],
+            runs["security.pqc_share"].fillna(1),
+            runs["security_label"],
+        )
+    )
+    rows = study.configurations.assign(detail=pd.Series(details, runs.index))
+    names = rows.groupby(["security_label", "detail"], sort=False)["scheme"].unique().map("; ".join)
+    lines = names.reset_index()[["scheme", "security_label", "detail"]].to_numpy().tolist()
+    return Grid(["Scheme", "Security label", "What it means"], lines)
 
 
-def _detail(scheme: str, recorded: str) -> str:
-    """Blank unless the scheme is loaded, and still has the label that the run recorded."""
+def _detail(scheme: str, pqc_share: float, recorded: str) -> str:
+    """The long form of a recorded label. Blank unless the scheme is loaded, and has that label."""
     try:
-        label = scheme_label(scheme)
+        label = run_label(SecuritySettings(scheme=scheme, pqc_share=pqc_share))
     except InputError:
         return ""
-    return label.detail.replace("`", "") if recorded.startswith(label.short) else ""
+    return {label.short: label.detail.replace("`", "")}.get(recorded, "")
+
+
+def sensitivity(analysis: Analysis) -> Iterator[Exhibit]:
+    """The capacities under each assumption, and the rankings that those change."""
+    pairs, changes = [], []
+    for index, table in enumerate(analysis.sensitivities, start=1):
+        first, given = table.estimates[0], table.under[""]
+        titles = table.assumptions | {"": "as given"}
+        lines = [
+            [titles[assumption], *(_under(assumption, row[each], given[each]) for each in given)]
+            for assumption, row in table.under.items()
+        ]
+        caption = spaced(
+            f"{wording.heading(first)} under each assumption. A scheme is not affected by a cost "
+            "that it never pays.",
+            *wording.marks_explained(table.estimates),
+        )
+        data = verdict_table(table.estimates, analysis.whole)
+        data.insert(
+            1, "assumption", [titles[each.series.assumption_id] for each in table.estimates]
+        )
+        grid = Grid(["Assumption", *(e.series.scheme for e in given.values())], lines, len(given))
+        if given:
+            subject = sensitivity_subject(table)
+            yield Exhibit(f"sensitivity-{index}", subject, caption, data, grid=grid)
+        names = {each.series.id: each.series.scheme for each in table.estimates}
+        conditions, delivery = first.series.conditions, wording.DELIVERY_TITLES[first.measure]
+        for assumption in table.under:
+            for pair in table.rankings:
+                cells = [names[pair.first], names[pair.second], titles[assumption]]
+                before, after = pair.orders[""], pair.orders[assumption]
+                pairs.append([conditions, first.measure, *cells, after.value])
+                if after != before:
+                    changes.append([conditions, delivery, *cells, before, after])
+    if analysis.sensitivities:
+        headings = ["Conditions", "Delivery", "Scheme", "Against", "Assumption", "As given", "Then"]
+        changes.sort(key=lambda cells: cells[-1] != Order.BEHIND)
+        grid = Grid(headings, changes or [["None changes.", *[""] * (len(headings) - 1)]])
+        columns = ["conditions", "measure", "first", "second", "assumption", "order"]
+        caption = "The CSV file has every pair of schemes under every assumption."
+        data = pd.DataFrame(pairs, columns=columns)
+        yield Exhibit("rankings", "Rankings that change", caption, data, grid=grid)
+
+
+def _under(assumption_id: str, estimate: CapacityEstimate, given: CapacityEstimate) -> str:
+    if estimate.series.assumption_id != assumption_id:
+        return "not affected"
+    lengths_m = {each.series.settings.get("traffic.length") for each in (estimate, given)}
+    if estimate.is_in_vehicles and len(lengths_m) > 1:
+        return (
+            f"{wording.in_full(estimate)}, or {wording.capacity(estimate, estimate.per_km)} per km"
+        )
+    return wording.in_full(estimate)

@@ -10,9 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter
 
+from pqv2x.analysis.measures import Measure
+from pqv2x.analysis.naming import listed
 from pqv2x.report.charts import style
 from pqv2x.report.exhibit import Chart
-from pqv2x.report.measures import Measure, listed
+from pqv2x.report.wording import spaced
 
 MAX_LINES = 16
 MAX_PANELS = 12
@@ -32,12 +34,12 @@ def lines(
     rows: pd.DataFrame,
     x: Abscissa,
     measures: Sequence[Measure],
-    names: Sequence[str] = (),
+    order: Sequence[str] = (),
     targets: Mapping[str, float] | None = None,
 ) -> Chart | None:
     """Means as lines, and intervals as bands. A missing value leaves a gap.
 
-    `names` fixes the order of the lines' styles, so that a scheme looks alike in every figure.
+    `order` gives each `look` its style, so that a scheme looks alike in every figure.
     `targets` draws a rule across the panels of some measures.
     """
     valued = rows.dropna(subset="mean")
@@ -47,20 +49,15 @@ def lines(
     moving = set(valued.loc[valued["mean"] != 0, "measure"])
     zeros = [f"“{each.title}”" for each in measures if moving and each.column not in moving]
     measures = [each for each in measures if each.column in moving] or measures
-    panels, present = list(valued["panel"].unique()), list(valued["line"].unique())
-    # A line whose name adds its density keeps its scheme's look.
-    known_as = {
-        line: max((n for n in names if f"{line}, ".startswith(f"{n}, ")), key=len, default=line)
-        for line in present
-    }
-    order = list(dict.fromkeys([*names, *known_as.values()]))
+    panels, present = list(valued["panel"].unique()), dict(valued[["line", "look"]].to_numpy())
+    order = list(dict.fromkeys([*order, *present.values()]))
     if len(order) > MAX_LINES:
-        order = list(dict.fromkeys(known_as.values()))[:MAX_LINES]
+        order = list(dict.fromkeys(present.values()))[:MAX_LINES]
     looks = {
         line: _look(index)
-        for index, name in enumerate(order)
+        for index, look in enumerate(order)
         for line in present
-        if known_as[line] == name
+        if present[line] == look
     }
     shown = panels[: MAX_PANELS if len(measures) == 1 else MAX_PANELS // 2]
 
@@ -87,14 +84,14 @@ def lines(
             for name, points in by_cell[panel, measure.column].groupby("line", sort=False):
                 _draw(axes, points.sort_values(x.column), x, measure, looks[str(name)])
     handles = [Line2D([], [], **look) for look in looks.values()]
-    style.add_legend(figure, handles, list(looks), shown)
+    style.add_legend(figure, handles, list(looks), valued["modelled"].any())
     cut = len(shown) < len(panels) or len(looks) < len(present)
     note = (
         f"It shows {len(shown)} of {len(panels)} panels and {len(looks)} of {len(present)} lines; "
         "the CSV file has all."
     )
     zero_note = f"Left out, as 0 throughout: {listed(zeros)}." if zeros else ""
-    return Chart(figure, f"{note * cut} {zero_note}".strip())
+    return Chart(figure, spaced(note if cut else "", zero_note))
 
 
 def _look(index: int) -> dict[str, Any]:
@@ -117,8 +114,8 @@ def _draw(
     mean = points["mean"].to_numpy(float) * measure.unit.scale
     valued = np.pad(~np.isnan(mean), 1)
     alone = valued[1:-1] & ~valued[:-2] & ~valued[2:]
-    spaced = np.arange(len(mean)) % math.ceil(len(mean) / _MAX_MARKERS_A_LINE) == 0
-    axes.plot(along, mean, markevery=(alone | spaced).tolist(), **look)
+    marked = np.arange(len(mean)) % math.ceil(len(mean) / _MAX_MARKERS_A_LINE) == 0
+    axes.plot(along, mean, markevery=(alone | marked).tolist(), **look)
     if "low" in points and points["low"].notna().any():
         low, high = (points[end].to_numpy(float) * measure.unit.scale for end in ("low", "high"))
         axes.fill_between(along, low, high, color=look["color"], alpha=0.15, linewidth=0)
@@ -137,7 +134,7 @@ def _scale(axes: Axes, valued: pd.DataFrame, x: Abscissa, measure: Measure) -> N
     else:
         least, most = (0 if x.from_zero else along.min()), along.max()
         margin = 0.04 * (most - least or 1)
-        axes.set_xlim(least - margin * (not x.from_zero), most + margin)
+        axes.set_xlim(0 if x.from_zero else least - margin, most + margin)
         axes.xaxis.set_major_locator(style.round_ticks(5, whole=most - least > 5))
 
     means, title = points["mean"] * measure.unit.scale, measure.heading

@@ -1,7 +1,8 @@
 """A scenario's map, with its roadside units and accidents, or shaded by where delivery fails."""
 
 import math
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,11 @@ from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.path import Path
+from numpy.typing import NDArray
 
+from pqv2x.analysis.statistics import Floats
 from pqv2x.report.charts import style
 from pqv2x.report.exhibit import Chart
-from pqv2x.report.outlines import Outlines
 from pqv2x.results import StoredMap
 
 MAX_FAILURE_MAPS = 6
@@ -29,6 +31,36 @@ _MARKS = {
     "Attacker": ("s", style.INK),
     "Accident": ("X", style.VERMILION),
 }
+
+
+class Outlines(NamedTuple):
+    """A map's roads or buildings as one array. A city has too many to handle one by one."""
+
+    points: Floats
+    """Every shape's points, shape after shape, in metres."""
+    lengths: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, shapes: Sequence[Floats]) -> Self:
+        lengths = np.fromiter(map(len, shapes), np.int64, len(shapes))
+        return cls(np.concatenate([np.empty((0, 2)), *shapes]), lengths)
+
+    @property
+    def starts(self) -> NDArray[np.int64]:
+        return np.cumsum(self.lengths) - self.lengths
+
+    @property
+    def shape_numbers(self) -> NDArray[np.int64]:
+        """For each point, the shape that it belongs to."""
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    def largest(self, most_points: int) -> list[Floats]:
+        """By width plus height, as many as have `most_points` in all."""
+        starts, lengths = self.starts[self.lengths > 0], self.lengths[self.lengths > 0]
+        spans = np.maximum.reduceat(self.points, starts) - np.minimum.reduceat(self.points, starts)
+        order = np.argsort(-spans.sum(axis=1), kind="stable")
+        order = order[np.cumsum(lengths[order]) <= most_points]
+        return [self.points[starts[index] :][: lengths[index]] for index in order]
 
 
 def extent(road_map: StoredMap, places: pd.DataFrame) -> tuple[float, float, float, float]:
@@ -148,6 +180,6 @@ def failure_maps(road_map: StoredMap, cells: pd.DataFrame, cell_m: float) -> Cha
     figure.colorbar(
         shaded, ax=grid, label="Not verified in time (%)", location="top", fraction=bar, aspect=30
     )
-    style.add_legend(figure, [], [], [*cells["line"].unique(), *cells["panel"].unique()])
+    style.add_legend(figure, [], [], cells["modelled"].any())
     cut = f"It shows {len(shown)} of {len(every)} maps; the CSV file has all."
     return Chart(figure, cut if len(shown) < len(every) else "")

@@ -8,34 +8,39 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from pqv2x.analysis.capacity import CapacityEstimate, Status
+from pqv2x.analysis.comparison import Standings
 from pqv2x.report import wording
 from pqv2x.report.charts import style
-from pqv2x.report.crossing import Status
-from pqv2x.report.exhibit import Chart
-from pqv2x.report.wording import Verdict
+from pqv2x.report.exhibit import Chart, arranged
+from pqv2x.report.wording import Estimates
 
 MAX_LINES = 30
 MAX_PANELS = 6
 _BAR_HEIGHT = 0.82
 _LETTER_IN = 0.046  # of the 6.5 pt text beside a bar
+_FIELDS = ["scheme", "conditions", "scheme_id", "conditions_id", "security_label", "modelled"]
 
-Pairs = dict[tuple[str, str], tuple[Verdict, Verdict]]
+
+def placed(estimates: Estimates) -> pd.DataFrame:
+    """A row for each, with its series' names and its `panel` and `line`."""
+    rows = [[getattr(each.series, name) for name in _FIELDS] for each in estimates]
+    return arranged(pd.DataFrame(rows, columns=_FIELDS))
 
 
-def ranking(verdicts: pd.DataFrame) -> Chart:
-    verdicts = style.arranged(verdicts)
-    pairs = {(pair[0]["panel"], pair[0]["line"]): pair for pair in wording.ranked(verdicts)}
-    carried = pd.DataFrame(
-        [(line, *map(wording.carried, pair)) for (_, line), pair in pairs.items()],
-        columns=["line", "verified", "confirmed"],
-    )
-    means = carried.groupby("line", sort=False).mean()
+def ranking(standings: Sequence[Standings]) -> Chart:
+    ranked = [pair for each in standings for pair in each.pairs]
+    estimates = [each for pair in ranked for each in pair]
+    carried = placed([verified for verified, _ in ranked])
+    pairs = dict(zip(zip(carried["panel"], carried["line"], strict=True), ranked, strict=True))
+    carried[["verified", "confirmed"]] = [[each.carried for each in pair] for pair in ranked]
+    means = carried.groupby("line", sort=False)[["verified", "confirmed"]].mean()
     # By the longer bar, as a scheme that waits for keys has only the quantum-safe one.
     means["longer"] = means.max(axis="columns")
     order = list(means.sort_values(["longer", "confirmed"], ascending=False).index)
-    all_panels = list(verdicts["panel"].unique())
+    all_panels = list(carried["panel"].unique())
     lines, panels = order[:MAX_LINES], all_panels[:MAX_PANELS]
-    labels = verdicts.groupby("line")["security_label"].first()
+    labels = carried.groupby("line")["security_label"].first()
     names = [style.wrapped(line, 18 if style.narrow() else 30) for line in lines]
     securities = [style.wrapped(labels[line], 26 if style.narrow() else 40) for line in lines]
     text_lines = [
@@ -47,16 +52,18 @@ def ranking(verdicts: pd.DataFrame) -> Chart:
     height = math.ceil(len(panels) / columns)
     figure = style.new_figure(height * (0.7 + 0.128 * edges[-1]) + 0.2)
     if not style.narrow():
-        title = f"Most vehicles at which {wording.criterion(verdicts)}"
+        title = f"Most vehicles at which {wording.criterion(estimates)}"
         figure.suptitle(title, size=9, weight="bold")
     names_in = 1.5 if style.narrow() else 2.1
-    most = _axis_end(pairs, (style.width_in() - names_in) / columns)
+    most = _axis_end(ranked, (style.width_in() - names_in) / columns)
     for index, panel in enumerate(panels):
         axes = figure.add_subplot(height, columns, index + 1)
         if style.names_panels(len(panels)):
             axes.set_title(style.wrapped(panel, style.letters(64) // columns))
         axes.set(xlim=(0, most), ylim=(edges[-1] - 0.2, -0.35), yticks=[])
-        axes.set_xlabel(_axis_title(verdicts[verdicts["panel"] == panel]))
+        own = [pair[0] for place, pair in pairs.items() if place[0] == panel]
+        length_m = wording.shared(own, "traffic.length")
+        axes.set_xlabel(f"Vehicles on {length_m / 1000:g} km of road" if length_m else "Vehicles")
         axes.xaxis.set_major_locator(style.round_ticks(7, whole=True))
         for row, line in enumerate(lines):
             if row % 2:
@@ -69,30 +76,18 @@ def ranking(verdicts: pd.DataFrame) -> Chart:
 
     key = {
         "Verified in time": Patch(color=style.ORANGE),
-        _confirmed_title(verdicts): Patch(color=style.BLUE),
+        f"Quantum-safe {wording.deadline(estimates, confirmed=True)}": Patch(color=style.BLUE),
     }
     whisker = {"95% interval": Line2D([], [], color=style.INK, linewidth=0.9)}
-    entries = key | whisker if (verdicts["seeds"] > 1).any() else key
-    notes = wording.marks_explained(verdicts)
-    style.add_legend(figure, list(entries.values()), list(entries), [*lines, *panels], notes)
+    entries = key | whisker if any(each.seeds > 1 for each in estimates) else key
+    notes, modelled = wording.marks_explained(estimates), carried["modelled"].any()
+    style.add_legend(figure, list(entries.values()), list(entries), modelled, notes)
     cut = len(order) > len(lines) or len(all_panels) > len(panels)
     note = (
         f"It shows {len(panels)} of {len(all_panels)} panels and the top {len(lines)} of "
         f"{len(order)} rows; the CSV file has all."
     )
     return Chart(figure, note if cut else "")
-
-
-def _axis_title(verdicts: pd.DataFrame) -> str:
-    lengths_m = verdicts["traffic.length"].unique()
-    known = len(lengths_m) == 1 and pd.notna(lengths_m[0])
-    return f"Vehicles on {lengths_m[0] / 1000:g} km of road" if known else "Vehicles"
-
-
-def _confirmed_title(verdicts: pd.DataFrame) -> str:
-    deadlines = verdicts["verdict.confirm_deadline"].unique()
-    when = f"in {deadlines[0] * 1000:g} ms" if len(deadlines) == 1 else "in time"
-    return f"Quantum-safe {when}"
 
 
 def _name_rows(
@@ -107,42 +102,41 @@ def _name_rows(
     axes.tick_params(axis="y", which="minor", labelsize=6.5, labelcolor=style.MUTED)
 
 
-def _draw_pair(axes: Axes, middle: float, verified: Verdict, confirmed: Verdict) -> None:
-    _draw_bar(axes, middle - 0.48, verified, style.ORANGE, _caption(verified))
-    if confirmed["status"] == Status.NEVER:
-        style.write_beside(axes, 0, middle + 0.48, "no quantum-safe delivery")
-    elif confirmed["status"] != Status.NO_DATA:
-        _draw_bar(axes, middle + 0.48, confirmed, style.BLUE, wording.capacity(confirmed))
+def _draw_pair(axes: Axes, y: float, verified: CapacityEstimate, late: CapacityEstimate) -> None:
+    _draw_bar(axes, y - 0.48, verified, style.ORANGE, _caption(verified))
+    if late.status == Status.NEVER:
+        style.write_beside(axes, 0, y + 0.48, "no quantum-safe delivery")
+    elif late.status != Status.NO_DATA:
+        _draw_bar(axes, y + 0.48, late, style.BLUE, wording.capacity(late))
 
 
-def _draw_bar(axes: Axes, y: float, verdict: Verdict, colour: str, text: str) -> None:
-    if vehicles := wording.carried(verdict):
-        axes.barh(y, vehicles, _BAR_HEIGHT, color=colour)
-    low, high = _whisker(verdict)
+def _draw_bar(axes: Axes, y: float, estimate: CapacityEstimate, colour: str, text: str) -> None:
+    if estimate.carried:
+        axes.barh(y, estimate.carried, _BAR_HEIGHT, color=colour)
+    low, high = _whisker(estimate)
     if high > low:
         axes.plot([low, high], [y, y], color=style.INK, linewidth=0.9, solid_capstyle="butt")
     style.write_beside(axes, high, y, text, style.INK)
 
 
-def _whisker(verdict: Verdict) -> tuple[float, float]:
+def _whisker(estimate: CapacityEstimate) -> tuple[float, float]:
     """The interval. An open end runs to 0, or to the highest density tried."""
-    if not wording.interval(verdict):
-        return wording.carried(verdict), wording.carried(verdict)
-    low, high = verdict["vehicles_low"], verdict["vehicles_high"]
-    return 0 if math.isnan(low) else low, verdict["highest_tried"] if math.isnan(high) else high
+    if not estimate.has_interval:
+        return estimate.carried, estimate.carried
+    low, high = estimate.vehicles.low, estimate.vehicles.high
+    return 0 if math.isnan(low) else low, estimate.highest_tried if math.isnan(high) else high
 
 
-def _caption(verdict: Verdict) -> str:
-    cause = f" · {verdict['gave_out_first']}" if verdict["gave_out_first"] else ""
-    rate = wording.message_rate(verdict) and f" at {wording.message_rate(verdict)}"
-    return (wording.capacity(verdict) or verdict["status"]) + rate + cause
+def _caption(estimate: CapacityEstimate) -> str:
+    text = wording.at_rate(wording.capacity(estimate) or estimate.status, estimate)
+    return f"{text} · {estimate.gave_out_first}" if estimate.gave_out_first else text
 
 
-def _axis_end(pairs: Pairs, panel_in: float) -> float:
+def _axis_end(pairs: Sequence[Estimates], panel_in: float) -> float:
     """Far enough for every bar and the text after it."""
     needs = [1.0]
-    for pair in pairs.values():
-        for verdict, text in zip(pair, (_caption(pair[0]), wording.capacity(pair[1])), strict=True):
+    for verified, late in pairs:
+        for estimate, text in ((verified, _caption(verified)), (late, wording.capacity(late))):
             free = max(0.2, 1 - (len(text) + 2) * _LETTER_IN / panel_in)
-            needs.append(_whisker(verdict)[1] / free)
+            needs.append(_whisker(estimate)[1] / free)
     return max(needs)

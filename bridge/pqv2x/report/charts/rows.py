@@ -1,6 +1,6 @@
 """Charts with a row for each scheme, under a heading for each set of conditions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from pqv2x.analysis.measures import Measure
 from pqv2x.report.charts import style
 from pqv2x.report.exhibit import Chart
-from pqv2x.report.measures import Measure, number
+from pqv2x.report.wording import number
 
 MAX_ROWS = 72
 _ROW_IN = 0.165
@@ -42,7 +43,6 @@ class _Rows:
             depth += 0.3
         placed = pd.DataFrame(places, columns=["panel", "line", "y"])
         self.rows = rows.merge(placed)
-        self._names = [*ticks, *(heading for heading, _, _ in headings)]
 
         across = 1 if style.narrow() else len(widths)
         down = len(widths) // across
@@ -78,7 +78,7 @@ class _Rows:
                 ).set_in_layout(False)
 
     def finish(self, handles: Sequence[Line2D | Patch] = (), labels: Sequence[str] = ()) -> Chart:
-        style.add_legend(self.figure, handles, labels, self._names)
+        style.add_legend(self.figure, handles, labels, self.rows["modelled"].any())
         note = f"{self._left_out} more rows are only in the CSV file." if self._left_out > 0 else ""
         return Chart(self.figure, note)
 
@@ -116,19 +116,16 @@ def dots(rows: pd.DataFrame, measures: Sequence[Measure], hue: str | None = None
 
 
 def stacks(
-    rows: pd.DataFrame,
-    parts: Sequence[Measure],
-    colours: Sequence[str],
-    axis_title: str,
-    total: Measure | None = None,
+    rows: pd.DataFrame, parts: Mapping[Measure, str], axis_title: str, total: Measure | None = None
 ) -> Chart | None:
-    """Each row's parts, end to end. With `total`, that as dots, and the parts as shares of it."""
+    """Each row's parts end to end, by colour. A `total` is a dot, with its parts as shares."""
     rows = rows.dropna(subset="mean")
     if not rows["measure"].isin([part.column for part in parts]).any():
         return None
     chart = _Rows(rows, [1] if total is None else [1, 1.3])
     means = chart.rows.pivot(index="y", columns="measure", values="mean")
-    means = means.reindex(columns=[part.column for part in parts]).fillna(0) * parts[0].unit.scale
+    means = means.reindex(columns=[part.column for part in parts]).fillna(0)
+    means *= [part.unit.scale for part in parts]
     bars = chart.axes[-1]
     if total is not None:
         points = chart.rows[chart.rows["measure"] == total.column]
@@ -138,7 +135,7 @@ def stacks(
         means = 100 * means.div(means.sum(axis="columns"), axis="index").fillna(0)
     ends = np.zeros(len(means))
     key: dict[str, Patch] = {}
-    for part, colour in zip(parts, colours, strict=True):
+    for part, colour in parts.items():
         lengths = means[part.column].to_numpy()
         if lengths.any():
             drawn = lengths > 0

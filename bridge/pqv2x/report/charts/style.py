@@ -3,14 +3,13 @@
 import math
 import textwrap
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 import matplotlib
 import numpy as np
-import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -18,9 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from matplotlib.transforms import ScaledTranslation
 
-from pqv2x.report.charts import fonts
-from pqv2x.report.measures import number
-from pqv2x.report.naming import MODELLED_MARK, MODELLED_NOTE, without_controls
+from pqv2x.report.wording import MODELLED_NOTE, number, without_controls
 
 _PAGE_IN, _COLUMN_IN = 7.2, 3.4
 LINE_IN = 0.17
@@ -39,7 +36,6 @@ _KEY_LETTERS = 8  # the width of a sample and the gap after it
 _ONE_COLUMN = ContextVar("one_column", default=False)
 
 _SETTINGS: Any = {
-    "font.family": [fonts.FAMILY, "sans-serif"],
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Helvetica", "Arial"],
     "font.size": 8,
     "text.color": INK,
@@ -71,7 +67,6 @@ _SETTINGS: Any = {
 @contextmanager
 def house_style() -> Iterator[None]:
     """Draw and save inside this. It ignores the user's own matplotlib settings."""
-    fonts.register()
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_SETTINGS)
@@ -125,14 +120,6 @@ def line_count(text: str) -> int:
     return text.count("\n") + 1
 
 
-def arranged(rows: pd.DataFrame) -> pd.DataFrame:
-    """Add `panel` and `line`: schemes side by side, or conditions if there is just one scheme."""
-    panel, line = "conditions", "scheme"
-    if rows["scheme"].nunique() == 1 and rows["conditions"].nunique() > 1:
-        panel, line = line, panel
-    return rows.assign(panel=rows[panel], line=rows[line])
-
-
 def write_beside(axes: Axes, x: float, y: float, text: str, colour: str = MUTED) -> None:
     """Small text just to the right of a point."""
     shifted = axes.transData + ScaledTranslation(0.055, 0, axes.figure.dpi_scale_trans)
@@ -160,12 +147,11 @@ def add_legend(
     figure: Figure,
     handles: Sequence[Artist],
     labels: Sequence[str],
-    names: Iterable[str] = (),
+    modelled: bool | np.bool = False,
     notes: Sequence[str] = (),
 ) -> None:
-    """Put a key and `notes` under the figure, and make room for them. `names` are the figure's
-    other texts: the mark of a modelled backend is explained if any of them carries it."""
-    if any(MODELLED_MARK in name for name in (*names, *labels)):
+    """Put a key and `notes` under the figure, and make room for them."""
+    if modelled:
         notes = [MODELLED_NOTE, *notes]
     if not labels and not notes:
         return

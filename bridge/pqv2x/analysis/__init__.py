@@ -1,0 +1,113 @@
+"""All that pqv2x concludes from a result folder, as typed data. docs/report.md has the format."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+import pandas as pd
+
+from pqv2x.analysis import naming
+from pqv2x.analysis.capacity import CapacityEstimate, capacities
+from pqv2x.analysis.comparison import Comparison, Sensitivity, Standings, comparisons, grouped
+from pqv2x.analysis.exchanges import (
+    ExchangeCost,
+    ReplyDelay,
+    exchange_costs,
+    median_exchanges,
+    reply_delay,
+)
+from pqv2x.analysis.grouping import StudyNotice
+from pqv2x.analysis.measures import of_column
+from pqv2x.analysis.notices import Forgeries, forgeries, notices
+from pqv2x.analysis.statistics import over_seeds
+from pqv2x.analysis.study import Study
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Analysis:
+    whole: Study
+    study: Study
+    """Without the runs under other assumptions, which only `sensitivities` draws on."""
+    notices: list[StudyNotice]
+    capacities: list[CapacityEstimate] = field(default_factory=list)
+    standings: list[Standings] = field(default_factory=list)
+    sensitivities: list[Sensitivity] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
+    forgeries: list[Forgeries] = field(default_factory=list)
+    median_exchanges: pd.DataFrame = field(default_factory=pd.DataFrame)
+    exchanges: list[ExchangeCost] = field(default_factory=list)
+    reply_delay: ReplyDelay | None = None
+
+
+def analyse(folder: Path | str) -> Analysis:
+    whole = Study.read(Path(folder))
+    study = whole.as_given()
+    if study.runs.empty:
+        return Analysis(whole, study, list(notices(study, ())))
+    every = list(capacities(whole))
+    given = [each for each in every if not each.series.assumption_id]
+    varied = every if len(given) < len(every) else []
+    medians = median_exchanges(study)
+    return Analysis(
+        whole,
+        study,
+        list(notices(study, given)),
+        given,
+        list(map(Standings, grouped(given, lambda each: each.series.conditions_id))),
+        list(map(Sensitivity, grouped(varied, lambda e: (e.series.conditions_id, e.measure)))),
+        list(comparisons(study)),
+        forgeries(study),
+        medians,
+        list(exchange_costs(study, medians)),
+        reply_delay(study),
+    )
+
+
+def as_json(analysis: Analysis) -> bytes:
+    """analysis.json. A series is given once, and elsewhere by its id. NaN becomes null."""
+    whole = analysis.whole
+    estimates = [each for table in analysis.sensitivities for each in table.estimates]
+    document = {
+        "format": "pqv2x-analysis",
+        "format_version": FORMAT_VERSION,
+        "series": [] if whole.runs.empty else [series for series, _ in whole.each_series()],
+        "configurations": [] if whole.runs.empty else _configurations(whole),
+        "capacities": [
+            msgspec.structs.asdict(each) | {"series": each.series.id}
+            for each in estimates or analysis.capacities
+        ],
+        "standings": [
+            {"share_of_ecdsa": standings.share_of_ecdsa, "rates_differ": standings.rates_differ}
+            | {
+                name: [each.series.id for each in getattr(standings, name)]
+                for name in ("verified", "confirmed", "leaders", "quantum_safe_leaders")
+            }
+            for standings in analysis.standings
+        ],
+        "rankings": [each for table in analysis.sensitivities for each in table.rankings],
+        **{
+            name: getattr(analysis, name)
+            for name in ("comparisons", "exchanges", "reply_delay", "forgeries", "notices")
+        },
+    }
+    # numpy's scalars become Python's.
+    return msgspec.json.format(msgspec.json.encode(document, enc_hook=lambda each: each.item()))
+
+
+def _configurations(study: Study) -> object:
+    results = study.runs.drop(columns=["configuration", "seed", *naming.setting_keys(study.runs)])
+    numeric = results.select_dtypes("number").dropna(axis="columns", how="all").columns
+    by_column = {m.column: m for m in (*map(of_column, numeric), *study.plugin_measures)}
+    rows = over_seeds(study.runs, list(by_column.values())).query("seeds > 0").drop(columns="unit")
+    described = study.configurations[["series_id", "level", "density", "vehicles"]].assign(
+        runs=study.runs.groupby("configuration")["run"].agg(list),
+        statistics=pd.Series(
+            {
+                number: of.drop(columns="configuration").set_index("measure").to_dict("index")
+                for number, of in rows.groupby("configuration")
+            }
+        ),
+    )
+    return described.reset_index().to_dict("records")

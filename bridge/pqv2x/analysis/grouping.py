@@ -1,0 +1,198 @@
+"""Groups runs into configurations, and those into series along which a capacity is judged."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pandas as pd
+
+from pqv2x import results
+from pqv2x.analysis import naming
+from pqv2x.tables import Cell
+
+MIN_SEEDS = 4
+"""A value with fewer seeds only showed a search where to look, and is not judged."""
+
+_SHARE = "security.pqc_share"
+_SERIES_IDS = ["scheme_id", "conditions_id", "assumption_id"]
+# Beside a scheme's own settings, these decide whom it claims to resist.
+_CLAIM_KEYS = ["security.scheme", "security.floor", "quantum_claim"]
+
+
+class StudyNotice(msgspec.Struct, frozen=True):
+    """Something that a reader must know. The report has a sentence for each code."""
+
+    code: str
+    values: dict[str, Any] = {}
+    runs: list[str] = []
+    """The runs that it concerns, if it is about some and not about the study or a series."""
+
+
+class SearchedSeries(msgspec.Struct, frozen=True):
+    runs: list[str]
+    given: dict[str, Cell]
+    """The settings that the search changed from run to run, as they were before."""
+    increasing: bool = msgspec.field(name="rising")
+    """Whether delivery increases with the key."""
+    notices: dict[str, list[StudyNotice]] = {}
+    """For each measure, what the search chose, and why it stopped short if it did."""
+    assumption: str = ""
+    assumption_id: str = ""
+    varies: int | None = None
+    """The index of the series that this one repeats under its assumption."""
+
+
+class SearchRecord(msgspec.Struct, frozen=True):
+    """What `pqv2x capacity` leaves in the manifest, as `search`."""
+
+    over: str
+    width: float
+    simulated_s: float
+    """Of all runs that it asked for, those that a longer warm-up replaced included."""
+    series: list[SearchedSeries]
+
+
+class Attack(msgspec.Struct, frozen=True):
+    kind: str
+    quantum: bool
+    shifted_clocks: bool
+
+    def __str__(self) -> str:
+        name = f"quantum {self.kind}" if self.quantum and self.kind != "quantum" else self.kind
+        return f"{name} with shifted clocks" if self.shifted_clocks else name
+
+
+def group(
+    folder: Path, runs: pd.DataFrame, search: SearchRecord | None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The runs with their `configuration`, and the configurations.
+
+    A configuration's `level` is its place in its series: its vehicles, or the searched key's value.
+    Its `density` is its vehicles too, unless the searched key leaves those as they are.
+    """
+    if search is None:
+        # The share of post-quantum cars changes nothing that a classical scheme sends or checks.
+        classical, shares = runs["security.scheme"].isin(["none", "ecdsa"]), runs[_SHARE]
+        if shares[classical].nunique() > 1:
+            runs = runs.assign(**{_SHARE: shares.mask(classical)})
+        runs, found = _configurations(folder, runs, [])
+        found = naming.with_identity(found).assign(
+            density=found["vehicles"], increasing=False, assumption="", assumption_id=""
+        )
+        found["level"] = found["vehicles"]
+        found["series_id"] = naming.filled(found[_SERIES_IDS]).map(naming.stable_id)
+    else:
+        members = [(run, index) for index, each in enumerate(search.series) for run in each.runs]
+        runs = runs.merge(pd.DataFrame(members, columns=["run", "searched"]))
+        series = _searched_series(folder, runs, search)
+        # Series that differ only in settings that did nothing have one id, and become one.
+        runs = runs.join(series["series_id"], on="searched", how="inner")
+        runs, found = _configurations(folder, runs, ["series_id"])
+        found["searched"] = runs.groupby("configuration")["searched"].first()
+        found = found.join(series, on="searched")
+        found["level"] = found[search.over].astype(float)
+        found["density"] = found["vehicles" if search.over in naming.DENSITY_KEYS else "level"]
+        runs = runs.drop(columns=["searched", "series_id"])
+    return runs, found.assign(series=naming.group_numbers(found, ["series_id"]))
+
+
+def _searched_series(folder: Path, runs: pd.DataFrame, search: SearchRecord) -> pd.DataFrame:
+    """By index in the search. One under an assumption has the scheme and conditions it repeats."""
+    firsts = _described(folder, runs).groupby(runs["searched"]).head(1)
+    given = {
+        index: settings | search.series[index].given
+        for index, settings in zip(
+            runs["searched"][firsts.index], firsts.to_dict("records"), strict=True
+        )
+        if search.series[index].varies is None
+    }
+    identities = naming.with_identity(pd.DataFrame.from_dict(given, orient="index"), along=[])
+    repeated = [index if s.varies is None else s.varies for index, s in enumerate(search.series)]
+    own = {
+        name: [getattr(each, name) for each in search.series]
+        for name in ("assumption", "assumption_id", "increasing")
+    }
+    series = pd.DataFrame(own | {"repeated": repeated}).join(
+        identities.drop(columns=firsts.columns), on="repeated", how="inner"
+    )
+    series["series_id"] = naming.filled(series[_SERIES_IDS]).map(naming.stable_id)
+    return series.drop(columns="repeated")
+
+
+def _configurations(
+    folder: Path, runs: pd.DataFrame, also_by: list[str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    keys = [*naming.setting_keys(runs), *also_by]
+    runs = runs.assign(configuration=naming.group_numbers(runs, keys))
+    # Runs that differed only in settings that did nothing must not count as two seeds.
+    runs = runs.drop_duplicates(["configuration", "seed"]).reset_index(drop=True)
+    found = _described(folder, runs.drop_duplicates("configuration").set_index("configuration"))
+    found["forged_by"] = _forged_by(runs, found)
+    found["security_label"] += [
+        f"; FORGED here under {naming.listed(map(str, attacks), 3)}" if attacks else ""
+        for attacks in found["forged_by"]
+    ]
+    return runs, found.assign(
+        seeds=runs.groupby("configuration").size(),
+        vehicles=_vehicles(folder, runs).groupby(runs["configuration"]).mean(),
+    )
+
+
+def _described(folder: Path, runs: pd.DataFrame) -> pd.DataFrame:
+    """Each run's settings, its scheme's claim, and the signature algorithms that it really used."""
+    described = runs[naming.setting_keys(runs)].assign(
+        security_label=runs["security_label"].fillna(""),
+        quantum_claim=runs["quantum_claim"],
+        protocol_family=runs["protocol_family"],
+        modelled=(runs["security.backend"] == "modelled")
+        | (runs["modelled_algorithms"].fillna("") != ""),
+        algorithm="",
+        ca_algorithm="",
+    )
+    # Many schemes ignore these settings, and a user's own may not be loaded: operations decide.
+    keys = ["protocol.name", "security.scheme", "security.signature", "security.ca_signature"]
+    for (_, scheme, *signatures), alike in runs.groupby(keys, dropna=False):
+        if scheme in ("none", "ecdsa"):
+            continue
+        used = {
+            algorithm
+            for run in alike.sort_values(_SHARE, kind="stable")["run"].iloc[-3:]
+            for batch in results.run_batches(folder, run, "operations", ["algorithm"])
+            for algorithm in batch["algorithm"].unique()
+        }
+        in_use = dict.fromkeys(str(name) for name in signatures if name in used)
+        described.loc[alike.index, ["algorithm", "ca_algorithm"]] = [*in_use, "", ""][:2]
+    return described
+
+
+def _forged_by(runs: pd.DataFrame, configurations: pd.DataFrame) -> "pd.Series":
+    """For each configuration, the attacks that beat its scheme's claim anywhere in the study."""
+    own = [key for key in naming.security_keys(configurations) if key.startswith("plugin.")]
+    claims = naming.group_numbers(configurations, [*_CLAIM_KEYS, *own])
+    attacks: dict[int, dict[Attack, None]] = {}
+    for run in runs[runs["forgeries_accepted"] > 0].to_dict("records"):
+        shifted = (run["attack.clock_shift"] or 0) > 0
+        attack = Attack(run["attack.kind"], run["attack.quantum"] is True, shifted)
+        attacks.setdefault(claims[run["configuration"]], {})[attack] = None
+    return claims.map(lambda claim: list(attacks.get(claim, ())))
+
+
+def _vehicles(folder: Path, runs: pd.DataFrame) -> "pd.Series[float]":
+    """The number that a run was given, or else the mean number with a radio at any one time."""
+    altered = runs[["traffic.scale", "traffic.equipped"]].astype(float).fillna(1).ne(1)
+    vehicles = pd.to_numeric(runs["traffic.vehicles"]).astype(float).mask(altered.any(axis=1))
+    for index in vehicles.index[vehicles.isna()]:
+        vehicles[index] = _mean_present(folder, runs.loc[index])
+    return vehicles
+
+
+def _mean_present(folder: Path, run: "pd.Series[float]") -> float:
+    """The column `vehicles` counts all that took part, so it grows with the length of the run."""
+    stays = results.run_table(folder, str(run["run"]), "stations", ["role", "joined", "left"])
+    stays = stays[stays["role"] == "vehicle"]
+    if stays.empty:
+        return float(run["vehicles"])
+    warmup_s = run["verdict.warmup"] if pd.notna(run["verdict.warmup"]) else 0
+    from_s = max(stays["joined"].min(), warmup_s if warmup_s < run["duration"] else 0)
+    present_s = (stays["left"].clip(lower=from_s) - stays["joined"].clip(lower=from_s)).sum()
+    return float(present_s / (run["duration"] - from_s))

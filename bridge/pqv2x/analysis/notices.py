@@ -1,0 +1,77 @@
+"""What a reader must know before quoting a number: failures, forgeries, models and warnings."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from pqv2x.analysis.capacity import CapacityEstimate
+from pqv2x.analysis.comparison import grouped
+from pqv2x.analysis.grouping import StudyNotice
+from pqv2x.analysis.study import Study
+from pqv2x.measure.notices import read_notices
+from pqv2x.security.claim import Guarantee
+
+
+class Forgeries(msgspec.Struct, frozen=True):
+    """An attacker's messages under one scheme: means over seeds, summed over configurations."""
+
+    scheme_id: str
+    received: float
+    delivered: float
+    accepted: float
+
+
+def forgeries(study: Study) -> list[Forgeries]:
+    columns = ["forgeries_received", "forgeries_delivered", "forgeries_accepted"]
+    sums = study.attacked().means.groupby("scheme_id", sort=False)[columns].sum()
+    return [Forgeries(*row) for row in sums.itertuples()]
+
+
+def notices(study: Study, estimates: Iterable[CapacityEstimate]) -> Iterator[StudyNotice]:
+    failed, planned = study.manifest["failed"], len(study.manifest["runs"])
+    if missing := planned - study.finished:
+        yield StudyNotice(
+            "missing-runs", {"missing": missing, "failed": len(failed), "of": planned}
+        )
+    for names in grouped(failed, lambda run: failed[run]["error"]):
+        yield StudyNotice("failed", {"error": failed[names[0]]["error"]}, names)
+    if study.runs.empty:
+        return
+    yield from _about_schemes("drifting", (e.series.scheme_id for e in estimates if e.is_drifting))
+    means = study.means
+    called_safe = (means["quantum_claim"] != Guarantee.NOTHING) | (means["confirmed_pdr"] > 0)
+    yield from _about_schemes(
+        "forged", means["scheme_id"][called_safe & means["forged_by"].map(bool)]
+    )
+    yield from _about_runs(study)
+
+
+def _about_schemes(code: str, scheme_ids: Iterable[str]) -> Iterator[StudyNotice]:
+    if distinct := list(dict.fromkeys(scheme_ids)):
+        yield StudyNotice(code, {"scheme_ids": distinct})
+
+
+def _about_runs(study: Study) -> Iterator[StudyNotice]:
+    runs = study.runs.set_index("run")
+    periodic = (runs["protocol_family"] == "awareness") & runs["verified_pdr"].notna()
+    concerned = {
+        "modelled": runs["security.backend"] == "modelled",
+        "own-extension": runs["security.encoding"].isin(["etsi", "wave"]),
+        "unsteady": periodic & runs["steady"].eq(False),
+        "steadiness-unknown": periodic & runs["steady"].isna(),
+        "one-seed": ~runs["configuration"].duplicated(keep=False) & (study.search is None),
+    }
+    yield from (
+        StudyNotice(code, {}, list(of.index[of])) for code, of in concerned.items() if of.any()
+    )
+    estimated = runs[runs["estimated_costs"].fillna("") != ""]
+    for profile, rows in estimated.groupby("device.profile", sort=False):
+        costs = sorted(set(rows["estimated_costs"].str.split("; ").explode()))
+        yield StudyNotice("estimated-costs", {"profile": profile, "costs": costs}, list(rows.index))
+    # The runs' own notices become one if they differ only in their numbers.
+    own = [(str(run), each) for run, cell in runs["notices"].items() for each in read_notices(cell)]
+    own.sort(key=lambda pair: not pair[1].is_warning)
+    for alike in grouped(own, lambda pair: pair[1].subject):
+        code = "warning" if alike[0][1].is_warning else "note"
+        names = list(dict.fromkeys(run for run, _ in alike))
+        yield StudyNotice(code, {"notices": [each for _, each in alike]}, names)
