@@ -120,6 +120,8 @@ def test_fragments_are_joined_once_and_a_message_that_lacks_one_is_not_verified(
     assert (whole["packets"], whole["trusted"], whole["fragments"]) == (3, 3, len(blocks) - 3)
     path.write_bytes(start + b"".join(2 * block for block in blocks))
     assert survey(path) == whole | {"frames": 2 * len(blocks), "copies": len(blocks)}
+    path.write_bytes(start + b"".join(reversed(blocks)))
+    assert (survey(path)["trusted"], survey(path)["unread"]) == (3, {})
     path.write_bytes(start + b"".join(blocks[:-1]))
     assert (survey(path)["verified"], survey(path)["failed"]) == (2, {})
 

@@ -130,7 +130,7 @@ def test_what_only_resembles_a_good_packet_is_not_counted(inspect):
 def test_other_udp_traffic_holds_no_packets(inspect):
     rng = Random(1)
     noise = [rng.randbytes(rng.randrange(300)) for _ in range(2000)]
-    assert inspect(pcap(map(mirrored, noise)))["unread"] == {"UDP without V2X": 2000}
+    assert inspect(pcap(map(mirrored, noise)))["packets"] == 0
     # The worst case for a search: nothing but the bytes that V2X headers are made of.
     header_bytes = [0] * 8 + [1, 2, 3, 4, 0x11, 0x12, 0x14, 0x20, 0x50, 0x80, 0x81]
     alike = [bytes(rng.choices(header_bytes, k=rng.randrange(16, 300))) for _ in range(2000)]

@@ -18,7 +18,7 @@ from pqv2x.security.tesla.sender import KEY_FRAME
 from pqv2x.settings.stations import SecuritySettings
 
 MAX_MESSAGES = 2000
-_MAX_SENDERS = 50  # each needs a hash chain for `tesla`
+_MAX_SENDERS = 50  # `tesla` must make a hash chain for each, which is slow
 _MAX_MESSAGE_BYTES = 60_000
 _USUAL_INTERVAL_US = 100_000
 _MESSAGE = MessageType("any", service="awareness")
@@ -51,7 +51,7 @@ class Weight(NamedTuple):
     signature: str | None
     messages: int
     mean_bytes: float
-    """Of all a message's packets."""
+    """Of a message, with all its fragments and key frames."""
     times_captured: float
     split_share: float
 

@@ -32,6 +32,7 @@ def command(
         list[Path] | None,
         Option(
             help="A trusted CA's certificate, or a folder of them. Repeatable.",
+            metavar="PATH",
             show_default="pki/ beside the capture",
         ),
     ] = None,
@@ -98,9 +99,9 @@ def _print_weights(rows: list[Mapping[str, Any]]) -> None:
 
 def _remarks(found: Mapping[str, Any]) -> Iterator[str]:
     if found["signed"]:
-        yield f"{found['verified']:,} verified: every signature on the message holds."
+        yield f"{found['verified']:,} verified, which means that every signature holds."
         if found["ca_certificates"]:
-            yield f"{found['trusted']:,} trusted: verified, and validly certified by a given CA."
+            yield f"{found['trusted']:,} trusted, which adds a valid chain to a given CA."
         else:
             yield "0 trusted: no CA was given with --ca, or found in pki/ beside the capture."
     for key, title in _REASONS.items():

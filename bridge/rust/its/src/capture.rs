@@ -21,7 +21,7 @@ pub use file::OpenError;
 use crate::{
     Address, Fault, Result,
     facilities::Summary,
-    packet::{Layer, Network, Packet},
+    packet::{Layer, Packet},
     tail,
 };
 use file::{CaptureFile, Frame};
@@ -156,25 +156,22 @@ impl Capture {
         if self.senders.is_copy_of_fragment(arrival, &packet) {
             self.counts.copies += 1;
         } else if let Some(joined) = self.reassembly.add(arrival, &packet, fragment) {
-            self.counts.fragments += joined.frames - 1;
-            if let Some(message) = self.reassembly.complete(&joined) {
-                self.counts.fragments += 1;
-                self.ready.push_back(message);
+            let layer = Layer::Network(packet.network);
+            if let Ok(whole) = Packet::parse_from(layer, &joined.bytes) {
+                self.counts.fragments += joined.frames - 1;
+                self.add_message(
+                    joined.first,
+                    layer,
+                    &joined.bytes,
+                    &whole,
+                    joined.packet_bytes,
+                );
             } else {
-                self.add_joined(&joined, packet.network, &found);
+                let released = self.reassembly.add_rest(joined, &mut self.counts);
+                self.ready.extend(released);
             }
         }
         Ok(())
-    }
-
-    /// Fragments that continue no earlier packet: a whole packet, or else an unsecured body.
-    fn add_joined(&mut self, joined: &fragments::Joined, network: Network, last: &Found) {
-        let whole = (Layer::Network(network), &joined.bytes);
-        for (layer, bytes) in [whole, (last.layer, &last.bytes)] {
-            if let Ok(packet) = Packet::parse_from(layer, bytes) {
-                return self.add_message(joined.first, layer, bytes, &packet, joined.packet_bytes);
-            }
-        }
     }
 
     fn add_message(
@@ -209,7 +206,8 @@ impl Capture {
         if fragments::continue_with(&mut message, &bytes[packet.length..]) {
             self.ready.push_back(message);
         } else {
-            self.ready.extend(self.reassembly.hold(message));
+            let released = self.reassembly.add_start(message, &mut self.counts);
+            self.ready.extend(released);
         }
     }
 }
@@ -226,7 +224,8 @@ impl Iterator for Capture {
                     let (incomplete, stray_frames) = self.reassembly.finish();
                     self.ready.extend(incomplete);
                     if stray_frames > 0 {
-                        (self.counts).add_unread("fragment of an incomplete message", stray_frames);
+                        (self.counts)
+                            .add_unread("fragment that completes no signed message", stray_frames);
                     }
                 }
             }

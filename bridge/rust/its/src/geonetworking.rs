@@ -8,10 +8,10 @@ pub const COMMON_HEADER_BYTES: usize = 8;
 pub const BTP_HEADER_BYTES: usize = 4;
 
 const VERSION: u8 = 1;
-/// The basic header's next header.
+/// Values of the basic header's Next Header field.
 const COMMON: u8 = 1;
 const SECURED: u8 = 2;
-/// The common header's.
+/// Values of the common header's Next Header field.
 const BTP_A: u8 = 1;
 const BTP_B: u8 = 2;
 /// Header types, with their subtypes.
@@ -19,7 +19,7 @@ const GEOBROADCAST_CIRCLE: u8 = 0x40;
 const SINGLE_HOP: u8 = 0x50;
 
 const LIFETIME_1_S: u8 = 0x05;
-/// Nothing is forwarded.
+/// Our stations forward nothing.
 const HOP_LIMIT: u8 = 1;
 const MOBILE: u8 = 0x80;
 const POSITION_IS_ACCURATE: u16 = 0x8000;

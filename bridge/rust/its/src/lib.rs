@@ -34,7 +34,7 @@ pub struct Fix {
 }
 
 const UNITS_PER_DEGREE: f64 = 1e7;
-/// The next value means "unavailable".
+/// The standard uses 16,383 for "unavailable".
 const MAX_SPEED_CM_PER_S: f64 = 16_382.0;
 
 impl Fix {

@@ -19,7 +19,7 @@ pub const DENM_PORT: u16 = 2002;
 pub const BSM_PSID: u32 = 32;
 pub const CAM_PSID: u32 = 36;
 pub const DENM_PSID: u32 = 37;
-/// Nobody has assigned us these. Their packets hold a tail and no message.
+/// Our own port and PSID, which no registry has assigned. Such a packet holds only a tail.
 pub const OWN_PORT: u16 = 60_000;
 pub const OWN_PSID: u32 = 16_000;
 
@@ -52,7 +52,7 @@ pub struct Draft {
     psid: u32,
     source: Source,
     transport: Transport,
-    /// What lies between the common header and the tail, then the 1609.2 header.
+    /// The extended and BTP headers and the message, followed by 1609.2's `HeaderInfo`.
     head: Vec<u8>,
     header_at: usize,
     message_bytes: usize,

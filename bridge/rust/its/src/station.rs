@@ -10,7 +10,7 @@ use crate::{
 pub struct Station {
     network: Network,
     source: Source,
-    /// None until its first position.
+    /// None until the station is first located.
     history: Option<PathHistory>,
     geobroadcasts: u16,
     bsms: u8,

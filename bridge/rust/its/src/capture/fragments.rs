@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use sha2::{Digest, Sha256};
 
-use super::{Arrival, Message};
+use super::{Arrival, Counts, Message};
 use crate::{Address, packet::Packet, reader::Reader, tail};
 
 /// Beyond this many incomplete messages, the oldest is given up.
@@ -45,6 +45,20 @@ pub struct Joined {
     pub bytes: Vec<u8>,
     pub frames: u64,
     pub packet_bytes: usize,
+    hash: [u8; HASH_BYTES],
+}
+
+impl Joined {
+    fn continues(&self, message: &Message) -> bool {
+        continued(message).is_some_and(|record| record.starts_with(&self.hash))
+    }
+
+    fn complete(self, mut message: Message, counts: &mut Counts) -> Message {
+        continue_with(&mut message, &self.bytes);
+        message.packet_bytes += self.packet_bytes;
+        counts.fragments += self.frames;
+        message
+    }
 }
 
 struct Group {
@@ -60,6 +74,8 @@ pub struct Reassembly {
     groups: VecDeque<Group>,
     /// Messages that wait for the rest of their tail.
     waiting: VecDeque<Message>,
+    /// Such rests that wait for their message.
+    rests: VecDeque<Joined>,
     stray_frames: u64,
 }
 
@@ -82,11 +98,13 @@ impl Reassembly {
         group.parts.insert(fragment.index, fragment.bytes);
         group.packet_bytes += packet.length;
         if group.parts.len() == usize::from(fragment.count) {
+            let bytes: Vec<u8> = group.parts.into_values().flatten().collect();
             return Some(Joined {
+                hash: Sha256::digest(&bytes).into(),
                 first: group.first,
                 frames: fragment.count.into(),
                 packet_bytes: group.packet_bytes,
-                bytes: group.parts.into_values().flatten().collect(),
+                bytes,
             });
         }
         self.groups.push_back(group);
@@ -96,28 +114,33 @@ impl Reassembly {
         None
     }
 
-    /// Returns a message that has waited too long.
-    pub fn hold(&mut self, message: Message) -> Option<Message> {
+    /// Takes a message that lacks the rest of its tail. Returns it if the rest came first, as can
+    /// happen on a sidelink; or else any message that has waited too long.
+    pub fn add_start(&mut self, message: Message, counts: &mut Counts) -> Option<Message> {
+        if let Some(at) = self.rests.iter().rposition(|rest| rest.continues(&message)) {
+            return Some(self.rests.remove(at)?.complete(message, counts));
+        }
         self.waiting.push_back(message);
         (self.waiting.len() > MAX_WAITING).then(|| self.waiting.pop_front())?
     }
 
-    /// The latest message that `joined` is the rest of.
-    pub fn complete(&mut self, joined: &Joined) -> Option<Message> {
-        let hash = Sha256::digest(&joined.bytes);
-        let awaits_it =
-            |message: &Message| continued(message).is_some_and(|it| it.starts_with(&hash));
-        let at = self.waiting.iter().rposition(awaits_it)?;
-        let mut message = self.waiting.remove(at)?;
-        continue_with(&mut message, &joined.bytes);
-        message.packet_bytes += joined.packet_bytes;
-        Some(message)
+    /// Takes the rest of a tail. Returns its message, if that has come.
+    pub fn add_rest(&mut self, rest: Joined, counts: &mut Counts) -> Option<Message> {
+        if let Some(at) = self.waiting.iter().rposition(|start| rest.continues(start)) {
+            return Some(rest.complete(self.waiting.remove(at)?, counts));
+        }
+        self.rests.push_back(rest);
+        if self.rests.len() > MAX_WAITING {
+            self.stray_frames += self.rests.pop_front()?.frames;
+        }
+        None
     }
 
     /// The messages that stay incomplete, and the number of fragments that joined nothing.
     pub fn finish(&mut self) -> (VecDeque<Message>, u64) {
         let left: usize = self.groups.drain(..).map(|group| group.parts.len()).sum();
-        let stray_frames = self.stray_frames + left as u64;
+        let rests: u64 = self.rests.drain(..).map(|rest| rest.frames).sum();
+        let stray_frames = self.stray_frames + left as u64 + rests;
         (std::mem::take(&mut self.waiting), stray_frames)
     }
 }

@@ -200,9 +200,10 @@ fn is_convincing(packet: &Packet, layer: Layer, wrapper: &[u8], bytes: &[u8]) ->
         Network::GeoNetworking => packet.has_etsi_port() || packet.is_ours(),
         Network::Wsmp => packet.content.len() > packet.data.len(), // it has 1609.2's header
     };
-    // A C-V2X modem puts one byte before a packet, which names its protocol family.
     let fills_datagram = matches!(bytes.len() - packet.length, 0 | CHECKSUM_BYTES);
-    fills_datagram && (has_known_content || wrapper.len() <= 1)
+    // A C-V2X modem puts one byte first, for the protocol family. Only a beacon holds no data.
+    let is_at_start = wrapper.len() <= 1 && packet.service.is_some() != packet.data.is_empty();
+    fills_datagram && ((has_known_content && !packet.data.is_empty()) || is_at_start)
 }
 
 /// UPER has little that can be wrong. So a message without network headers must be alone, or

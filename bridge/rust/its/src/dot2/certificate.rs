@@ -25,9 +25,9 @@ pub struct Permission {
     pub opaque: bool,
 }
 
-/// What an issuer vouches for.
+/// The fields of a `ToBeSignedCertificate`.
 pub struct Subject {
-    /// Authorities have one, and tickets none.
+    /// Only authorities have a name.
     pub name: Option<String>,
     /// Since 2004.
     pub start_s: u32,
@@ -116,11 +116,11 @@ pub fn assemble(
 
 #[derive(Clone, Debug)]
 pub struct Certificate {
-    /// As it arrived.
+    /// Of the certificate as it was received, before it is made canonical.
     pub length: usize,
     /// The form that is hashed: keys compressed, and only the x of the signature's r.
     pub canonical: Vec<u8>,
-    /// In that form too.
+    /// Also in canonical form.
     pub to_be_signed: Vec<u8>,
     /// None if it is self-signed.
     pub issuer: Option<HashedId8>,
@@ -128,7 +128,7 @@ pub struct Certificate {
     pub end_us: u64,
     pub permissions: Vec<Permission>,
     pub may_issue: bool,
-    /// An implicit certificate has neither.
+    /// An implicit certificate has no key and no signature.
     pub key: Option<Tagged>,
     pub signature: Option<Tagged>,
 }

@@ -80,11 +80,11 @@ pub fn signed(to_be_signed: &[u8], signer: &[u8], signature: &Tagged) -> Result<
 
 #[derive(Debug)]
 pub struct Signed<'a> {
-    /// As it arrived.
+    /// The bytes as they were received.
     pub to_be_signed: &'a [u8],
     pub header: Header<'a>,
     pub digest: Option<HashedId8>,
-    /// The signer's, then any of its chain. With no digest either, the message is self-signed.
+    /// The signer's certificate, then its issuers'. With no digest either, the signer is `self`.
     pub certificates: Vec<Certificate>,
     pub signature: Tagged,
 }
@@ -95,7 +95,7 @@ pub struct Header<'a> {
     pub psid: u32,
     pub generation_time_us: Option<u64>,
     pub requests: Vec<HashedId3>,
-    /// An authority's, sent because a neighbour asked.
+    /// A CA's certificate, sent because a neighbour requested it.
     pub requested_certificate: Option<Certificate>,
 }
 

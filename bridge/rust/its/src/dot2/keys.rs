@@ -16,7 +16,7 @@ pub mod algorithm {
     pub const BRAINPOOL_P384: u8 = 2;
     pub const NIST_P384: u8 = 3;
     pub const SM2: u8 = 4;
-    /// The last whose tag takes one byte.
+    /// The highest alternative whose OER tag fits one byte.
     pub const LAST: u8 = 62;
 }
 use algorithm::*;
