@@ -179,7 +179,12 @@ def test_a_death_ends_the_rest_and_is_named(victim, named, tmp_path):
     assert pqv2x.load(tmp_path)["runs"].empty
 
 
-def test_no_process_of_a_run_listens_beyond_loopback(tmp_path):
+def test_no_process_of_a_run_listens_beyond_loopback(tmp_path, monkeypatch):
+    found = require_installation()
+    monkeypatch.setenv("PQV2X_OMNETPP", found.omnetpp_root)
+    monkeypatch.setenv("PQV2X_VEINS", found.veins_root)
+    # SUMO stops listening once OMNeT++ connects, so delay that until the port has been seen.
+    monkeypatch.setenv(PREFIX_VARIABLE, """sh -c 'sleep 2; exec "$@"' sh""")
     command = [PQV2X, "run", "highway", "--engine=veins", "--no-report", "--out", tmp_path]
     seen = listeners_during([*command, "--set=duration=1", "--set=traffic.vehicles=4"])
     assert ("sumo", "127.0.0.1") in seen
