@@ -8,6 +8,7 @@ import inspect
 import re
 import reprlib
 import sys
+import traceback
 import types
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -97,6 +98,7 @@ def check_returns(plugin: object, name: str, expected: Mapping[str, Returns]) ->
 
 
 def _checked(method: Callable[..., object], name: str, returns: Returns) -> Callable[..., object]:
+    @functools.wraps(method)
     def checked(*arguments: object, **keywords: object) -> object:
         if not returns.holds(value := method(*arguments, **keywords), *arguments):
             raise RunError(f"{name} must return {returns.described}, not {reprlib.repr(value)}.")
@@ -131,17 +133,27 @@ class Registry(Generic[Code]):
     """The plugins of one kind.
 
     `built_in` names the module that registers each of ours. It is imported when first asked for.
+    `reserved` is a value of the setting `key` that names no plugin, such as `none`.
     """
 
-    def __init__(self, kind: str, key: str, built_in: Mapping[str, str]) -> None:
+    def __init__(
+        self, kind: str, key: str, built_in: Mapping[str, str], reserved: str = ""
+    ) -> None:
         self._kind = kind
         self._key = key
-        self._built_in = built_in
+        self._built_in, self._reserved = built_in, reserved
         self.loaded: dict[str, Plugin[Code]] = {}
         _registries.append(self)
 
+    def register(self, code: Code) -> Code:
+        """A class decorator that makes the class's `name` a value of the setting."""
+        if not (name := getattr(code, "name", "")):
+            raise InputError(f"The {self._kind} {getattr(code, '__name__', code)} needs a `name`.")
+        self.add(name, code, code.__module__)
+        return code
+
     def add(self, name: str, code: Code, module: str) -> None:
-        if self._built_in.get(name, module) != module:
+        if name == self._reserved or self._built_in.get(name, module) != module:
             raise InputError(f"{name!r} is a built-in {self._kind}. Give yours another name.")
         self.loaded[name] = Plugin(self._kind, name, code, module)
 
@@ -161,6 +173,17 @@ def loaded_plugins() -> Iterator[Plugin[Any]]:
     _load_entry_points()
     for registry in _registries:
         yield from registry.loaded.values()
+
+
+def place_in_plugin(error: BaseException) -> str:
+    """The plugin's function that raised `error` or called the code that did, if there is one."""
+    plugins = (plugin for registry in _registries for plugin in registry.loaded.values())
+    modules = {plugin.module for plugin in plugins if not plugin.module.startswith("pqv2x.")}
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if frame.f_globals.get("__name__") in modules:
+            code = frame.f_code
+            return f" (in {code.co_qualname}, {Path(code.co_filename).name}, line {line})"
+    return ""
 
 
 def configurable_plugin(spelling: str) -> Plugin[Any]:

@@ -6,8 +6,12 @@ import numpy as np
 import pytest
 from fleet_support import highway
 from msgspec.structs import astuple
+from pqv2x.attacks import Attacker, register_attacker
+from pqv2x.errors import RunError
 from pqv2x.protocols import (
     CAM,
+    DENM,
+    Command,
     CongestionControl,
     Level,
     Protocol,
@@ -15,7 +19,7 @@ from pqv2x.protocols import (
     register_congestion_control,
     register_protocol,
 )
-from pqv2x.security import Label, Purpose, Scope, StatefulScheme, register_scheme
+from pqv2x.security import Label, Purpose, Scope, SecurityProfile, StatefulScheme, register_scheme
 
 MS = 1_000_000
 MODELLED = {"backend": "modelled"}
@@ -215,3 +219,120 @@ def test_a_plugins_congestion_control_sets_the_rate_on_either_radio(preset):
     radio = {"preset": preset, "congestion_control": "steady"}
     outcome = highway("none", 4, length=2000, duration=5, radio=radio)
     assert outcome["message_rate"] == pytest.approx(4, abs=0.25)
+
+
+@register_congestion_control
+class Tenth(CongestionControl):
+    name = "tenth"
+
+    def __init__(self):
+        self.gap = 100 * MS
+
+    def measure(self, load):
+        pass
+
+    def gap_ns(self, airtime_ns):
+        return self.gap
+
+
+@register_scheme
+class Dated(StatefulScheme):
+    """Each vehicle has its own 100 ms grid, and signs the time of making."""
+
+    name, label = "dated", Label("a test", "")
+
+    def set_up(self, rng):
+        ecdsa = self.meter.signature("ECDSA-P256")
+        return self.use_profile(SecurityProfile(ecdsa, ecdsa), rng)
+
+    def wait_for_slot_ns(self, identity, type, clock_ns):
+        return (int.from_bytes(identity.certificate.digest) - clock_ns) % (100 * MS)
+
+    def sign(self, identity, draft):
+        return [(Purpose.PROOF, draft.clock_ns.to_bytes(8))]
+
+    def verify(self, message, certificate, pqc):
+        is_dated = message.trailer == message.made_ns.to_bytes(8)
+        return is_dated and self.verify_signature(message, certificate)
+
+
+@pytest.mark.parametrize("encoding", ["compact", "etsi"])
+def test_a_gate_as_long_as_a_slot_costs_no_slot_and_both_sides_see_one_time(encoding):
+    security = MODELLED | {"encoding": encoding}
+    radio = {"preset": "etsi", "congestion_control": "tenth"}
+    outcome = highway("dated", 4, duration=6, security=security, radio=radio, verdict={"warmup": 3})
+    assert outcome["message_rate"] > 9.5
+    assert outcome["verified_pdr"] > 0.95
+
+
+@register_attacker
+class Patient(Attacker):
+    name = "patient"
+
+    def act(self):
+        noise = [(Purpose.PAYLOAD, b"noise")]
+        self.host.when_allowed(self.station, CAM, lambda: self.send(CAM, noise))
+
+
+def test_an_attacker_has_no_slot_to_wait_for():
+    outcome = highway("dated", 2, security=MODELLED, attack={"kind": "patient"})
+    assert (outcome["forgeries_received"] > 30, outcome["forgeries_accepted"]) == (True, 0)
+
+
+def test_a_subject_that_the_profile_does_not_describe_is_refused(monkeypatch):
+    monkeypatch.setattr(Dated, "issue", lambda *_: ({}, bytes(40)))
+    with pytest.raises(RunError, match=r"dated: issue must return the 32 B .* not 40 B"):
+        highway("dated", 2, security=MODELLED)
+
+
+def test_a_scheme_without_a_profile_needs_every_method(monkeypatch):
+    monkeypatch.delattr(Slotted, "verify")
+    with pytest.raises(RunError, match="slotted needs its own verify"):
+        highway("slotted", 2, security=MODELLED)
+
+
+@register_protocol
+class Warden(Protocol):
+    """It revokes vehicle 0 by a certificate that it heard."""
+
+    name, message_types, digest = "warden", (CAM,), None
+
+    def __init__(self, host):
+        super().__init__(host)
+        self.companions = [built_in_protocol("awareness", host)]
+
+    def hear(self, arrival, verification):
+        if arrival.sent.sender == 0 and not self.digest:
+            self.digest = verification.certificate.digest
+            self.host.revoke(self.digest, [1], 1000 * MS)
+            self.trusted_ns = self.host.add_certificate([2], verification.certificate.encoded)
+
+
+@pytest.mark.parametrize("encoding", ["compact", "etsi"])
+def test_a_protocol_can_revoke_a_certificate_that_it_heard(encoding):
+    settings = {"protocol": {"name": "warden"}, "output": {"trace": True}}
+    outcome = highway("hybrid", 3, security=MODELLED | {"encoding": encoding}, **settings)
+    revoked = outcome["receptions"].query("outcome == 'revoked'")
+    assert set(zip(revoked.sender, revoked.receiver, strict=True)) == {(0, 1)}
+    assert 1 <= revoked.time.min() < 1.11
+    assert outcome.fleet.host.protocol.trusted_ns[0] < 200 * MS
+
+
+@register_protocol
+class Braking(Protocol):
+    name = "braking"
+
+    def __init__(self, host):
+        super().__init__(host)
+        self.companions = [built_in_protocol("awareness", host)]
+        host.at(500 * MS, None, self.brake)
+
+    def brake(self):
+        self.speed = self.host.motion(0).speed_m_per_s
+        self.host.send(0, DENM, [])
+        self.host.drive(int(self.host.neighbours().receivers[0]), Command.STOP)
+
+
+def test_an_application_that_only_reads_the_neighbour_table_can_drive():
+    host = highway("none", 2, 2000, 3, {"name": "braking"}, verdict={"range": 1000}).fleet.host
+    assert host.motion(0).speed_m_per_s < host.protocol.speed - 5

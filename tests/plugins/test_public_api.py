@@ -39,7 +39,7 @@ def test_a_module_exports_exactly_what_the_manual_lists(name):
     "line",
     [
         "from pqv2x.security.schemes.signed import Ecdsa",
-        "from pqv2x.security.tesla.sender import KEY_FRAME",
+        "from pqv2x.security.tesla import KEY_FRAME",
         "from pqv2x.security import entity",
         "import pqv2x.security.encodings",
         "from . import signed",

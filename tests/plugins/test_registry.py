@@ -60,7 +60,7 @@ UNMETERED = """
         def verify(self, message, certificate, pqc): return True
 """
 PROTOCOL = """
-    from pqv2x.protocols import Column, Protocol, register_protocol
+    from pqv2x.protocols import DENM, Column, Protocol, register_protocol
 
     @register_protocol
     class Mine(Protocol):
@@ -195,6 +195,15 @@ def test_a_scheme_cannot_confirm_a_message_twice(run, plugin):
         ('def results(self): return {"pdr": 1}', RunError, "'pdr', which is not in its `columns`"),
         ("def joined(self, station): self.host.at(0, station, print)", RunError, "which is past"),
         ("def results(self): return [1]", RunError, "protocol mine: results must return"),
+        ("def joined(self, n): self.host.at(0.5, n, print)", RunError, "in Mine.joined, mine.py"),
+        *(
+            (
+                f"def joined(self, n): self.host.{send}(n, DENM, {body})",
+                RunError,
+                r"must be a list of \(Purpose, bytes\).*in Mine.joined, mine.py",
+            )
+            for send, body in [("send", None), ("send", b"text"), ("send_unsecured", [(9, b"")])]
+        ),
         (
             "def joined(self, n): self.host.at(self.host.now_ns, n, lambda: self.joined(n))",
             RunError,

@@ -1,7 +1,7 @@
 import pytest
 from fleet_support import highway
 from pqv2x.protocols import Load, Motion, congestion
-from pqv2x.protocols.cam_rules import CamRules
+from pqv2x.protocols.awareness import CamRules
 
 MS = 1_000_000
 

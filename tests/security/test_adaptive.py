@@ -12,11 +12,9 @@ from pqv2x.settings.stations import SecuritySettings
 MODELLED = {"backend": "modelled"}
 
 
-def test_an_observation_is_still_a_tuple_of_four():
+def test_an_observation_unpacks_into_four():
     seen = Observation(0.5, 0.01, 2, "tesla", neighbours=7, speed=30.0, received=65.0, failed=0.1)
-    assert seen == (0.5, 0.01, 2, "tesla")
-    assert list(seen._asdict()) == ["cbr", "backlog", "queued_frames", "previous"]
-    assert seen._replace(cbr=0).cbr == 0
+    assert [*seen] == [0.5, 0.01, 2, "tesla"]
     assert pickle.loads(pickle.dumps(seen)).vector() == [0.5, 0.01, 2, 7, 30, 65, 0.1, 1]
 
 

@@ -7,7 +7,7 @@ import pytest
 from anchor_support import ALERT, beacon, confirmed, hashes_charged
 from fleet_support import highway, run
 from pqv2x.errors import InputError
-from pqv2x.security.tesla.sender import KEY_FRAMES
+from pqv2x.security.tesla import KEY_FRAMES
 from scheme_bench import LEGACY, MS, Bench, parse
 
 BOTH = ["anchor", "anchor-hybrid"]

@@ -7,8 +7,7 @@ from anchor_support import ALERT, beacon, confirmed, forged, hashes_charged
 from pqv2x.attacks.forger import Forger
 from pqv2x.security.message import SignRequest, join
 from pqv2x.security.schemes import anchor
-from pqv2x.security.tesla import TeslaReceiver
-from pqv2x.security.tesla.sender import KEY_FRAME, KEY_FRAMES
+from pqv2x.security.tesla import KEY_FRAME, KEY_FRAMES, TeslaReceiver
 from scheme_bench import BEACON, MS, Bench, body, parse
 
 MOST_HASHES = 205

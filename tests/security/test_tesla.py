@@ -1,6 +1,6 @@
 import pytest
 from anchor_support import beacon, confirmed, forged, hashes_charged
-from pqv2x.security.tesla.sender import KEY_FRAME, KEY_FRAMES
+from pqv2x.security.tesla import KEY_FRAME, KEY_FRAMES
 from scheme_bench import MS, PQC, Bench, parse
 
 

@@ -1,23 +1,106 @@
-"""Simulated attackers. These names are what a plugin needs to add one."""
+"""What a simulated attacker is: a station that hears the channel and sends real bytes."""
 
-from pqv2x.attacks.base import Attacker, AttackHost, Heard
-from pqv2x.attacks.forger import Posing
-from pqv2x.errors import InputError
-from pqv2x.plugins import Registry
+import typing
+from abc import ABC, abstractmethod
+from typing import ClassVar, NamedTuple
+
+from pqv2x.attacks.forger import Forger, Posing
+from pqv2x.plugins import Registry, options_of
+from pqv2x.protocols import Host, Protocol
+from pqv2x.seam import Stations
+from pqv2x.security.message import Arrival, MessageType, Pieces
+from pqv2x.security.scheme import Identity
+from pqv2x.units import period_ns
 
 __all__ = ["AttackHost", "Attacker", "Heard", "Posing", "register_attacker"]
+
+
+class AttackHost(Host, typing.Protocol):
+    protocol: Protocol
+
+    def forger(self, station: int, quantum: bool) -> Forger: ...
+
+    def identity(self, station: int, /) -> Identity | None:
+        """A station's keys. A `Forger` uses only those that its attacker could have."""
+
+    def set_clock_back(self, station: int, /) -> None:
+        """Set a station's clock back by `attack.clock_shift`. A second call does nothing."""
+
+    def inject(
+        self, station: int, type: MessageType, pieces: Pieces, first_hearers: Stations | None
+    ) -> None: ...
+
+
+class Heard(NamedTuple):
+    arrival: Arrival
+    victim: Identity | None
+
+
+class Attacker(ABC):
+    """The base of all attackers. Their cryptography takes no simulated time."""
+
+    name: ClassVar[str]
+    # How often `act` is called, unless `attack.rate` is set.
+    rate_hz: ClassVar[float] = 10
+    # It holds every private key that is not quantum-safe, the authority's included.
+    quantum: ClassVar[bool] = False
+    # It lies under a true certificate of its own, which no label promises to stop.
+    uses_own_certificate: ClassVar[bool] = False
+    # It sends only certificates of its own making.
+    only_mints: ClassVar[bool] = False
+
+    def __init__(self, host: AttackHost, station: int) -> None:
+        self.host = host
+        self.station = station
+        # Its own settings, if it declares any with `with_settings`.
+        self.options = options_of(type(self), self.name, host.settings.plugin)
+        self.rng = host.rng(station, "keys")
+        self.forger = host.forger(station, self.quantum or host.settings.attack.quantum)
+        self.heard: Heard | None = None  # the last honest message worth attacking
+        self.turns = 0
+        self._type: MessageType | None = None
+        every_ns = period_ns(host.settings.attack.rate or self.rate_hz)
+        first_ns = host.now_ns + host.rng(station, "timers").randrange(every_ns)
+        host.every(first_ns, every_ns, station, self._take_turn)
+
+    @abstractmethod
+    def act(self) -> None:
+        """Its turn has come, and its radio's queue has room."""
+
+    def hear(self, arrival: Arrival) -> None:
+        """Called with every message that its radio receives."""
+        sent, targets = arrival.sent, self.host.protocol.targets
+        if sent.honest and self.shifts_clock_of(sent.sender):
+            self.host.set_clock_back(sent.sender)
+        if sent.honest and (sent.type in targets if targets else not sent.type.auxiliary):
+            self.heard, self._type = Heard(arrival, self.host.identity(sent.sender)), sent.type
+
+    def send(
+        self, type: MessageType, pieces: Pieces, first_hearers: Stations | None = None
+    ) -> None:
+        """Whoever accepts it is fooled. With a replay, only its `first_hearers` can be."""
+        self._type = self._type or type
+        self.host.inject(self.station, type, pieces, first_hearers)
+
+    def shifts_clock_of(self, station: int) -> bool:
+        """True for every second station: if all clocks were shifted, they would still agree."""
+        return self.host.settings.attack.clock_shift > 0 and station % 2 == 1
+
+    def has_room(self) -> bool:
+        """Whether its radio's queue can take another message."""
+        queued = self.host.queued_frames(self.station, self._type) if self._type else 0
+        return queued < self.host.settings.radio.queue_frames
+
+    def _take_turn(self) -> None:
+        if self.has_room():
+            self.turns += 1
+            self.act()
+
 
 _KINDS = (
     *("forge", "replay", "flood", "quantum", "mint"),
     *("timing", "poison", "insider", "impostor", "combined"),
 )
 _BUILT_IN = dict.fromkeys(_KINDS, "pqv2x.attacks.built_in")
-ATTACKERS = Registry[type[Attacker]]("attacker", "attack.kind", _BUILT_IN)
-
-
-def register_attacker(attacker: type[Attacker]) -> type[Attacker]:
-    """A class decorator that makes `attacker.name` a value of `attack.kind`."""
-    if attacker.name == "none":
-        raise InputError("attack.kind=none means no attacker. Give yours another name.")
-    ATTACKERS.add(attacker.name, attacker, attacker.__module__)
-    return attacker
+ATTACKERS = Registry[type[Attacker]]("attacker", "attack.kind", _BUILT_IN, reserved="none")
+register_attacker = ATTACKERS.register

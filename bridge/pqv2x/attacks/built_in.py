@@ -1,6 +1,7 @@
 """The built-in attackers. They use only what a plugin can, and the built-in protocols' layouts."""
 
 from collections import deque
+from collections.abc import Callable
 from functools import partial
 
 from pqv2x.attacks import Attacker, AttackHost, Heard, Posing, register_attacker
@@ -45,6 +46,11 @@ class Forge(Attacker):
         else:
             self.send(type, self.forger.minted(type, body, clock_ns))
 
+    def alter_heard(self, secure: Callable[[MessageType, Pieces, int], Pieces]) -> None:
+        if self.heard and (type := self.heard.arrival.sent.type).secured:
+            body = self.falsified(self.heard.arrival)
+            self.send(type, secure(type, body, self.host.clock_ns(self.station)))
+
     def pose(self, heard: Heard, enrolled: bool = False) -> Posing | None:
         """None if the message has no signer to pose as."""
         arrival, type = heard.arrival, heard.arrival.sent.type
@@ -80,10 +86,7 @@ class Mint(Forge):
     only_mints = True
 
     def act(self) -> None:
-        if self.heard and self.heard.arrival.sent.type.secured:
-            arrival, clock_ns = self.heard.arrival, self.host.clock_ns(self.station)
-            type = arrival.sent.type
-            self.send(type, self.forger.minted(type, self.falsified(arrival), clock_ns))
+        self.alter_heard(self.forger.minted)
 
 
 @register_attacker
@@ -106,10 +109,7 @@ class Insider(Forge):
     uses_own_certificate = True
 
     def act(self) -> None:
-        if self.heard and self.heard.arrival.sent.type.secured:
-            arrival, clock_ns = self.heard.arrival, self.host.clock_ns(self.station)
-            type = arrival.sent.type
-            self.send(type, self.forger.enrolled(type, self.falsified(arrival), clock_ns))
+        self.alter_heard(self.forger.enrolled)
 
 
 @register_attacker
@@ -195,12 +195,8 @@ class Replay(Attacker):
         else:
             # Stale by every clock: the sender's may be fast, and a receiver's slow.
             security = host.settings.security
-            stale_ns = (
-                to_ns(
-                    security.max_age + 2 * security.clock_error + host.settings.attack.clock_shift
-                )
-                + _PAST_MAX_AGE_NS
-            )
+            skew_s = 2 * security.clock_error + host.settings.attack.clock_shift
+            stale_ns = to_ns(security.max_age + skew_s) + _PAST_MAX_AGE_NS
             host.at(host.now_ns + stale_ns, self.station, again)
 
 

@@ -67,7 +67,7 @@ class Posing:
 
     def with_false_certificate(self) -> Pieces:
         """A message under the victim's certificate, with one bit of its last signature flipped."""
-        if not self.scheme.uses_certificates:
+        if not (self.scheme.uses_certificates and self.victim.certificate.subject):
             return self.signed()
         encoded = self.victim.certificate.encoded
         false = self.encoding.read_certificate(encoded[:-1] + bytes([encoded[-1] ^ 1]))
@@ -91,7 +91,7 @@ class Posing:
         self, make: Callable[[Draft], Pieces], signature: bytes | None = None
     ) -> Pieces:
         draft = self.encoding.draft(self.scheme, self.stolen, self.request, self.rng)
-        # The attacker's state and random stream move on, whichever way it tries.
+        # Sign first and drop the result, so that the attacker's chain and random stream advance.
         self.encoding.finish(draft, self.scheme.sign(self.stolen, draft))
         return self.encoding.finish(draft, make(draft), signature)
 

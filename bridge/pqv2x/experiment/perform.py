@@ -13,7 +13,7 @@ from pqv2x.errors import InputError, RunError
 from pqv2x.experiment.plan import Job
 from pqv2x.garbage import seldom_collected
 from pqv2x.measure.notices import notice_columns, read_notices
-from pqv2x.plugins import load_plugin
+from pqv2x.plugins import load_plugin, place_in_plugin
 from pqv2x.results import ParquetSink, layout
 from pqv2x.results.paths import remove_paths
 from pqv2x.tables import Summary
@@ -44,12 +44,13 @@ class Failed(NamedTuple):
     @classmethod
     def by(cls, error: BaseException) -> "Failed":
         if isinstance(error, InputError | RunError):
-            return cls(str(error))
+            return cls(f"{error}{place_in_plugin(error)}")
         if isinstance(error, OSError):
             return cls(str(error), error.errno in (errno.ENOSPC, errno.EDQUOT))
         frames = traceback.extract_tb(error.__traceback__)
         place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
         trace = "".join(traceback.format_exception(error))
+        place = place_in_plugin(error) or place
         return cls(f"{type(error).__name__}: {error}{place}", traceback=trace)
 
 

@@ -9,8 +9,7 @@ except ModuleNotFoundError as error:
     error.add_note("pqv2x.learning needs its extra: pip install 'pqv2x[learning]'")
     raise
 
-from pqv2x.learning.environment import SchemeChoice
-from pqv2x.learning.reward import Outcomes, delivery_and_protection
+from pqv2x.learning.environment import Outcomes, SchemeChoice, delivery_and_protection
 
 __all__ = ["Outcomes", "SchemeChoice", "delivery_and_protection"]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from pqv2x.measure.steadiness import Backlogs, Steadiness
+from pqv2x.measure.steadiness import Steadiness
 from pqv2x.protocols import Role
 from pqv2x.seam import SENSING_PERIOD_NS, LaneChanged, Sensed, SidelinkSensed
 from pqv2x.units import NS_PER_S, to_seconds
@@ -24,7 +24,7 @@ class ChannelStats:
         self.sensed_totals: Counter[str] = Counter()
         self.vehicles: set[int] = set()
         self.lane_changes = 0
-        self.steadiness, self.backlogs = Steadiness(host), Backlogs(host)
+        self.steadiness = Steadiness(host)
         self._next_report_ns, self._surveyed_ns = SENSING_PERIOD_NS, -1
         self._next_sample_ns = NS_PER_S
         self._sampled_ns = 0
@@ -71,12 +71,7 @@ class ChannelStats:
     def _survey(self) -> None:
         host = self._host
         host.metrics.counters.survey(host.stations.positions, self._first_vehicle, host.now_ns)
-        from_ns, to_ns = host.metrics.measured_ns
-        if from_ns < host.now_ns <= to_ns and len(stations := host.stations.honest):
-            backlogs_ns = host.cpus.queues.backlogs_ns(stations, host.now_ns)
-            self.backlogs.observe(stations, backlogs_ns)
-            cbr = host.stations.busy_ns[stations] / SENSING_PERIOD_NS
-            self.steadiness.observe(cbr, backlogs_ns / NS_PER_S)
+        self.steadiness.observe()
 
     def _sample(self) -> None:
         host, table = self._host, self._host.stations

@@ -1,4 +1,4 @@
-"""Counts what became of every message. `DeliveryCounters` has those that went to the radio."""
+"""Counts what became of every message. The native `DeliveryCounters` does the sums."""
 
 from collections import Counter
 from typing import TYPE_CHECKING
@@ -75,10 +75,8 @@ class Metrics:
             return  # a control message, such as a key frame, says nothing that could be believed
         fooled = _among(arrival.sent.first_hearers, verification.verdicts.stations_with("accepted"))
         self.forgeries_delivered += len(fooled)
-        if (
-            verification.scheme
-            and verification.scheme.security_claim().quantum is Guarantee.CONFIRMED
-        ):
+        scheme = verification.scheme
+        if scheme and scheme.security_claim().quantum is Guarantee.CONFIRMED:
             fooled = fooled[~self._stations.pqc[fooled]]  # the others wait for confirmation
         self.forgeries_accepted += len(fooled)
 
@@ -89,16 +87,8 @@ class Metrics:
         columns = cells.reshape(-1, len(TABLES["messages"].columns) - 1).T
         made_ns, senders, kinds, honest, *counts, airtime_ns, ids = columns
         named, limits = (Coded(texts, kinds) for texts in zip(*self._kinds, strict=True))
-        return [
-            made_ns / NS_PER_S,
-            senders,
-            named,
-            honest != 0,
-            *counts,
-            airtime_ns / NS_PER_S,
-            ids,
-            limits,
-        ]
+        made_s, airtime_s = made_ns / NS_PER_S, airtime_ns / NS_PER_S
+        return [made_s, senders, named, honest != 0, *counts, airtime_s, ids, limits]
 
     def _settle_unsent(self, message: Transmission, outcome: str) -> None:
         if message.honest and not message.type.auxiliary:

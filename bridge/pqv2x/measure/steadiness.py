@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pqv2x.measure.notices import Notice, notice
-from pqv2x.seam import Floats, Integers, Stations
+from pqv2x.seam import SENSING_PERIOD_NS, Floats, Integers
 from pqv2x.units import NS_PER_S, to_ns
 
 if TYPE_CHECKING:
@@ -44,16 +44,31 @@ def drift(measure: str, values: Floats, tolerance: float) -> Notice | None:
 
 
 class Steadiness:
+    """Also finds queues that grow for ever, as a short run ends before they make anything late."""
+
     def __init__(self, host: FleetHost) -> None:
         self._host = host
         self._from_ns, self._to_ns = host.metrics.measured_ns
         # By slice: the stations seen, and their summed CBR and backlog in seconds.
         self._sums = np.zeros((len(host.metrics.counters.slices()), 3))
+        # By queue (processor, radio), third of the window and station: the least backlog seen.
+        self._least = np.zeros((2, _PARTS, 0))
 
-    def observe(self, cbr: Floats, backlog_s: Floats) -> None:
-        """Take each honest station's load and backlog at a moment in the measured window."""
-        along = (self._host.now_ns - self._from_ns) / (self._to_ns - self._from_ns + 1)
-        self._sums[int(along * len(self._sums))] += (len(cbr), cbr.sum(), backlog_s.sum())
+    def observe(self) -> None:
+        """Take each honest station's load and backlogs, if the measured window is open."""
+        host, stations = self._host, self._host.stations.honest
+        if not (self._from_ns < host.now_ns <= self._to_ns and len(stations)):
+            return
+        elapsed_ns, window_ns = host.now_ns - self._from_ns, self._to_ns - self._from_ns + 1
+        backlogs_ns = host.cpus.queues.backlogs_ns(stations, host.now_ns)
+        cbr, backlog_s = host.stations.busy_ns[stations] / SENSING_PERIOD_NS, backlogs_ns / NS_PER_S
+        slice_number = int(elapsed_ns / window_ns * len(self._sums))
+        self._sums[slice_number] += (len(stations), cbr.sum(), backlog_s.sum())
+        if (new := int(stations[-1]) + 1 - self._least.shape[2]) > 0:
+            self._least = np.pad(self._least, ((0, 0), (0, 0), (0, new)), constant_values=np.nan)
+        least = self._least[:, elapsed_ns * _PARTS // window_ns]
+        backlogs = (backlogs_ns, host.link.queue_lengths(stations))
+        least[:, stations] = np.fmin(least[:, stations], backlogs)
 
     @property
     def can_tell(self) -> bool:
@@ -80,45 +95,16 @@ class Steadiness:
         if falling_behind > _MOST_FALLING_BEHIND * np.nanmean(stations):
             yield notice("drift", measure="falling_behind", earlier=0, later=falling_behind)
 
-
-class _LeastBacklogs:
-    """Each station's least backlog in each third of the measured window."""
-
-    def __init__(self) -> None:
-        self._least = np.zeros((_PARTS, 0))
-
-    def observe(self, part: int, stations: Stations, backlogs: Integers) -> None:
-        if (missing := int(stations[-1]) + 1 - self._least.shape[1]) > 0:
-            self._least = np.pad(self._least, ((0, 0), (0, missing)), constant_values=np.nan)
-        self._least[part, stations] = np.fmin(self._least[part, stations], backlogs)
-
-    def rising(self) -> list[int]:
-        rose = [later > earlier for earlier, later in pairwise(self._least)]
-        return [int(station) for station in np.flatnonzero(np.all(rose, axis=0))]
-
-
-class Backlogs:
-    """Finds queues that grow for ever. A short run ends before they make anything late."""
-
-    def __init__(self, host: FleetHost) -> None:
-        self._host = host
-        self._from_ns, self._to_ns = host.metrics.measured_ns
-        self._processors, self._radios = _LeastBacklogs(), _LeastBacklogs()
-
-    def observe(self, stations: Stations, backlogs_ns: Integers) -> None:
-        """Take these stations' backlogs at a moment in the measured window."""
-        part = (self._host.now_ns - self._from_ns) * _PARTS // (self._to_ns - self._from_ns + 1)
-        self._processors.observe(part, stations, backlogs_ns)
-        self._radios.observe(part, stations, self._host.link.queue_lengths(stations))
-
     def write_off(self) -> int:
         """Count as missed what the stations with a growing queue sent and checked in time.
 
         Returns the number of those stations.
         """
         host, counters = self._host, self._host.metrics.counters
-        processors = set(filter(self._will_be_late, self._processors.rising()))
-        radios = set(self._radios.rising()) - processors
+        rose = np.diff(self._least, axis=1) > 0
+        at_processor, at_radio = (np.flatnonzero(each.all(axis=0)) for each in rose)
+        processors = {int(station) for station in at_processor if self._will_be_late(int(station))}
+        radios = set(map(int, at_radio)) - processors
         if not processors and not radios:
             return 0
         numbers = np.arange(len(host.stations.pqc))

@@ -50,7 +50,7 @@ def summarise(
     """`missed` are the accidents that never happened, and `others` the fleet's own notices."""
     settings, metrics, sensed = host.settings, host.metrics, stats.sensed_totals
     can_tell = stats.steadiness.can_tell
-    falling_behind = stats.backlogs.write_off() if can_tell else 0
+    falling_behind = stats.steadiness.write_off() if can_tell else 0
     drifts = list(stats.steadiness.drifts(falling_behind)) if can_tell else []
     histograms = _record_delivery(host)
     lifetimes_ns = host.stations.lifetimes_ns(host.now_ns)
@@ -99,13 +99,8 @@ def summarise(
             summary["forgery_cost"] = to_seconds(metrics.forgery_cost_ns) / received
             summary["forgery_cost_max"] = to_seconds(metrics.max_forgery_cost_ns)
     # What the processors did shows on air only in part, so its results join the fingerprint.
-    results = (
-        processors.core_busy_ns,
-        processors.drops,
-        sensed["busy_ns"],
-        summary["verified_pdr"],
-    )
-    metrics.fingerprint.update(repr(results).encode())
+    work = (processors.core_busy_ns, processors.drops)
+    metrics.fingerprint.update(repr((*work, sensed["busy_ns"], summary["verified_pdr"])).encode())
     summary["fingerprint"] = metrics.fingerprint.digest()[:16].hex()
     notices = [*limits(host, summary, missed), *drifts]
     if falling_behind:

@@ -13,8 +13,7 @@ from pqv2x.security.adaptive import LADDER, Observation
 from pqv2x.security.clock import Clocks
 from pqv2x.security.host import SchemeHost
 from pqv2x.security.message import Message, MessageType, Motion, Pieces, Purpose, Scope
-from pqv2x.security.pki.authority import SecurityProfile
-from pqv2x.security.pki.certificate import Certificate
+from pqv2x.security.pki.certificate import Certificate, SecurityProfile
 from pqv2x.security.registry import register_policy, register_scheme, scheme_label, scheme_names
 from pqv2x.security.scheme import Confirm, Draft, Identity, Label, Reception, Scheme, StatefulScheme
 

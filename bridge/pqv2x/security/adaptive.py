@@ -1,8 +1,9 @@
 """`adaptive`: each station picks its scheme by a policy, and never goes below the user's floor."""
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
 
 from pqv2x.settings.stations import SecuritySettings
 
@@ -10,47 +11,27 @@ ADAPTIVE = "adaptive"
 LADDER = ("ecdsa", "tesla", "hybrid")  # weakest and lightest first
 
 
-class _Load(NamedTuple):
+@dataclass(frozen=True)
+class Observation:
+    """What a station knows as it picks. It unpacks into its first four fields."""
+
     cbr: float
     backlog: float  # seconds of work waiting on its processor
     queued_frames: int
     previous: str
-
-
-class Observation(_Load):
-    """What a station knows as it picks.
-
-    It unpacks into the four fields above, as policies expect. The rest go by name alone.
-    """
-
     neighbours: int = 0  # the stations that it has heard since it last picked
     speed: float = 0.0  # m/s
     received: float = 0.0  # secured messages a second, over that time
     failed: float = 0.0  # the share of those that it could not check, or rejected
     ladder: tuple[str, ...] = LADDER
 
-    def __new__(
-        cls,
-        cbr: float,
-        backlog: float,
-        queued_frames: int,
-        previous: str,
-        *,
-        neighbours: int = 0,
-        speed: float = 0.0,
-        received: float = 0.0,
-        failed: float = 0.0,
-        ladder: tuple[str, ...] = LADDER,
-    ) -> Self:
-        seen = super().__new__(cls, cbr, backlog, queued_frames, previous)
-        seen.neighbours, seen.speed = neighbours, speed
-        seen.received, seen.failed, seen.ladder = received, failed, ladder
-        return seen
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.cbr, self.backlog, self.queued_frames, self.previous))
 
     def vector(self) -> list[float]:
         """Its numbers, for a model. The last is the place of `previous` on the ladder."""
-        rung = self.ladder.index(self.previous)
-        return [*self[:3], self.neighbours, self.speed, self.received, self.failed, rung]
+        load, rung = (self.cbr, self.backlog, self.queued_frames), self.ladder.index(self.previous)
+        return [*load, self.neighbours, self.speed, self.received, self.failed, rung]
 
 
 Policy = Callable[..., str]

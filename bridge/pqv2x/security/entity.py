@@ -23,8 +23,10 @@ from pqv2x.security.message import (
     Message,
     MessageType,
     Pieces,
+    Purpose,
     Scope,
     SignRequest,
+    check_pieces,
 )
 from pqv2x.security.pki.certificate import NO_CERTIFICATE
 from pqv2x.security.pki.management import Pki
@@ -34,6 +36,7 @@ from pqv2x.security.scheme_set import SchemeSet
 from pqv2x.units import to_ns
 
 _NO_STATIONS = np.zeros(0, np.uint32)
+_WHOLE = Scope.WHOLE  # enum members are slow to look up
 
 
 class _Signed(Struct, gc=False):
@@ -43,7 +46,7 @@ class _Signed(Struct, gc=False):
     reception: Reception
     scheme: Scheme
     entry: StoredCertificate | None  # None if the scheme has no certificates
-    # The certificate's hash and the payload, so that no fresh signature hides a repeat.
+    # The certificate's hash and the payload, so that a repeat with a new signature is still found.
     replay_key: bytes
     reasons: dict[bool, str]
 
@@ -70,26 +73,28 @@ class SecurityEntity:
         self,
         station: int,
         type: MessageType,
-        body: Pieces | None,
+        body: Pieces,
         *,
         recipient: int | None = None,
         journey: Journey | None = None,
         with_certificate: bool = False,
+        is_short_alert: bool = False,
     ) -> int:
         """Secure and send `body`. Returns the message's size, or 0 if the station is too busy.
 
-        Without a body it is Gonçalves and Leithardt's 8 B alert, which only `compact` has.
+        Gonçalves and Leithardt's 8 B alert has no body, and only `compact` has that form.
         """
         host, pki, encoding = self._host, self._pki, self._encoding
+        if type.requests_at is None or not body:  # CAMs are too many to check
+            check_pieces(body)
+            body = body or [(Purpose.PAYLOAD, b"")]
         asks = pki.asks and type.requests_at is not None
         wanted = pki.wanted.take(station) if asks else []
         if not host.takes_message(station, type):
             return 0
         if pki.selector:
             pki.selector.choose_if_due(station)
-        request = SignRequest(
-            type, body or [], host.clock_ns(station), with_certificate, (), station
-        )
+        request = SignRequest(type, body, host.clock_ns(station), with_certificate, (), station)
         pseudonyms = pki.pseudonyms[station]
         pseudonym = pseudonyms.current(request.clock_ns)
         scheme, identity = pseudonym.scheme, pseudonym.identity
@@ -105,7 +110,7 @@ class SecurityEntity:
 
         work = Work()
         outer, self._meter.work = self._meter.work, work  # as `measure` does, without its call
-        if body is None and isinstance(encoding, Compact):
+        if is_short_alert and isinstance(encoding, Compact):
             draft = encoding.draft_short_alert(scheme, identity, request, pseudonym.rng)
         else:
             draft = encoding.draft(scheme, identity, request, pseudonym.rng)
@@ -197,7 +202,7 @@ class SecurityEntity:
             verdicts = self._check(signed, receivers, attached, True)
         else:
             verdicts = self._check_in_groups(signed, attached, repeated_at)
-        verification = Verification(verdicts, message, scheme, signed.reasons)
+        verification = Verification(verdicts, message, scheme, signed.reasons, None, certificate)
         if stateful:
             self._hand_over(stateful, signed, verification, accepted_before)
         self._accepted.add(key, verdicts, now_ns)
@@ -278,7 +283,7 @@ class SecurityEntity:
             verdicts.restate(stations, "pending")
             signed.arrival.pending = True
         elif accepted_before is not None:
-            # They do not accept it twice, but this copy may be the one that can be confirmed.
+            # A receiver accepts a message only once, but the scheme may yet confirm this copy.
             verdicts.restate(np.intersect1d(stations, accepted_before), "duplicate")
         key = signed.replay_key if scheme.filters_on_confirmation else None
         confirm = partial(self._confirm, signed.arrival, verification, key)
@@ -293,13 +298,14 @@ class SecurityEntity:
         times_ns: Integers,
         scope: Scope = Scope.WHOLE,
     ) -> None:
-        is_whole = scope == "whole"
+        is_whole = scope == _WHOLE
         verdicts = first.verdicts.confirm(stations, times_ns, is_whole)
         if replay_key is not None and is_whole:
             self._confirmed.add_new(replay_key, verdicts, self._host.now_ns)
         if not len(verdicts):
             return
-        verification = Verification(verdicts, first.message, first.scheme, {}, scope)
+        confirms = _WHOLE if is_whole else Scope(scope)
+        verification = replace(first, verdicts=verdicts, reasons={}, confirms=confirms)
         if arrival is self._arriving:
             self._early_confirmations.append(verification)
         else:

@@ -1,4 +1,4 @@
-"""What schemes may ask of the fleet. Protocols and attackers may too. None does I/O of its own."""
+"""What schemes, protocols and attackers may ask of the fleet, in place of any I/O of their own."""
 
 from collections.abc import Callable
 from random import Random
@@ -15,6 +15,7 @@ from pqv2x.seam import Floats, Integers, Stations
 from pqv2x.security.adaptive import Observation
 from pqv2x.security.clock import Clocks
 from pqv2x.security.message import Arrival, Journey, Message, MessageType, Motion, Pieces, Scope
+from pqv2x.security.pki.certificate import Certificate
 from pqv2x.security.scheme import Identity, Scheme
 from pqv2x.settings import RunSettings
 
@@ -29,6 +30,7 @@ class Verification(Struct):
     reasons: dict[bool, str] = {}
     # None as it arrives. Later: how much of it these receivers now have post-quantum proof of.
     confirms: Scope | None = None
+    certificate: Certificate | None = None  # the signer's, unless no receiver has it
 
 
 class SchemeHost(Protocol):

@@ -1,5 +1,6 @@
 """A message as its sender requests it, as the link carries it, and as a receiver reads it."""
 
+import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
@@ -35,6 +36,11 @@ def is_pieces(value: object, *_: object) -> bool:
         case [*pieces]:
             return all(map(_is_piece, pieces))
     return False
+
+
+def check_pieces(value: object) -> None:
+    if not is_pieces(value):
+        raise TypeError(f"a message must be a list of (Purpose, bytes), not {reprlib.repr(value)}")
 
 
 def _is_piece(value: object) -> bool:

@@ -7,21 +7,14 @@ from pqv2x.security.adaptive import Policy
 from pqv2x.security.scheme import Label, Scheme
 
 _MODULES = {
-    "none": "uncertified",
-    "raw": "uncertified",
-    "ecdsa": "signed",
-    "ecdsa-brainpool": "signed",
-    "pqc": "signed",
-    "hybrid": "hybrid",
-    "partially-hybrid": "hybrid",
-    "zks": "zks",
-    "zks-bound": "zks_bound",
-    "tesla": "tesla",
-    "anchor": "anchor",
-    "anchor-hybrid": "anchor",
+    "uncertified": ("none", "raw"),
+    "signed": ("ecdsa", "ecdsa-brainpool", "pqc", "hybrid", "partially-hybrid"),
+    "zks": ("zks", "zks-bound"),
+    "tesla": ("tesla",),
+    "anchor": ("anchor", "anchor-hybrid"),
 }
-_BUILT_IN = {name: f"pqv2x.security.schemes.{module}" for name, module in _MODULES.items()}
-SCHEMES = Registry[type[Scheme]]("scheme", "security.scheme", _BUILT_IN)
+_BUILT_IN = {name: f"pqv2x.security.schemes.{m}" for m, names in _MODULES.items() for name in names}
+SCHEMES = Registry[type[Scheme]]("scheme", "security.scheme", _BUILT_IN, adaptive.ADAPTIVE)
 POLICIES = Registry[Policy]("policy", "security.policy", {"threshold": "pqv2x.security.threshold"})
 _ADAPTIVE_LABEL = Label(
     "as strong as its floor",
@@ -31,12 +24,11 @@ _ADAPTIVE_LABEL = Label(
 
 def register_scheme(scheme: type[Scheme]) -> type[Scheme]:
     """A class decorator that makes `scheme.name` a value of `security.scheme`."""
-    if scheme.name == adaptive.ADAPTIVE:
-        raise InputError(f"{scheme.name!r} is a built-in scheme. Give yours another name.")
+    if not isinstance(getattr(scheme, "label", None), Label):
+        raise InputError(f"The scheme {scheme.__name__} needs a `label` that is a Label.")
     if scheme.quantum_safe and getattr(scheme, "confirms_late", False):
         raise InputError(f"{scheme.name!r} confirms late, so it is not `quantum_safe` at once.")
-    SCHEMES.add(scheme.name, scheme, scheme.__module__)
-    return scheme
+    return SCHEMES.register(scheme)
 
 
 def register_policy(policy: Policy) -> Policy:

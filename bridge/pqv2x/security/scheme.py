@@ -17,12 +17,12 @@ from msgspec import Struct
 
 from pqv2x.crypto import Key, Meter
 from pqv2x.device.cpus import Flags
+from pqv2x.errors import RunError
 from pqv2x.plugins import FLAG, WHOLE_NUMBER, Returns, check_returns, options_of
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.claim import Assumption, Claim, Guarantee
 from pqv2x.security.message import Message, MessageType, Motion, Pieces, Scope, is_pieces
-from pqv2x.security.pki.authority import Authority, SecurityProfile
-from pqv2x.security.pki.certificate import Certificate
+from pqv2x.security.pki.certificate import Authority, Certificate, SecurityProfile
 from pqv2x.settings.stations import SecuritySettings
 
 if TYPE_CHECKING:
@@ -101,42 +101,72 @@ class Scheme(ABC):
         self.options = options_of(type(self), self.name, meter.plugin_values)
         check_returns(self, f"scheme {self.name}", _RETURNS)
         self.authority = self.set_up(rng)
+        profile = self.security_profile
+        if profile and profile.algorithm and profile.algorithm.varies_in_length:
+            check_returns(self, f"scheme {self.name}", {"sign": _NO_TRAILER})
 
     @abstractmethod
     def set_up(self, rng: Random) -> dict[str, Key]:
         """Choose algorithms, and return the certificate authority's keys."""
 
-    @abstractmethod
+    # A scheme writes the next four itself, unless the defaults for its `security_profile` will do.
+
     def issue(self, fields: bytes, rng: Random) -> tuple[dict[str, Key], bytes]:
         """A station's new keys, and what follows `fields` in its certificate."""
+        if not (algorithm := self.security_profile and self.security_profile.algorithm):
+            raise self._lacks("issue")
+        key = algorithm.keygen(rng)
+        return {"signing": key}, key.public
 
-    @abstractmethod
     def check_certificate(self, certificate: Certificate, pqc: bool) -> bool:
         """Whether a PQC receiver, or a legacy one, trusts it."""
+        if (profile := self.security_profile) is None:
+            raise self._lacks("check_certificate")
+        if not pqc:
+            return profile.is_classical and self.pki.verify(certificate)
+        return self.pki.verify(certificate) and (
+            not profile.pq_ca or self.pki.verify_pq(certificate)
+        )
 
-    @abstractmethod
     def sign(self, identity: Identity, draft: Draft) -> Pieces:
         """The message's trailer."""
+        if self.security_profile is None:
+            raise self._lacks("sign")
+        return []
 
-    @abstractmethod
     def verify(self, message: Message, certificate: Certificate, pqc: bool) -> bool:
         """Whether a PQC receiver, or a legacy one, accepts it under a trusted certificate."""
+        return self.verify_signature(message, certificate)
+
+    def use_profile(self, profile: SecurityProfile, rng: Random) -> dict[str, Key]:
+        """For `set_up`: set the `security_profile`, and make the CA's keys for it."""
+        self.security_profile = profile
+        authorities = {"signing": profile.ca, "pq": profile.pq_ca}
+        return {name: ca.keygen(rng) for name, ca in authorities.items() if ca}
 
     def enrol(self, clock_ns: int, rng: Random) -> Identity:
         """A new pseudonym. Override it if a certificate's content depends on the time."""
         fields = self.pki.new_fields(clock_ns, rng)
         keys, content = self.issue(fields, rng)
+        if (profile := self.security_profile) and len(content) != profile.subject_bytes:
+            raise RunError(
+                f"The scheme {self.name}: issue must return the {profile.subject_bytes} B that its "
+                f"security_profile declares, not {len(content)} B."
+            )
         certificate = self.pki.certify(fields, content, clock_ns, rng)
         return Identity(certificate, keys, expires_ns=certificate.end_ns)
 
     def verify_signature(self, message: Message, certificate: Certificate) -> bool:
         """Check the signature that the algorithm of `security_profile` put on the message."""
-        algorithm = self.security_profile and self.security_profile.algorithm
-        assert algorithm, f"{self.name} has no security_profile with an algorithm"
+        if not (algorithm := self.security_profile and self.security_profile.algorithm):
+            raise self._lacks("verify")
         tbs_data = message.tbs_data
         signed = message.payload if tbs_data is None else tbs_data + certificate.hash
         key = certificate.subject[: algorithm.public_key_bytes]
         return algorithm.verify(key, signed, message.signature)
+
+    def _lacks(self, method: str) -> RunError:
+        return RunError(f"The scheme {self.name} needs its own {method}, or a security_profile.")
 
     @classmethod
     def ca_signature_under(cls, settings: SecuritySettings) -> str:
@@ -282,6 +312,8 @@ def _is_flags(value: object, reception: Reception) -> bool:
 
 
 _PIECES = Returns("a list of (Purpose, bytes)", is_pieces)
+# Receivers could not tell where a trailer ends and such a signature begins.
+_NO_TRAILER = Returns("[], as its profile's signatures vary in length", lambda value, *_: not value)
 _RETURNS = {
     "set_up": Returns("a dict of the CA's keys", _is_keys),
     "issue": Returns("a dict of keys, and bytes", _is_issued),

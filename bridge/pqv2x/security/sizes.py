@@ -3,7 +3,6 @@
 from random import Random
 from typing import Any, NamedTuple
 
-from pqv2x import crypto
 from pqv2x._native import ItsPacket
 from pqv2x.crypto import Key, Meter, MeteredSignature
 from pqv2x.its import Algorithm
@@ -67,12 +66,9 @@ def measure(scheme: str, signature: str, payload_bytes: int = 150) -> Sizes:
 def measure_settings(
     settings: SecuritySettings, payload_bytes: int, values: PluginValues | None = None
 ) -> Sizes:
-    modelled = settings.backend == "modelled"
-    real = _encode(settings, Meter(modelled, values), payload_bytes)
-    names = (settings.signature, registry.scheme_type(settings.scheme).ca_signature_under(settings))
-    if not any(crypto.signature(name).varies_in_length for name in names):
-        return Sizes(*real, *real)
-    return Sizes(*real, *_encode(settings, _PaddingMeter(modelled, values), payload_bytes))
+    real = _encode(settings, Meter(settings.backend == "modelled", values), payload_bytes)
+    longest = _encode(settings, _PaddingMeter(True, values), payload_bytes)
+    return Sizes(*real, *map(max, real, longest))
 
 
 def most_overhead_bytes(settings: SecuritySettings, values: PluginValues) -> int:

@@ -92,8 +92,11 @@ def answer(packed: bytes | memoryview, handle: Callable[[Request], Reply]) -> by
     except InputError as error:
         reply = RequestError(Fault.INVALID, str(error)).reply()
     except Exception as error:
+        from pqv2x.plugins import place_in_plugin  # slow, and only sessions have loaded it
+
         log.exception("A request failed")
-        reply = RequestError(Fault.FAILED, f"{type(error).__name__}: {error}").reply()
+        cause = f"{type(error).__name__}: {error}{place_in_plugin(error)}"
+        reply = RequestError(Fault.FAILED, cause).reply()
     return wire.encode(reply)
 
 

@@ -2,20 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from pqv2x.measure.counters import Metrics
-from pqv2x.measure.trace import Trace
 from pqv2x.protocols import Delivery, Level, Protocol
 from pqv2x.security.claim import Claim, Guarantee
 from pqv2x.security.host import Verification
 from pqv2x.security.message import Arrival, MessageType, Scope
-from pqv2x.security.scheme_set import SchemeSet
-from pqv2x.settings import RunSettings
-from pqv2x.station.station_table import StationTable
-from pqv2x.station.timers import Timers
-from pqv2x.tables import TableWriter
+from pqv2x.units import to_seconds
+
+if TYPE_CHECKING:
+    from pqv2x.station.host import FleetHost
 
 _WHOLE = Scope.WHOLE  # enum members are slow to look up
+_CONFIRMATIONS = {Scope.WHOLE: "confirmed", Scope.MOTION: "motion-confirmed"}
+_REASONS = {
+    "no-certificate": "the receiver lacks the sender's certificate",
+    "dropped": "the receiver's processor was too busy to take the check",
+    "stale": "by the receiver's clock it is older than security.max_age",
+    "duplicate": "the receiver has accepted it before",
+    "revoked": "the receiver holds the sender's certificate to be revoked",
+    "pending": "nothing authenticates it until it is confirmed",
+}
 
 
 def _level(claim: Claim) -> Level:
@@ -27,18 +34,9 @@ def _level(claim: Claim) -> Level:
 class Deliveries:
     """The subscribers are the trace, the protocols that name a message's type, and the counters."""
 
-    def __init__(
-        self,
-        settings: RunSettings,
-        timers: Timers,
-        stations: StationTable,
-        metrics: Metrics,
-        schemes: SchemeSet,
-        tables: TableWriter,
-    ) -> None:
-        self._timers, self._stations, self._metrics = timers, stations, metrics
-        self._counters = metrics.counters
-        self.trace = Trace(tables, stations) if settings.output.trace else None
+    def __init__(self, host: "FleetHost") -> None:
+        self._host, self._metrics, self._counters = host, host.metrics, host.metrics.counters
+        self._traces, schemes = host.settings.output.trace, host.schemes
         self._level_on_acceptance = [*map(_level, schemes.claims)]  # by the scheme's code
         self._quantum_safe = {
             scheme
@@ -48,22 +46,18 @@ class Deliveries:
         self._protocols: defaultdict[MessageType, list[Protocol]] = defaultdict(list)
 
     def subscribe(self, protocol: Protocol) -> None:
-        if _hears(protocol) or _takes_deliveries(protocol):
+        if protocol.reacts_to_receptions:
             for kind in dict.fromkeys(protocol.message_types):
                 self._protocols[kind].append(protocol)
 
     def delivered(self, arrival: Arrival, verification: Verification) -> None:
-        now_ns, verdicts, confirms = (
-            self._timers.now_ns,
-            verification.verdicts,
-            verification.confirms,
-        )
-        if self.trace:
-            self.trace.delivered(now_ns, arrival, verification)
+        now_ns, verdicts, confirms = self._host.now_ns, verification.verdicts, verification.confirms
+        if self._traces:
+            self._trace(arrival, verification)
         for protocol in self._protocols.get(arrival.sent.type, ()):
             if confirms is None or (confirms is _WHOLE and arrival.pending):
                 protocol.hear(arrival, verification)
-            if _takes_deliveries(protocol):
+            if type(protocol).delivered is not Protocol.delivered:
                 for delivery in self._by_level(arrival, verification):
                     protocol.delivered(delivery)
         if confirms is None:
@@ -77,18 +71,15 @@ class Deliveries:
             self._counters.confirm_motion(arrival.reassembled, now_ns, verdicts)
 
     def _by_level(self, arrival: Arrival, verification: Verification) -> Iterator[Delivery]:
-        verdicts, scheme, confirms = (
-            verification.verdicts,
-            verification.scheme,
-            verification.confirms,
-        )
+        verdicts, scheme = verification.verdicts, verification.scheme
+        confirms = verification.confirms
         receivers, times_ns = verdicts.stations_with("accepted"), verdicts.accepted_ns()
         body = verification.message.body if verification.message else arrival.data
         level = self._level_on_acceptance[scheme.code] if scheme else Level.NONE
         if confirms:
             level = Level.QUANTUM_SAFE
         # Legacy receivers have no post-quantum code, so they know at most the classical level.
-        is_lower = ~self._stations.pqc[receivers] & (level is Level.QUANTUM_SAFE)
+        is_lower = ~self._host.pqc(receivers) & (level is Level.QUANTUM_SAFE)
         for group, its_level in ((~is_lower, level), (is_lower, Level.CLASSICAL)):
             if group.any():
                 yield Delivery(
@@ -97,10 +88,18 @@ class Deliveries:
                     is_upgrade=confirms is not None and not arrival.pending,
                 )
 
-
-def _hears(protocol: Protocol) -> bool:
-    return type(protocol).hear is not Protocol.hear
-
-
-def _takes_deliveries(protocol: Protocol) -> bool:
-    return type(protocol).delivered is not Protocol.delivered
+    def _trace(self, arrival: Arrival, verification: Verification) -> None:
+        """Add each receiver's row to `receptions`."""
+        host, sent = self._host, arrival.sent
+        head = (to_seconds(host.now_ns), arrival.id, sent.type.name, sent.sender)
+        times_s = (to_seconds(sent.made_ns), to_seconds(sent.ready_ns))
+        for station, status, done_ns, _ in verification.verdicts.rows():
+            outcome = _CONFIRMATIONS[verification.confirms] if verification.confirms else status
+            reason = _REASONS.get(status)
+            if status == "rejected":
+                reason = verification.reasons[bool(host.stations.pqc[station])]
+            distance_m = host.stations.distance_m(sent.sender, station)
+            done_s = None if status == "dropped" else to_seconds(done_ns)
+            host.tables.add(
+                "receptions", (*head, station, distance_m, *times_s, done_s, outcome, reason)
+            )

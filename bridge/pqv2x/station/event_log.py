@@ -1,17 +1,15 @@
 """What protocols and policies did: rows of `events`, `exchanges` and `observations`, and drives."""
 
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from pqv2x.measure.counters import Metrics
 from pqv2x.protocols import PROTOCOLS, Role
-from pqv2x.seam import Action, Command, Drive
+from pqv2x.seam import Command, Drive
 from pqv2x.security.adaptive import Observation
 from pqv2x.security.message import Journey
-from pqv2x.settings import RunSettings
-from pqv2x.station.station_table import StationTable
-from pqv2x.station.timers import Timers
-from pqv2x.tables import TableWriter
 from pqv2x.units import to_ns, to_seconds
+
+if TYPE_CHECKING:
+    from pqv2x.station.host import FleetHost
 
 # How Qtenv shows each event, in the Okabe-Ito palette, which colour-blind viewers can tell apart.
 _COLOURS = {
@@ -23,17 +21,9 @@ _COLOURS = {
 
 
 class EventLog:
-    def __init__(
-        self,
-        settings: RunSettings,
-        timers: Timers,
-        stations: StationTable,
-        metrics: Metrics,
-        tables: TableWriter,
-        emit: Callable[[Action], None],
-    ) -> None:
-        self._timers, self._stations, self._metrics = timers, stations, metrics
-        self._tables, self._emit = tables, emit
+    def __init__(self, host: "FleetHost") -> None:
+        settings, self._timers, self._stations = host.settings, host, host.stations
+        self._metrics, self._tables, self._emit = host.metrics, host.tables, host.link.emit
         self._stack_latency_ns = to_ns(settings.radio.stack_latency)
         self._timed_exchange = PROTOCOLS.find(settings.protocol.name).code.timed_exchange
         self._ever_crashed: set[int] = set()

@@ -62,16 +62,14 @@ class Fleet:
         self.reacts_to_receptions = disturbed or any(reacts)
         # Plain beacons change nothing at a receiver, and are most of what large runs carry.
         self._ignores_receptions = host.checks_nothing and not (
-            self.reacts_to_receptions or host.deliveries.trace
+            self.reacts_to_receptions or settings.output.trace
         )
-        # A message too long to send is counted as it is made, which must be in step with the rest.
+        # Timers may then run ahead of the radio. Not so if a message is too long to send, as
+        # that is counted when it is made, which would be out of order.
         longest_bytes = max(settings.protocol.payload, settings.protocol.cpm_payload)
         longest_ns = host.airtime_ns(longest_bytes, MessageType("beacon"))
-        self._runs_ahead = (
-            self._ignores_receptions
-            and all(protocol.ignores_receptions for protocol in self.protocols)
-            and longest_ns <= to_ns(settings.security.max_age)
-        )
+        is_sendable = longest_ns <= to_ns(settings.security.max_age)
+        self._runs_ahead = self._ignores_receptions and is_sendable
         self._stats = ChannelStats(host)
         self._accidents = Accidents(host, self._crashed)
         self._coverage = CoverageCheck(settings)
@@ -132,11 +130,11 @@ class Fleet:
         if host.now_ns < now_ns:
             host.now_ns = now_ns
         if self._runs_ahead:
-            # Frames not yet heard of can only shorten the queues, which matters once one is full.
+            # Stop at a full queue, as frames that the engine has not yet reported may free it.
             host.run_until(quiet_until_ns - 1, self._frames.has_full_queue)
         link = host.link
         actions, link.actions = link.actions, []
-        return actions, timers[0][0]  # that of `forget_silent` is always there
+        return actions, timers[0][0]  # never empty, as `forget_silent` repeats
 
     def finish(self, now_ns: int) -> Summary:
         host = self.host

@@ -2,37 +2,36 @@
 
 from collections import deque
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from pqv2x._native import dot11p_airtime_ns
+from pqv2x.plugins import WHOLE_NUMBER, check_returns, options_of
 from pqv2x.protocols import CONGESTION_CONTROLS, CongestionControl, Load
 from pqv2x.protocols.congestion import ByDensity, duty_gap_ns
-from pqv2x.seam import SENSING_PERIOD_NS, Action, Send
+from pqv2x.seam import SENSING_PERIOD_NS, Send
 from pqv2x.security.message import MessageType
 from pqv2x.settings import RunSettings
-from pqv2x.station.station_table import StationTable
-from pqv2x.station.timers import Timers
 from pqv2x.units import to_ns
+
+if TYPE_CHECKING:
+    from pqv2x.station.host import FleetHost
 
 Maker = Callable[[], object]
 
 
 class Gate:
-    """Messages are made only as it is about to open, so that they do not age in a queue."""
+    """Messages are made only as the gate is about to open, so that they do not age in a queue."""
 
-    def __init__(
-        self,
-        settings: RunSettings,
-        timers: Timers,
-        stations: StationTable,
-        station: int,
-        emit: Callable[[Action], None],
-    ) -> None:
-        self._timers, self._stations, self._station, self._emit = timers, stations, station, emit
+    def __init__(self, host: "FleetHost", station: int) -> None:
+        settings, self._station, self._emit = host.settings, station, host.link.emit
+        self._timers, self._stations, self._has_slots = host, host.stations, host.has_slots
         self._control: CongestionControl | None = None
         if (name := settings.radio.congestion_control) != "off":
-            self._control = CONGESTION_CONTROLS.find(name).code(settings.plugin)
+            self._control = control = CONGESTION_CONTROLS.find(name).code()
+            control.options = options_of(type(control), name, settings.plugin)
+            check_returns(control, f"congestion control {name}", {"gap_ns": WHOLE_NUMBER})
         elif settings.sidelink.rate_control:
             self._control = ByDensity()
         self._bitrate_mbps = settings.radio.bitrate_mbps
@@ -46,9 +45,9 @@ class Gate:
         self._first_cycle_ns: int | None = 0
         self._wake_ns = -1
         self._serving = False
-        first_ns = timers.now_ns + SENSING_PERIOD_NS
-        first_ns += stations.rng(station, "gate").randrange(SENSING_PERIOD_NS)
-        timers.every(first_ns, SENSING_PERIOD_NS, station, self._measure)
+        first_ns = host.now_ns + SENSING_PERIOD_NS
+        first_ns += host.rng(station, "gate").randrange(SENSING_PERIOD_NS)
+        host.every(first_ns, SENSING_PERIOD_NS, station, self._measure)
 
     def request(self, type: MessageType, make: Maker) -> None:
         """A later request of the same type takes the earlier one's place in the line."""
@@ -57,7 +56,9 @@ class Gate:
 
     def hold(self, type: MessageType, frames: list[Send], making_ns: int) -> None:
         self._frames += frames
-        self._making_ns = making_ns
+        # A message that is let through a microsecond after its slot would wait for the next slot.
+        # So with slots the gate allows for the slowest signing, and holds the frame if it is early.
+        self._making_ns = max(making_ns, self._making_ns) if self._has_slots else making_ns
         self._serve()
 
     def abandon(self) -> None:
@@ -106,7 +107,8 @@ class Gate:
         if self._control:
             self._control.measure(Load(self._cbr, self._stations.near_stations.item(self._station)))
         now_ns = self._timers.now_ns
-        if self._opens_ns > now_ns and (gap_ns := self._current_gap_ns()) != self._gap_ns:
+        is_closed = self._gap_ns and self._opens_ns > now_ns
+        if is_closed and (gap_ns := self._current_gap_ns()) != self._gap_ns:
             # ETSI TS 102 687, B.2: what is left of the wait is scaled. Were it counted anew from
             # the last frame, stations that sense the same load would fall into step.
             self._opens_ns = now_ns + (self._opens_ns - now_ns) * gap_ns // self._gap_ns

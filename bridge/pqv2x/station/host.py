@@ -62,25 +62,19 @@ class FleetHost(Timers):
         self.uses_certificates = schemes.uses_certificates
 
         self._gate_type = gate_type(settings) if is_periodic else None
-        self._has_slots = any(
+        self.has_slots = any(
             type(scheme).wait_for_slot_ns is not StatefulScheme.wait_for_slot_ns
             for scheme in schemes.stateful.values()
         )
-        self.gated = self._has_slots or self._gate_type is not None
-        self.link = link = Link(
-            settings, self, stations, cpus, metrics, schemes, sink, self._gate_type
-        )
+        self.gated = self.has_slots or self._gate_type is not None
+        self.link = link = Link(self, sink, gated=self._gate_type is not None)
         self.takes_message, self.send_unsecured = link.takes_message, link.send_unsecured
         self.queued_frames, self.airtime_ns = link.queued_frames, link.framing.airtime_ns
 
-        self.log = log = EventLog(settings, self, stations, metrics, self.tables, link.emit)
-        self.drive, self.note, self.complete, self.chose = (
-            log.drive,
-            log.note,
-            log.complete,
-            log.chose,
-        )
-        self.deliveries = Deliveries(settings, self, stations, metrics, schemes, self.tables)
+        self.log = log = EventLog(self)
+        self.drive, self.note = log.drive, log.note
+        self.complete, self.chose = log.complete, log.chose
+        self.deliveries = Deliveries(self)
         self.delivered = self.deliveries.delivered
 
         self.pki = pki = Pki(self, schemes)
@@ -88,13 +82,13 @@ class FleetHost(Timers):
         self.revoke = pki.store.revoke
         self.security = SecurityEntity(self, schemes, pki)
         self.send = self.security.encapsulate
+        self.send_short_alert = partial(self.send, body=[], is_short_alert=True)
         self.protocol = protocol(self)
 
     def admit(self, station: int) -> None:
         super().admit(station)
         if self._gate_type and self.role(station) is Role.VEHICLE:
-            gate = self._gate_type(self.settings, self, self.stations, station, self.link.emit)
-            self.link.gates[station] = gate
+            self.link.gates[station] = self._gate_type(self, station)
 
     def dismiss(self, station: int) -> None:
         super().dismiss(station)
@@ -102,7 +96,7 @@ class FleetHost(Timers):
             gate.abandon()
 
     def when_allowed(self, station: int, type: MessageType, make: Maker, /) -> None:
-        if self._has_slots:
+        if self.has_slots and station in self.pki.pseudonyms:  # an attacker has none
             make = partial(self._await_slot, station, type, make)
         if gate := self.link.gates.get(station):
             gate.request(type, make)
@@ -128,9 +122,6 @@ class FleetHost(Timers):
     def unsigned(self, station: int, type: MessageType, body: Pieces) -> Pieces:
         request = SignRequest(type, body, self.clock_ns(station), station=station)
         return self.schemes.encoding.unsigned(request)
-
-    def send_short_alert(self, station: int, type: MessageType) -> int:
-        return self.send(station, type, None)
 
     def relay(self, station: int, arrival: Arrival, journey: Journey) -> None:
         times_ns = {"made_ns": self.now_ns, "ready_ns": self.now_ns, "signing_ns": 0}

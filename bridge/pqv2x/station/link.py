@@ -4,28 +4,25 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from pqv2x._native import FrameQueue, lay_end_to_end
 from pqv2x.crypto import Work
-from pqv2x.device.cpus import Cpus
-from pqv2x.measure.counters import Metrics
 from pqv2x.seam import Action, Category, Integers, Send, Stations
-from pqv2x.security.message import Journey, MessageType, Pieces, Purpose, Transmission
+from pqv2x.security.message import Journey, MessageType, Pieces, Purpose, Transmission, check_pieces
 from pqv2x.security.scheme import Identity
-from pqv2x.security.scheme_set import SchemeSet
-from pqv2x.settings import RunSettings
 from pqv2x.station.framing import Framing
 from pqv2x.station.gate import Gate
-from pqv2x.station.station_table import StationTable
 from pqv2x.station.tap import Tap
-from pqv2x.station.timers import Timers
 from pqv2x.tables import TableSink
 from pqv2x.units import to_ns
 
-# No two processors keep step: a wait behind other work is longer by up to this share.
+if TYPE_CHECKING:
+    from pqv2x.station.host import FleetHost
+
+# Real processors drift apart, so a wait behind other work is lengthened by up to this share.
 _WAIT_SPREAD = 0.1
 _LAYOUTS_KEPT = 1024
 _PURPOSES = len(Purpose)
@@ -41,20 +38,12 @@ class _Layout(NamedTuple):
 
 
 class Link:
-    def __init__(
-        self,
-        settings: RunSettings,
-        timers: Timers,
-        stations: StationTable,
-        cpus: Cpus,
-        metrics: Metrics,
-        schemes: SchemeSet,
-        sink: TableSink,
-        gate_type: type[Gate] | None,
-    ) -> None:
-        self._timers, self._stations, self._cpus, self._metrics = timers, stations, cpus, metrics
+    def __init__(self, host: "FleetHost", sink: TableSink, gated: bool) -> None:
+        settings, schemes = host.settings, host.schemes
+        self._timers, self._stations = host, host.stations
+        self._cpus, self._metrics = host.cpus, host.metrics
         self._encoding, self._has_legacy = schemes.encoding, schemes.mixed
-        self.framing = Framing(settings, schemes.encoding, gated=gate_type is not None)
+        self.framing = Framing(settings, schemes.encoding, gated)
         is_dot11 = self.framing.is_dot11
         self.tap = Tap(settings, schemes, sink, is_dot11) if settings.output.pcap else None
         self.over_limit: Counter[str] = Counter()
@@ -107,7 +96,7 @@ class Link:
             message.digest = identity.certificate.digest
         if work:
             message.ready_ns, message.signing_ns = self._cpus.charge(station, work)
-            # Receivers of one frame would end its check, sign and send in one instant, and collide.
+            # Otherwise all receivers of a frame would check it, reply at one instant and collide.
             if (waited_ns := message.ready_ns - now_ns - message.signing_ns) > 0:
                 spread = self._stations.rng(station, "wait").random() * _WAIT_SPREAD
                 message.ready_ns += int(spread * waited_ns)
@@ -118,7 +107,11 @@ class Link:
 
     def transmit(self, message: Transmission) -> int:
         """Returns the message's size, even if it is too long to send."""
-        data, by_purpose = lay_end_to_end(message.pieces, _PURPOSES)
+        try:
+            data, by_purpose = lay_end_to_end(message.pieces, _PURPOSES)
+        except (TypeError, ValueError):
+            check_pieces(message.pieces)
+            raise
         encoding, packets = self._encoding, None
         if self.tap or encoding.has_network_headers:
             packets = encoding.fragmenter.packets(

@@ -36,7 +36,7 @@ class Station:
 
 
 class _Motions(dict[int, Motion]):
-    """Every vehicle sends between two moves, so all are made as the first is asked for."""
+    """Makes every station's motion when one is first asked for, as most will be before a move."""
 
     def __init__(self, make: Callable[[], Iterable[tuple[int, Motion]]]) -> None:
         self._make = make
@@ -67,7 +67,6 @@ class StationTable:
         self._motions = _Motions(self._make_motions)
         self.motion: Callable[[int], Motion] = self._motions.__getitem__
         self._placed_ns = 0
-        self._honest: Stations | None = None
         self._ended_stays_ns: Counter[Role] = Counter()
 
     def join(self, event: Joined) -> Station:
@@ -88,8 +87,7 @@ class StationTable:
         self.present[number] = station
         self.x_m[number], self.y_m[number] = event.x_m, event.y_m
         self.pqc[number], self.clock_ahead_ns[number] = pqc, ahead_ns
-        self._honest = None
-        self._outdate_positions()
+        self._outdate("positions", "honest")
         return station
 
     def _drives_to_attack(self, name: str) -> bool:
@@ -113,8 +111,7 @@ class StationTable:
     def leave(self, number: int, now_ns: int) -> Station:
         station = self.present.pop(number)
         self._ended_stays_ns[station.role] += now_ns - station.joined_ns
-        self._honest = None
-        self._outdate_positions()
+        self._outdate("positions", "honest")
         return station
 
     def move(self, event: Moved) -> None:
@@ -122,7 +119,7 @@ class StationTable:
         self.x_m[rows], self.y_m[rows] = event.x_m, event.y_m
         self.speed_m_per_s[rows], self.heading_deg[rows] = event.speed_m_per_s, event.heading_deg
         self._last_move, self._placed_ns = event, event.time_ns
-        self._outdate_positions()
+        self._outdate("positions")
 
     def extrapolate(self, now_ns: int) -> None:
         if (move := self._last_move) and now_ns > move.time_ns:
@@ -131,22 +128,21 @@ class StationTable:
             self.x_m[move.stations] = move.x_m + travelled_m * np.sin(heading_rad)
             self.y_m[move.stations] = move.y_m + travelled_m * np.cos(heading_rad)
             self._placed_ns = now_ns
-            self._outdate_positions()
+            self._outdate("positions")
 
     @cached_property
     def positions(self) -> Positions:
         """The honest stations as they stand now. It does not change afterwards."""
         return Positions(self.honest, self.x_m, self.y_m, self.pqc)
 
-    @property
+    @cached_property
     def honest(self) -> Stations:
-        if self._honest is None:
-            honest = (n for n, each in self.present.items() if each.role is not Role.ATTACKER)
-            self._honest = np.array(sorted(honest), np.uint32)
-        return self._honest
+        honest = (n for n, each in self.present.items() if each.role is not Role.ATTACKER)
+        return np.array(sorted(honest), np.uint32)
 
-    def _outdate_positions(self) -> None:
-        self.__dict__.pop("positions", None)
+    def _outdate(self, *cached: str) -> None:
+        for name in cached:
+            self.__dict__.pop(name, None)
         self._motions.clear()
 
     def lifetimes_ns(self, now_ns: int) -> Counter[Role]:
@@ -197,27 +193,15 @@ class StationTable:
         return math.hypot(self.x_m[one] - self.x_m[other], self.y_m[one] - self.y_m[other])
 
     def distances_m(self, origin: int, stations: Stations) -> Floats:
-        east_m, north_m = (
-            self.x_m[stations] - self.x_m[origin],
-            self.y_m[stations] - self.y_m[origin],
-        )
-        distances_m: Floats = np.hypot(east_m, north_m)
+        x_m, y_m = self.x_m, self.y_m
+        distances_m: Floats = np.hypot(x_m[stations] - x_m[origin], y_m[stations] - y_m[origin])
         return distances_m
 
     def _grow(self, size: int) -> None:
-        for name in (
-            "x_m",
-            "y_m",
-            "speed_m_per_s",
-            "heading_deg",
-            "busy_ns",
-            "near_stations",
-            "unsampled_busy_ns",
-            "pqc",
-            "clock_ahead_ns",
-        ):
-            array = getattr(self, name)
-            setattr(self, name, np.pad(array, (0, size - len(array))))
+        self._outdate("honest")  # the one array that is not indexed by station
+        for name, array in vars(self).items():
+            if isinstance(array, np.ndarray):
+                setattr(self, name, np.pad(array, (0, size - len(array))))
 
 
 def _stream_name(name: str, role: Role) -> str:

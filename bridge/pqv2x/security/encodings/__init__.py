@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from random import Random
 from typing import ClassVar, Generic, Protocol, TypeVar
 
-from pqv2x.errors import RunError
 from pqv2x.security.encodings.fragmenter import Fragmenter
 from pqv2x.security.message import (
     CertificatePart,
@@ -90,10 +89,3 @@ class Encoding(ABC, Generic[OwnDraft]):
 
     def forget(self, station: int) -> None:
         """Drop the state of a station that left the run."""
-
-
-def refuse_trailer(scheme: Scheme) -> RunError:
-    return RunError(
-        f"The scheme {scheme.name} returned a trailer from sign, but its security_profile's "
-        "signatures vary in length, so receivers could not tell where the trailer ends."
-    )

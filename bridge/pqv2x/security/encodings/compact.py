@@ -14,7 +14,6 @@ from pqv2x.security.encodings import (
     MAX_REQUESTS,
     Encoding,
     World,
-    refuse_trailer,
 )
 from pqv2x.security.encodings.fragmenter import Fragmenter
 from pqv2x.security.message import (
@@ -27,8 +26,7 @@ from pqv2x.security.message import (
     SignRequest,
     join,
 )
-from pqv2x.security.pki.authority import Authority
-from pqv2x.security.pki.certificate import FIELDS_BYTES, LENGTH_BYTES, Certificate
+from pqv2x.security.pki.certificate import FIELDS_BYTES, LENGTH_BYTES, Authority, Certificate
 from pqv2x.security.scheme import Draft, Identity, Scheme
 from pqv2x.units import NS_PER_MS
 
@@ -135,8 +133,6 @@ class Compact(Encoding[CompactDraft]):
         if not (profile and profile.algorithm):
             return [*draft.pieces, *trailer]
         if signature is None:
-            if trailer and profile.algorithm.varies_in_length:
-                raise refuse_trailer(draft.scheme)
             signed = draft.payload
             if not profile.signs_payload_only:
                 signed = draft.head

@@ -92,7 +92,7 @@ class Pki:
         return entry.checks[pqc]
 
     def add_certificate(self, stations: Stations, encoded: bytes) -> Integers:
-        host = self._host
+        host, stations = self._host, np.asarray(stations, np.uint32)
         trusted_ns = np.full(len(stations), NEVER)
         try:
             entry = self.store.add(self.store.read(encoded), host.now_ns)
@@ -113,7 +113,7 @@ class Pki:
         self._owners[digest[-HASHED_ID3_BYTES:]], self.answers_for[station] = station, digest
 
     def hear_requests(self, requests: Iterable[bytes], hearers: Verdicts) -> None:
-        """Requests in unverified messages count too, or two strangers would wait for each other."""
+        """Requests in unverified messages count too, or two new neighbours would wait for ever."""
         for request in requests:
             if (owner := self._owners.get(request)) is not None and owner in hearers:
                 self.asked.add(owner)

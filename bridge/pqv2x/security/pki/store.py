@@ -58,7 +58,7 @@ class CertificateStore:
         return entry, completed
 
     def requests(self, station: int, wanted: list[bytes], most: int) -> list[bytes]:
-        """The HashedId3 of the first few of those that it has since neither got nor rejected."""
+        """The HashedId3s of wanted certificates that the station still has not checked."""
         requests = []
         for digest in wanted:
             entry = self._entries.get(digest)
@@ -68,6 +68,7 @@ class CertificateStore:
 
     def revoke(self, digest: bytes, stations: Stations, from_ns: Integers) -> None:
         revoked = self.revoked.setdefault(digest, StationMap())
+        stations = np.asarray(stations, np.uint32)
         revoked.set(stations, np.minimum(revoked.get(stations), from_ns))
 
     def forget_silent(self, since_ns: int, periods: int) -> dict[bytes, Stations]:

@@ -18,8 +18,7 @@ from pqv2x.crypto import ECDSA, Key, MeteredSignature
 from pqv2x.crypto.hashes import sha256
 from pqv2x.its import HASHED_ID8_BYTES, Algorithm, Record
 from pqv2x.security.clock import its_time_us, station_clock_ns
-from pqv2x.security.pki.authority import Authority
-from pqv2x.security.pki.certificate import SERIAL_BYTES, Certificate
+from pqv2x.security.pki.certificate import SERIAL_BYTES, Authority, Certificate
 from pqv2x.units import NS_PER_S
 
 TICKET_HOURS = 168  # a week, as many real tickets last

@@ -144,11 +144,8 @@ class Anchored(StatefulScheme):
         return has_length and TeslaFields.decode(trailer, TIMETABLE) is not None
 
     def _is_true_alert(self, message: Message, certificate: Certificate) -> bool:
-        root, trailer, at = (
-            self.root_of(certificate),
-            message.trailer,
-            self._alerts.public_key_bytes,
-        )
+        root, trailer = self.root_of(certificate), message.trailer
+        at = self._alerts.public_key_bytes
         key, path = trailer[:at], trailer[at : at + PATH_BYTES]
         signed = _ALERT_CONTEXT + certificate.hash + message.payload
         return (
@@ -176,11 +173,8 @@ class Anchored(StatefulScheme):
         return self.meter.run("SHA-256", "hash", sha256, data)
 
     def after_accept(self, reception: Reception, done_ns: Integers, confirm: Confirm) -> None:
-        message, certificate, stations = (
-            reception.message,
-            reception.certificate,
-            reception.receivers,
-        )
+        message, certificate = reception.message, reception.certificate
+        stations = reception.receivers
         if reception.type.alert:
             confirm(stations, done_ns)
             return
@@ -271,16 +265,13 @@ class Anchor(Anchored):
 
     def set_up(self, rng: Random) -> dict[str, Key]:
         super().set_up(rng)
-        self.security_profile = SecurityProfile(
+        profile = SecurityProfile(
             self._pq_ca, None, extension_bytes=ROOT_BYTES, context=b"pqv2x/anchor"
         )
-        return {"signing": self._pq_ca.keygen(rng)}
+        return self.use_profile(profile, rng)
 
     def issue(self, fields: bytes, rng: Random) -> tuple[dict[str, Key], bytes]:
         return {"alert": self._alerts.keygen(rng)}, b""
-
-    def check_certificate(self, certificate: Certificate, pqc: bool) -> bool:
-        return pqc and self.pki.verify(certificate)
 
     def root_of(self, certificate: Certificate) -> Root:
         return Root.decode(certificate.content(0, ROOT_BYTES))
@@ -315,10 +306,10 @@ class AnchorHybrid(Anchored):
         super().set_up(rng)
         self._ecdsa = ecdsa = self.meter.signature(ECDSA)
         self._waits_for_key = self.options.lazy
-        self.security_profile = SecurityProfile(
+        profile = SecurityProfile(
             ecdsa, ecdsa, pq_ca=self._pq_ca, annex_bytes=ROOT_BYTES, context=b"pqv2x/anchor-hybrid"
         )
-        return {"signing": ecdsa.keygen(rng), "pq": self._pq_ca.keygen(rng)}
+        return self.use_profile(profile, rng)
 
     def issue(self, fields: bytes, rng: Random) -> tuple[dict[str, Key], bytes]:
         key = self._ecdsa.keygen(rng)

@@ -1,5 +1,6 @@
-"""One signature on each certificate, and one on each message."""
+"""Signatures alone: ECDSA, a post-quantum algorithm, or both."""
 
+import math
 from random import Random
 
 from pqv2x.crypto import ECDSA
@@ -11,54 +12,40 @@ from pqv2x.security import (
     Label,
     Message,
     Pieces,
+    Purpose,
     Scheme,
     SecurityProfile,
     register_scheme,
 )
 
-
-class _Signed(Scheme):
-    def use(self, algorithm: str, ca_algorithm: str, rng: Random) -> dict[str, Key]:
-        self._algorithm, ca = self.meter.signature(algorithm), self.meter.signature(ca_algorithm)
-        self.security_profile = SecurityProfile(ca, self._algorithm)
-        return {"signing": ca.keygen(rng)}
-
-    def issue(self, fields: bytes, rng: Random) -> tuple[dict[str, Key], bytes]:
-        key = self._algorithm.keygen(rng)
-        return {"signing": key}, key.public
-
-    def check_certificate(self, certificate: Certificate, pqc: bool) -> bool:
-        return (pqc or not self.quantum_safe) and self.pki.verify(certificate)
-
-    def sign(self, identity: Identity, draft: Draft) -> Pieces:
-        return []  # the profile's signature is all that it needs
-
-    def verify(self, message: Message, certificate: Certificate, pqc: bool) -> bool:
-        return self.verify_signature(message, certificate)
+# Twardokus et al. count 162 B for the ECDSA certificate and 30 B of post-quantum fields.
+_PARTIAL_FIELDS_BYTES = (162 - 150) + 30
 
 
 @register_scheme
-class Ecdsa(_Signed):
+class Ecdsa(Scheme):
     name = "ecdsa"
     label = Label("classical only", "Sound today. A quantum attacker forges at will.")
     uses_settings = ()
 
     def set_up(self, rng: Random) -> dict[str, Key]:
-        return self.use(ECDSA, ECDSA, rng)
+        ecdsa = self.meter.signature(ECDSA)
+        return self.use_profile(SecurityProfile(ecdsa, ecdsa), rng)
 
 
 @register_scheme
-class EcdsaBrainpool(_Signed):
+class EcdsaBrainpool(Scheme):
     name = "ecdsa-brainpool"
     label = Ecdsa.label
     uses_settings = ()
 
     def set_up(self, rng: Random) -> dict[str, Key]:
-        return self.use("ECDSA-Brainpool-P256", "ECDSA-Brainpool-P256", rng)
+        ecdsa = self.meter.signature("ECDSA-Brainpool-P256")
+        return self.use_profile(SecurityProfile(ecdsa, ecdsa), rng)
 
 
 @register_scheme
-class Pqc(_Signed):
+class Pqc(Scheme):
     name = "pqc"
     label = Label(
         "quantum-safe at once",
@@ -70,4 +57,64 @@ class Pqc(_Signed):
     default_ca_signature = None
 
     def set_up(self, rng: Random) -> dict[str, Key]:
-        return self.use(self.settings.signature, self.ca_signature, rng)
+        algorithm, ca = map(self.meter.signature, (self.settings.signature, self.ca_signature))
+        return self.use_profile(SecurityProfile(ca, algorithm), rng)
+
+
+@register_scheme
+class Hybrid(Scheme):
+    """Its extension is a post-quantum key, and its trailer a signature under that key."""
+
+    name = "hybrid"
+    label = Label(
+        "quantum-safe at once",
+        "PQC receivers require all four signatures. Legacy receivers check ECDSA alone.",
+    )
+    uses_settings = ("signature", "ca_signature")
+    quantum_safe = True
+    needs_pq_signature = True
+    default_ca_signature = None
+    certificate_interval_s = 0
+
+    def set_up(self, rng: Random) -> dict[str, Key]:
+        self._pq = self.meter.signature(self.settings.signature)
+        self._ecdsa, pq_ca = self.meter.signature(ECDSA), self.meter.signature(self.ca_signature)
+        key_bytes = self._pq.public_key_bytes
+        profile = SecurityProfile(self._ecdsa, self._ecdsa, extension_bytes=key_bytes, pq_ca=pq_ca)
+        return self.use_profile(profile, rng)
+
+    def issue(self, fields: bytes, rng: Random) -> tuple[dict[str, Key], bytes]:
+        key, pq_key = self._ecdsa.keygen(rng), self._pq.keygen(rng)
+        return {"signing": key, "pq": pq_key}, key.public + pq_key.public
+
+    def sign(self, identity: Identity, draft: Draft) -> Pieces:
+        signed = draft.head + identity.certificate.hash
+        return [(Purpose.SIGNATURE, self._pq.sign(identity.keys["pq"], signed, draft.rng))]
+
+    def verify(self, message: Message, certificate: Certificate, pqc: bool) -> bool:
+        key = certificate.content(self._ecdsa.public_key_bytes, self._pq.public_key_bytes)
+        return self.verify_signature(message, certificate) and (
+            not pqc or self._pq.verify(key, message.head + certificate.hash, message.trailer)
+        )
+
+
+@register_scheme
+class PartiallyHybrid(Scheme):
+    """After Twardokus, Bindel, Rahbari and McCarthy (NDSS 2024). The layout is our reading."""
+
+    name = "partially-hybrid"
+    label = Label(
+        "quantum-safe certificates, classical messages",
+        "A quantum attacker cannot mint certificates, and forges once it has broken a vehicle's "
+        "ECDSA key. It holds only while that takes longer than the certificate lives.",
+    )
+    uses_settings = ("ca_signature",)
+    quantum_safe_certificates = True
+    splits_certificates = True
+    certificate_interval_s = math.inf
+    certificate_interval_messages = 5
+
+    def set_up(self, rng: Random) -> dict[str, Key]:
+        ecdsa, pq_ca = self.meter.signature(ECDSA), self.meter.signature(self.ca_signature)
+        profile = SecurityProfile(ecdsa, ecdsa, reserved_bytes=_PARTIAL_FIELDS_BYTES, pq_ca=pq_ca)
+        return self.use_profile(profile, rng)

@@ -242,15 +242,11 @@ class Tesla(StatefulScheme):
     control_types = (KEY_FRAMES,)
 
     def set_up(self, rng: Random) -> dict[str, Key]:
-        self._ecdsa, pq = self.meter.signature(ECDSA), self.meter.signature(self.ca_signature)
-        self.security_profile = SecurityProfile(self._ecdsa, self._ecdsa)
+        ecdsa, pq = self.meter.signature(ECDSA), self.meter.signature(self.ca_signature)
+        self.security_profile = SecurityProfile(ecdsa, ecdsa)
         self._credentials, self._sender = _CredentialAuthority(pq), TeslaSender(self, TIMETABLE)
         self._receivers: dict[bytes, _Receivers] = {}  # by the sender's digest
-        return {"signing": self._ecdsa.keygen(rng), "pq": pq.keygen(rng)}
-
-    def issue(self, fields: bytes, rng: Random) -> tuple[dict[str, Key], bytes]:
-        key = self._ecdsa.keygen(rng)
-        return {"signing": key}, key.public
+        return {"signing": ecdsa.keygen(rng), "pq": pq.keygen(rng)}
 
     def enrol(self, clock_ns: int, rng: Random) -> Identity:
         identity = super().enrol(clock_ns, rng)
@@ -259,18 +255,12 @@ class Tesla(StatefulScheme):
         chain.shares = self._credentials.issue(key, chain.root, identity.certificate, rng)
         return identity
 
-    def check_certificate(self, certificate: Certificate, pqc: bool) -> bool:
-        return self.pki.verify(certificate)
-
     def sign(self, identity: Identity, draft: Draft) -> Pieces:
         fields = self._sender.fields(identity, draft)
         return _trailer(fields, *identity.state.take_shares(draft.clock_ns))
 
     def after_send(self, station: int, identity: Identity) -> None:
         self._sender.after_send(station, identity)
-
-    def verify(self, message: Message, certificate: Certificate, pqc: bool) -> bool:
-        return self.verify_signature(message, certificate)
 
     def after_accept(self, reception: Reception, done_ns: Integers, confirm: Confirm) -> None:
         message, certificate, host = reception.message, reception.certificate, self.host

@@ -33,9 +33,6 @@ class Unsecured(Scheme):
     def issue(self, fields: bytes, rng: Random) -> tuple[dict[str, Key], bytes]:
         return {}, b""
 
-    def check_certificate(self, certificate: Certificate, pqc: bool) -> bool:
-        return False
-
     def sign(self, identity: Identity, draft: Draft) -> Pieces:
         return []
 

@@ -19,13 +19,11 @@ from pqv2x.errors import RunError
 from pqv2x.geodesy import Geodesy
 from pqv2x.its import Record
 from pqv2x.security.clock import ITS_ZERO_US, its_time_us
-from pqv2x.security.encodings import LAST_NS, MAX_REQUESTS, Encoding, World, refuse_trailer
+from pqv2x.security.encodings import LAST_NS, MAX_REQUESTS, Encoding, World
 from pqv2x.security.encodings.compact import HEADER_BYTES
-from pqv2x.security.encodings.dot2.fragmenter import Dot2Fragmenter
-from pqv2x.security.encodings.dot2.senders import Senders
+from pqv2x.security.encodings.dot2.senders import Dot2Fragmenter, Senders
 from pqv2x.security.message import Message, MessageType, Motion, Pieces, Purpose, SignRequest, join
-from pqv2x.security.pki.authority import Authority
-from pqv2x.security.pki.certificate import Certificate
+from pqv2x.security.pki.certificate import Authority, Certificate
 from pqv2x.security.pki.tickets import Ticket, TicketAuthority
 from pqv2x.security.scheme import Draft, Identity, Scheme
 from pqv2x.units import NS_PER_MS
@@ -106,8 +104,9 @@ class Dot2(Encoding[Dot2Draft]):
         if scheme.reads_motion and request.type.service == "awareness":
             motion = self.claimed_motion(unsigned.packet.unsigned(b""))
         with_certificate = request.with_certificate and scheme.uses_certificates
+        made_ns = request.clock_ns // 1000 * 1000  # as receivers read it, in whole microseconds
         return Dot2Draft(
-            *(head, head, request.clock_ns, rng, with_certificate, request.type.alert, motion),
+            *(head, head, made_ns, rng, with_certificate, request.type.alert, motion),
             scheme=scheme,
             identity=identity,
             unsigned=unsigned,
@@ -128,8 +127,6 @@ class Dot2(Encoding[Dot2Draft]):
         algorithm = scheme.security_profile and scheme.security_profile.algorithm
         if not algorithm:
             signature, trailer = trailer[0][1] if len(trailer) == 1 else join(trailer), []
-        elif signature is None and trailer and algorithm.varies_in_length:
-            raise refuse_trailer(scheme)
         added, rest = encode_tail([(_FIELDS, join(trailer))]) + annex if trailer else annex, b""
         if len(added) > _CONTINUED_BYTES:
             sizes = (unsigned.message_bytes, len(packet.head), len(signer))
@@ -195,17 +192,14 @@ class Dot2(Encoding[Dot2Draft]):
             body = self._senders.accidents.get(body, body)
         if (signature := packet.signature) is None:
             return Message(0, 0, head, body, head, b"")
-        made_ns, certificate = (
-            ((packet.generation_time_us or 0) - ITS_ZERO_US) * 1000,
-            packet.certificate,
-        )
+        made_ns = ((packet.generation_time_us or 0) - ITS_ZERO_US) * 1000
         is_known = signature[0] in self._tags.values()
         if not is_known or packet.psid != psid or not 0 <= made_ns <= LAST_NS:
             return None
         return Message(
             *(0, made_ns, head, body, head, records.get(_FIELDS, b"")),
             digest=packet.digest,
-            certificate=certificate and certificate.canonical + annex,
+            certificate=(ticket := packet.certificate) and ticket.canonical + annex,
             requests=packet.requests[:MAX_REQUESTS],
             signature=signature[1],
             tbs_data=sha256(packet.to_be_signed),
