@@ -11,10 +11,12 @@ import pytest
 from leak_search import files_with
 from pqv2x import traffic
 from pqv2x.cli import folders
+from pqv2x.engines.veins.installation import find_installation
 from pqv2x.results import read_manifest
 from pqv2x.results.paths import portable_names, without_paths
 from pqv2x.settings import RunSettings
 from sweep_support import pqv2x_command, rows, sabotage, stored_runs
+from veins_support import needs_veins
 
 CHECKOUT = Path(__file__).parents[2]
 STUDY = """
@@ -158,3 +160,15 @@ def test_an_old_folders_paths_reach_no_new_report_or_export(tmp_path):
     folders.export(folder)
     old = ("runs", "manifest.json")
     assert [name for name in files_with(folder, stored) if not name.startswith(old)] == []
+
+
+@needs_veins
+def test_omnetpps_files_name_no_place(tmp_path):
+    study = make_study(tmp_path / "Zelda Quill/thesis")
+    out = pqv2x.run(
+        study / "study.toml", {"seed": 1}, engine="veins", out=study / "out", report=False
+    )
+    left = {path.name for path in out.glob("runs/*/simulator/*")}
+    assert left >= {"run.ini", "settings.json", "omnetpp.log", "omnetpp.sca", "trips.xml"}
+    assert leaks(out, tmp_path) == {}
+    assert files_with(out, str(find_installation().veins_root), "/.cache/") == {}
