@@ -129,13 +129,16 @@ def test_a_name_has_as_few_folders_as_tell_it_apart(monkeypatch):
         ('value="{0}/a.xml,{0}/gone/b.xml"', 'value="a.xml,b.xml"'),
         ("-n {0}/src;{0}/veins", "-n src;veins"),
         ("It is in {0}/My Maps/a.xml and/or b.xml.", "It is in a.xml and/or b.xml."),
+        (r'keyFile = "{0}/M\xc3\xbc ller/a.keys"', 'keyFile = "a.keys"'),
+        ("{0}/M%C3%BC ller/a.xml", "a.xml"),
         ("../../..{0}/a.xml", "a.xml"),
         ("Not in {0}.", "Not in .."),
         ("</tmp/> http://sumo.dlr.de/tmp/x maps/tmp/a ./tmp/a 5 m/s", None),
     ],
 )
 def test_only_absolute_paths_are_cut(tmp_path, text, expected):
-    (tmp_path / "My Maps").mkdir()
+    for name in ("My Maps", "Mü ller"):
+        (tmp_path / name).mkdir()
     assert without_paths(text.format(tmp_path)) == (expected or text)
 
 

@@ -102,5 +102,6 @@ def _path_start() -> re.Pattern[str]:
 
 
 def _is_folder(text: str) -> bool:
-    """XML escapes some characters of a path, and SUMO escapes others as in a URL."""
-    return any(map(os.path.isdir, (text, html.unescape(text), unquote(html.unescape(text)))))
+    """A path may be escaped for XML, as in a URL by SUMO, or as `\\xNN` in OMNeT++'s files."""
+    plain = html.unescape(text)
+    return any(map(os.path.isdir, (text, plain, unquote(re.sub(r"\\+x", "%", plain)))))
