@@ -133,7 +133,7 @@ def open_sweep(
     for warning in dict.fromkeys(str(each) for job in plan.jobs for each in job.warnings):
         say(f"Warning: {warning}")
     runs = [job.run for job in plan.jobs]
-    experiment_id = hashed_id("e", plan.experiment.name, runs, repr(search))
+    experiment_id = hashed_id("e", plan.experiment.name, plan.experiment.paper, runs, repr(search))
     single = len(runs) == 1 and search is None
     try:
         with _executor(options, single) as execute, ResultFolder.claim(out, say) as folder:
