@@ -112,7 +112,7 @@ Each `run.json` and Parquet file has the format version too. Another is never ov
 |---|---|
 | `format`, `format_version` | `pqv2x-results` and {FORMAT_VERSION}; any other folder is refused |
 | `experiment` | its name |
-| `experiment_id` | a hash of its name, its runs and a search's options: a repeat has the same |
+| `experiment_id` | a hash of its name, paper, runs and search options: a repeat has the same |
 | `versions` | Python, the libraries, and hashes of pqv2x's source, data, binaries and plugins |
 | `inputs` | the SHA-256 of each experiment, scenario, profile, capture and plugin file, by name |
 | `profiles` | each device profile, whole |

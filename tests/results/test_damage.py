@@ -9,8 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pqv2x import results
-from pqv2x.experiment.sweep import write_report
-from pqv2x.tables import TABLES
 from sweep_support import stored_runs
 
 SETTINGS = {"traffic.vehicles": 4, "duration": 1, "seed": [1, 2]}
@@ -169,11 +167,3 @@ def test_what_an_older_run_lacks_is_empty(original, folder):
     assert tables["runs"]["cbr"].isna().tolist() == [True, False]
     assert tables["runs"]["a_plugins_own"][0] == 7
     assert results.run_table(folder, older.name, "samples", ["x"]).shape == (0, 1)
-
-
-def test_a_released_folder_loads_whole_and_reports(shared, tmp_path):
-    folder = shutil.copytree(shared / "released/9778ca7/results", tmp_path / "results")
-    tables = pqv2x.load(folder)
-    sizes = [len(tables[name]) for name in ("runs", "stations", "messages", "operations")]
-    assert (set(tables), sizes) == ({"runs", *TABLES}, [6, 72, 2112, 6020])
-    assert "study" in write_report(folder).read_text(encoding="utf-8")

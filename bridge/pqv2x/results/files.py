@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 
@@ -45,8 +45,9 @@ def link_all(files: Mapping[str, Path], folder: Path) -> None:
         target = folder / name
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            target.hardlink_to(source)
-        except OSError:  # the name is taken, or the file system has no hard links
+            with replacing(target) if target.exists() else nullcontext(target) as link:
+                link.hardlink_to(source)
+        except OSError:  # some file systems have no hard links
             with replacing(target) as draft:
                 shutil.copy2(source, draft)
 

@@ -83,7 +83,8 @@ class ResultFolder:
             try:
                 yield folder
             except BaseException:
-                folder._close(interrupted=True)
+                with suppress(OSError):  # as on a full disk; the first error says more
+                    folder._close(interrupted=True)
                 raise
             else:
                 folder._close(interrupted=False)
@@ -256,13 +257,13 @@ class ResultFolder:
         ):
             kept = self._archive(old)
             self._say(f"{changed[0]} is not as this pqv2x wrote it, so it is kept in {kept}.")
+        ledger.add(staged, forget_others=is_new)  # the last step that a full disk can stop
         for name in outgoing:
             if name != layout.MANIFEST:
                 _remove(self.root, name)
         for run in self._repeated:
             self._copy_run(run, self.root)
         self._repeated.clear()
-        ledger.add(staged, forget_others=is_new)
         # The manifest goes first: an interruption then leaves no table under another's name.
         link_all(dict(sorted(staged.items(), key=lambda it: it[0] != layout.MANIFEST)), self.root)
 
