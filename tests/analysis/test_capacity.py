@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pqv2x.analysis import analyse
-from pqv2x.analysis.capacity import Status, crossing
-from pqv2x.analysis.causes import Cause
+from pqv2x.analysis.capacity import Cause, Status, crossing
 from pqv2x.analysis.measures import VERIFIED
 from pqv2x.analysis.statistics import over_seeds
 from report_folders import codes, losing, write_folder

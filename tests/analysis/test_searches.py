@@ -5,8 +5,7 @@ import json
 import pandas as pd
 import pytest
 from pqv2x.analysis import analyse
-from pqv2x.analysis.capacity import Status
-from pqv2x.analysis.causes import Cause
+from pqv2x.analysis.capacity import Cause, Status
 from pqv2x.analysis.comparison import Order
 from pqv2x.experiment.sweep import write_analysis
 from pqv2x.report.chapters.verdict import sensitivity

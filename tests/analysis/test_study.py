@@ -122,6 +122,7 @@ def test_forgeries_are_counted_for_each_scheme(study_of):
         run.summary |= dict(zip(names, values, strict=True))
     found = analyse(study_of(runs).folder).forgeries
     assert [(each.received, each.delivered, each.accepted) for each in found] == [*counts.values()]
+    assert [each.stage for each in found] == [3, 2, 1, 0]
 
 
 def test_models_estimates_warnings_and_notes_become_notices(study_of):
@@ -163,7 +164,7 @@ def test_a_numeric_sweep_is_one_curve_even_if_another_key_follows_it(study_of, k
 
 def test_a_key_exchange_has_its_median_its_secrecy_and_the_pair_that_differs_in_reply(study_of):
     analysis = analyse(study_of(key_exchanges()).folder)
-    small, large, ecdh = costs = analysis.exchanges
+    small, large, ecdh = costs = analysis.exchange_costs
     assert [each.latency for each in costs] == [0.002, 0.004, 0.0005]
     assert [each.crypto_share for each in costs] == pytest.approx([0.1, 0.05, 0.6])
     assert [each.keeps_secret for each in costs] == [not each.classical for each in costs]

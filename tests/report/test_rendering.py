@@ -9,9 +9,9 @@ from pqv2x.analysis import analyse
 from pqv2x.analysis.capacity import CapacityEstimate, Interval, Status
 from pqv2x.analysis.comparison import Standings
 from pqv2x.analysis.study import Study
-from pqv2x.report import animation, wording
+from pqv2x.report import wording
 from pqv2x.report.answer import MAX_SENTENCES, answer
-from pqv2x.report.chapters import delivery
+from pqv2x.report.chapters import delivery, setup
 from pqv2x.report.chapters.verdict import verdict_grid
 from report_folders import MadeUpRun, key_exchanges, losing, write_folder
 
@@ -101,11 +101,11 @@ def test_a_numeric_sweep_is_drawn_as_a_curve_over_its_key(tmp_path):
 def test_a_long_crowded_run_is_thinned_for_animation_and_keeps_its_fixed_stations(
     tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(animation, "MAX_STATIONS_A_FRAME", 10)
-    monkeypatch.setattr(animation, "MAX_POSITIONS", 200)
+    monkeypatch.setattr(setup, "MAX_STATIONS_A_FRAME", 10)
+    monkeypatch.setattr(setup, "MAX_POSITIONS", 200)
     stations = [{"station": n, "role": "rsu" if n == 1 else "vehicle"} for n in range(40)]
     samples = [{"time": float(t), "station": n, "x": 2000.0} for t in range(100) for n in range(40)]
-    data = animation.animation(
+    data = setup.animation(
         write_folder(tmp_path, [MadeUpRun(tables={"stations": stations, "samples": samples})]),
         "run0",
     )

@@ -6,16 +6,9 @@ from pathlib import Path
 import msgspec
 import pandas as pd
 
-from pqv2x.analysis import naming
+from pqv2x.analysis import exchanges, naming
 from pqv2x.analysis.capacity import CapacityEstimate, capacities
 from pqv2x.analysis.comparison import Comparison, Sensitivity, Standings, comparisons, grouped
-from pqv2x.analysis.exchanges import (
-    ExchangeCost,
-    ReplyDelay,
-    exchange_costs,
-    median_exchanges,
-    reply_delay,
-)
 from pqv2x.analysis.grouping import StudyNotice
 from pqv2x.analysis.measures import of_column
 from pqv2x.analysis.notices import Forgeries, forgeries, notices
@@ -37,8 +30,12 @@ class Analysis:
     comparisons: list[Comparison] = field(default_factory=list)
     forgeries: list[Forgeries] = field(default_factory=list)
     median_exchanges: pd.DataFrame = field(default_factory=pd.DataFrame)
-    exchanges: list[ExchangeCost] = field(default_factory=list)
-    reply_delay: ReplyDelay | None = None
+    exchange_costs: list[exchanges.ExchangeCost] = field(default_factory=list)
+    reply_delay: exchanges.ReplyDelay | None = None
+
+    @property
+    def is_swept(self) -> bool:
+        return any(each.is_swept for each in self.standings)
 
 
 def analyse(folder: Path | str) -> Analysis:
@@ -49,7 +46,7 @@ def analyse(folder: Path | str) -> Analysis:
     every = list(capacities(whole))
     given = [each for each in every if not each.series.assumption_id]
     varied = every if len(given) < len(every) else []
-    medians = median_exchanges(study)
+    medians = exchanges.median_exchanges(study)
     return Analysis(
         whole,
         study,
@@ -60,8 +57,8 @@ def analyse(folder: Path | str) -> Analysis:
         list(comparisons(study)),
         forgeries(study),
         medians,
-        list(exchange_costs(study, medians)),
-        reply_delay(study),
+        list(exchanges.exchange_costs(study, medians)),
+        exchanges.reply_delay(study),
     )
 
 
@@ -89,7 +86,7 @@ def as_json(analysis: Analysis) -> bytes:
         "rankings": [each for table in analysis.sensitivities for each in table.rankings],
         **{
             name: getattr(analysis, name)
-            for name in ("comparisons", "exchanges", "reply_delay", "forgeries", "notices")
+            for name in ("comparisons", "exchange_costs", "reply_delay", "forgeries", "notices")
         },
     }
     # numpy's scalars become Python's.
@@ -101,13 +98,10 @@ def _configurations(study: Study) -> object:
     numeric = results.select_dtypes("number").dropna(axis="columns", how="all").columns
     by_column = {m.column: m for m in (*map(of_column, numeric), *study.plugin_measures)}
     rows = over_seeds(study.runs, list(by_column.values())).query("seeds > 0").drop(columns="unit")
+    by_number = rows.set_index("measure").groupby("configuration")
+    statistics = {n: of.drop(columns="configuration").to_dict("index") for n, of in by_number}
     described = study.configurations[["series_id", "level", "density", "vehicles"]].assign(
         runs=study.runs.groupby("configuration")["run"].agg(list),
-        statistics=pd.Series(
-            {
-                number: of.drop(columns="configuration").set_index("measure").to_dict("index")
-                for number, of in rows.groupby("configuration")
-            }
-        ),
+        statistics=pd.Series(statistics),
     )
     return described.reset_index().to_dict("records")

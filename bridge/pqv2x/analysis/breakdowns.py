@@ -4,6 +4,7 @@ Each is a DataFrame with its configurations' names and ids, and is empty if ther
 """
 
 from collections import Counter, defaultdict
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -84,13 +85,9 @@ def message_sizes(study: Study, measures: list[Measure]) -> pd.DataFrame:
     spreads: dict[tuple[int, str, Measure], Spread] = defaultdict(Spread)
     columns = ["kind", "honest", "frames", *(measure.column for measure in measures)]
     for configuration, seed, batch in study.batches("messages", columns):
-        for kind, sent in batch[batch["honest"] & (batch["frames"] > 0)].groupby(
-            "kind", sort=False
-        ):
-            for measure in measures:
-                spreads[configuration, str(kind), measure].add(
-                    seed, sent[measure.column].to_numpy()
-                )
+        sent = batch[batch["honest"] & (batch["frames"] > 0)]
+        for (kind, own), measure in product(sent.groupby("kind", sort=False), measures):
+            spreads[configuration, str(kind), measure].add(seed, own[measure.column].to_numpy())
     in_order = sorted(spreads.items(), key=lambda item: item[0][0])
     rows = [
         {"configuration": configuration, "kind": kind, "measure": column, "unit": unit.stored}

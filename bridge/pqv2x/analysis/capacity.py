@@ -12,7 +12,6 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from pqv2x.analysis.causes import Cause, what_gave_out
 from pqv2x.analysis.grouping import MIN_SEEDS, StudyNotice
 from pqv2x.analysis.measures import CONFIRMED, JUDGED, of_column
 from pqv2x.analysis.naming import DENSITY_KEYS
@@ -25,6 +24,23 @@ ROUGH_GAP = 1.25  # as a ratio of densities
 ROUGH_FALL = 0.3  # as a share of pairs
 UNSTEADY_BY_CHANCE = 1 / 8
 """The test of steadiness flags a few settled runs in 100, so many seeds will often hold one."""
+# With fewer pairs than this, a 10% loss is not known to within about 4 points.
+MIN_CLEAR_PAIRS = 200
+
+
+class Cause(StrEnum):
+    """The values are stored in verdict.csv."""
+
+    CHANNEL = "channel"
+    SENDER = "sender's processor"
+    RECEIVER = "receiver's processor"
+    CERTIFICATES = "missing certificates"
+    RANGE = "radio range"
+    CHANNEL_OR_RANGE = "channel or radio range"
+    REJECTED = "rejected or unreadable messages"
+    WAITING = "waiting for keys"
+    WITHHELD = "congestion control"
+    CONFIRMATION = "late or missing confirmation"
 
 
 class Status(StrEnum):
@@ -218,15 +234,14 @@ def _estimate(estimate: CapacityEstimate, study: Study, tried: pd.DataFrame) -> 
     if miss is not None:
         estimate.first_missed = harder["density"]
         up_to_miss = pd.concat([tried.loc[: deciding.index[0]].iloc[:-1], deciding])
-        blamed = what_gave_out(study, up_to_miss, estimate.measure, target)
+        blamed = _what_gave_out(study, up_to_miss, estimate.measure, target)
         estimate.gave_out_first, estimate.losses = blamed
     steady = study.only(deciding.index).runs["steady"]
     if (unsteady := int(steady.eq(False).sum())) or steady.notna().all():
         estimate.steady, estimate.unsteady_share = not unsteady, unsteady / len(steady)
     if unsteady:
-        estimate.notices.append(
-            StudyNotice("rests-on-unsteady", {"runs": unsteady, "of": len(steady)})
-        )
+        counts = {"runs": unsteady, "of": len(steady)}
+        estimate.notices.append(StudyNotice("rests-on-unsteady", counts))
     estimate.notices += _notices(estimate, study, levels, miss)
 
 
@@ -260,3 +275,80 @@ def _notices(
         if added_s > 1e-9:
             yield StudyNotice("warmup-lengthened", {"added_s": added_s})
         yield from searched.notices.get(estimate.measure, ())
+
+
+def _what_gave_out(
+    study: Study, levels: pd.DataFrame, measure: str, target: float
+) -> tuple[Cause, dict[Cause, float]]:
+    """The cause to blame, and the share lost to each, largest first.
+
+    `levels` are a series' configurations, from the easiest to the first that missed. The largest
+    loss is to blame if it misses the target by itself. If none does, the one that grew most is,
+    because density did not cause a loss that was there before.
+    """
+    # Any searched key but density may change the radio's range, so easier levels do not count.
+    range_loss = _range_loss(study, levels.iloc[-1:] if study.searched_key else levels)
+    blame = losses = _losses(study, levels.index[-1], range_loss, measure)
+    if len(levels) > 1 and losses.max() <= 1 - target:
+        blame = losses - _losses(study, levels.index[-2], range_loss, measure)
+    largest = losses[losses > 0].sort_values(ascending=False, kind="stable")
+    return Cause(str(blame.idxmax())), {Cause(str(cause)): lost for cause, lost in largest.items()}
+
+
+def _losses(
+    study: Study, configuration: int, range_loss: float | None, measure: str
+) -> "pd.Series[float]":
+    runs = study.runs[study.runs["configuration"] == configuration]
+
+    def share(outcome: str) -> float:
+        return float(runs[f"failed_{outcome}_share"].mean())
+
+    waiting = runs["failed_waiting_share"]
+    unconfirmed = float((runs["verified_pdr"] + waiting - runs["confirmed_pdr"]).mean())
+    late = {stage: share(stage) for stage in ("access", "sender", "receiver")}
+    if measure == CONFIRMED.column and unconfirmed < 0 < (all_late := sum(late.values())):
+        # Some pairs that were too late to count as verified were in time to count as confirmed.
+        late = {stage: part * max(0, 1 + unconfirmed / all_late) for stage, part in late.items()}
+    # Congestion control keeps the channel so clear that any wait before sending is its own.
+    is_gated = runs["radio.congestion_control"].iloc[0] in ("reactive", "adaptive")
+    losses = {
+        Cause.CHANNEL: 0 if is_gated else late["access"],
+        Cause.WITHHELD: late["access"] if is_gated else 0,
+        Cause.SENDER: late["sender"],
+        Cause.RECEIVER: late["receiver"],
+        Cause.CERTIFICATES: share("certificate"),
+        Cause.REJECTED: share("check"),
+    }
+    on_air = share("on_air")
+    if range_loss is None:
+        losses[Cause.CHANNEL_OR_RANGE] = on_air
+    else:
+        # Only a message that was sent can be lost for lack of range.
+        sent = min(1.0, float(runs["pdr"].mean()) + on_air)
+        losses[Cause.RANGE] = min(on_air, range_loss * sent)
+        losses[Cause.CHANNEL] += on_air - losses[Cause.RANGE]
+    if measure == CONFIRMED.column:
+        losses[Cause.CONFIRMATION] = max(0.0, unconfirmed)
+    else:
+        losses[Cause.WAITING] = float(waiting.mean())
+    made = float(runs["not_withheld_share"].fillna(1).mean())
+    of_owed = pd.Series(losses).fillna(0) * made
+    of_owed[Cause.WITHHELD] += 1 - made
+    return of_owed
+
+
+def _range_loss(study: Study, levels: pd.DataFrame) -> float | None:
+    """The share lost by messages that overlapped no other, or None if there were too few.
+
+    Such messages are rare on a busy channel, so lower densities are added until there are enough.
+    """
+    offered = received = 0
+    for configuration in reversed(levels.index):
+        columns = ["distance", "clear_offered", "clear_received"]
+        bands = study.only([configuration]).table("delivery", columns)
+        near = bands[bands["distance"] < levels["verdict.range"].iloc[0]]
+        offered += int(near["clear_offered"].sum())
+        received += int(near["clear_received"].sum())
+        if offered >= MIN_CLEAR_PAIRS:
+            return 1 - received / offered
+    return None

@@ -93,7 +93,6 @@ class Standings:
 
     def __init__(self, estimates: list[CapacityEstimate]) -> None:
         self.conditions = estimates[0].series.conditions
-        self.estimates = estimates
         self.is_swept = any(each.densities_tried > 1 for each in estimates)
         self.pairs = sorted(grouped(estimates, lambda e: e.series.id), key=lambda p: p[0].rank())
         """Each series' estimates for verified and for confirmed delivery."""
@@ -111,9 +110,8 @@ class Standings:
     def share_of_ecdsa(self) -> float | None:
         """The best quantum-safe capacity over ECDSA's verified one, if both can be quoted."""
         both = [*self.quantum_safe_leaders[:1], *filter(None, [self.ecdsa])]
-        known = [
-            e for e in both if e.status == Status.INTERPOLATED and not (e.rough or e.is_drifting)
-        ]
+        found = [each for each in both if each.status == Status.INTERPOLATED]
+        known = [each for each in found if not (each.rough or each.is_drifting)]
         return known[0].carried / known[1].carried if len(known) == 2 else None
 
     @property
@@ -162,6 +160,7 @@ class Sensitivity:
     def __init__(self, estimates: list[CapacityEstimate]) -> None:
         self.estimates = estimates
         self.assumptions = {each.series.assumption_id: each.series.assumption for each in estimates}
+        self.names = {each.series.id: each.series.scheme for each in estimates}
         given = {
             each.series.scheme_id: each
             for each in sorted(estimates, key=CapacityEstimate.rank)

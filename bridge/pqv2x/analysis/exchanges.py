@@ -39,19 +39,19 @@ class ReplyDelay(msgspec.Struct, frozen=True):
 
 def median_exchanges(study: Study) -> pd.DataFrame:
     """For each protocol, under the first conditions with the most schemes and then vehicles."""
-    found = [pd.DataFrame(columns=["configuration", "measure", "mean"])]
+    found = []
     for protocol in ("key-exchange", "alert"):
-        if protocol in study.protocols:
-            by_conditions = study.of_protocol(protocol).configurations.groupby(
-                "conditions_id", sort=False
-            )
-            chosen = max(by_conditions, key=lambda each: (len(each[1]), each[1]["density"].max()))
-            rows = median_exchange(study.only(chosen[1].index))
-            found.append(rows.assign(protocol_family=protocol))
-    return pd.concat([rows for rows in found if not rows.empty] or found[:1], ignore_index=True)
+        own = study.of_protocol(protocol).configurations
+        if sets := [rows for _, rows in own.groupby("conditions_id", sort=False)]:
+            chosen = max(sets, key=lambda rows: (len(rows), rows["density"].max()))
+            found.append(median_exchange(study.only(chosen.index)).assign(protocol_family=protocol))
+    filled = [rows for rows in found if not rows.empty]
+    return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame()
 
 
 def exchange_costs(study: Study, medians: pd.DataFrame) -> Iterator[ExchangeCost]:
+    if medians.empty:
+        return
     table = medians.pivot(index="configuration", columns="measure", values="mean")
     rows = study.configurations.join(table, how="inner")
     for row in rows.assign(classical=is_classical(rows)).reset_index().to_dict("records"):

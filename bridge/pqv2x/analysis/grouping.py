@@ -14,7 +14,7 @@ MIN_SEEDS = 4
 """A value with fewer seeds only showed a search where to look, and is not judged."""
 
 _SHARE = "security.pqc_share"
-_SERIES_IDS = ["scheme_id", "conditions_id", "assumption_id"]
+_AS_GIVEN: dict[str, Any] = {"assumption": "", "assumption_id": "", "increasing": False}
 # Beside a scheme's own settings, these decide whom it claims to resist.
 _CLAIM_KEYS = ["security.scheme", "security.floor", "quantum_claim"]
 
@@ -76,11 +76,8 @@ def group(
         if shares[classical].nunique() > 1:
             runs = runs.assign(**{_SHARE: shares.mask(classical)})
         runs, found = _configurations(folder, runs, [])
-        found = naming.with_identity(found).assign(
-            density=found["vehicles"], increasing=False, assumption="", assumption_id=""
-        )
-        found["level"] = found["vehicles"]
-        found["series_id"] = naming.filled(found[_SERIES_IDS]).map(naming.stable_id)
+        found = _with_series_id(naming.with_identity(found).assign(**_AS_GIVEN))
+        found["level"] = found["density"] = found["vehicles"]
     else:
         members = [(run, index) for index, each in enumerate(search.series) for run in each.runs]
         runs = runs.merge(pd.DataFrame(members, columns=["run", "searched"]))
@@ -98,25 +95,22 @@ def group(
 
 def _searched_series(folder: Path, runs: pd.DataFrame, search: SearchRecord) -> pd.DataFrame:
     """By index in the search. One under an assumption has the scheme and conditions it repeats."""
-    firsts = _described(folder, runs).groupby(runs["searched"]).head(1)
+    firsts = _described(folder, runs).set_index(runs["searched"]).groupby("searched").head(1)
     given = {
-        index: settings | search.series[index].given
-        for index, settings in zip(
-            runs["searched"][firsts.index], firsts.to_dict("records"), strict=True
-        )
-        if search.series[index].varies is None
+        index: firsts.loc[index].to_dict() | each.given
+        for index, each in enumerate(search.series)
+        if each.varies is None and index in firsts.index
     }
     identities = naming.with_identity(pd.DataFrame.from_dict(given, orient="index"), along=[])
+    own = pd.DataFrame(map(msgspec.structs.asdict, search.series))
     repeated = [index if s.varies is None else s.varies for index, s in enumerate(search.series)]
-    own = {
-        name: [getattr(each, name) for each in search.series]
-        for name in ("assumption", "assumption_id", "increasing")
-    }
-    series = pd.DataFrame(own | {"repeated": repeated}).join(
-        identities.drop(columns=firsts.columns), on="repeated", how="inner"
-    )
-    series["series_id"] = naming.filled(series[_SERIES_IDS]).map(naming.stable_id)
-    return series.drop(columns="repeated")
+    names = identities.drop(columns=firsts.columns).reindex(repeated).set_index(own.index)
+    return _with_series_id(own[list(_AS_GIVEN)].join(names).dropna(subset="scheme_id"))
+
+
+def _with_series_id(rows: pd.DataFrame) -> pd.DataFrame:
+    ids = naming.filled(rows[["scheme_id", "conditions_id", "assumption_id"]])
+    return rows.assign(series_id=ids.map(naming.stable_id))
 
 
 def _configurations(

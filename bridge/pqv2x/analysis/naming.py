@@ -30,6 +30,7 @@ _MAY_FOLLOW_DENSITY = ["traffic.begin", "duration", "verdict.warmup", "attack.x"
 _FOLLOW_THE_ENCODING = ("traffic.projection", "traffic.offset_x", "traffic.offset_y")
 # Other settings' defaults follow from these, so these explain a difference best.
 _NAMED_FIRST = ["protocol.name", "radio.preset", "protocol.reply", "traffic.vehicles"]
+_EMPTY: Any = None  # in place of NaN, which equals nothing
 _ALGORITHMS = ("algorithm", "ca_algorithm", "kem")
 _WORDS = {"scenario": "{}", "device.profile": "{}", "attack.kind": "{} attack"}
 
@@ -47,7 +48,7 @@ def security_keys(configurations: pd.DataFrame) -> list[str]:
 
 def group_numbers(frame: pd.DataFrame, keys: Iterable[str]) -> "pd.Series[int]":
     """The same number for rows that agree in `keys`, counted in order of appearance."""
-    rows = frame[list(keys)].to_numpy(object, na_value=None)
+    rows = frame[list(keys)].to_numpy(object, na_value=_EMPTY)
     return pd.Series(pd.factorize(pd.Series(map(tuple, rows)))[0], frame.index)
 
 
@@ -71,8 +72,8 @@ def stable_id(settings: Mapping[str, object]) -> str:
 
 def filled(frame: pd.DataFrame) -> "pd.Series":
     """Each row as a dict of the cells that are not empty."""
-    rows = (zip(frame, row, strict=True) for row in frame.to_numpy(object, na_value=None))
-    return pd.Series([{k: v for k, v in row if v is not None} for row in rows], frame.index)
+    rows = (zip(frame, row, strict=True) for row in frame.to_numpy(object, na_value=_EMPTY))
+    return pd.Series([{k: v for k, v in row if v is not _EMPTY} for row in rows], frame.index)
 
 
 def with_identity(configurations: pd.DataFrame, along: list[str] | None = None) -> pd.DataFrame:

@@ -20,6 +20,11 @@ class Forgeries(msgspec.Struct, frozen=True):
     delivered: float
     accepted: float
 
+    @property
+    def stage(self) -> int:
+        """How far any got: 0 unheard, 1 received, 2 passed on at once, 3 finally trusted."""
+        return 3 if self.accepted else 2 if self.delivered else 1 if self.received else 0
+
 
 def forgeries(study: Study) -> list[Forgeries]:
     columns = ["forgeries_received", "forgeries_delivered", "forgeries_accepted"]
@@ -30,25 +35,21 @@ def forgeries(study: Study) -> list[Forgeries]:
 def notices(study: Study, estimates: Iterable[CapacityEstimate]) -> Iterator[StudyNotice]:
     failed, planned = study.manifest["failed"], len(study.manifest["runs"])
     if missing := planned - study.finished:
-        yield StudyNotice(
-            "missing-runs", {"missing": missing, "failed": len(failed), "of": planned}
-        )
+        counts = {"missing": missing, "failed": len(failed), "of": planned}
+        yield StudyNotice("missing-runs", counts)
     for names in grouped(failed, lambda run: failed[run]["error"]):
         yield StudyNotice("failed", {"error": failed[names[0]]["error"]}, names)
     if study.runs.empty:
         return
-    yield from _about_schemes("drifting", (e.series.scheme_id for e in estimates if e.is_drifting))
     means = study.means
     called_safe = (means["quantum_claim"] != Guarantee.NOTHING) | (means["confirmed_pdr"] > 0)
-    yield from _about_schemes(
-        "forged", means["scheme_id"][called_safe & means["forged_by"].map(bool)]
-    )
+    schemes = {
+        "drifting": [each.series.scheme_id for each in estimates if each.is_drifting],
+        "forged": list(means["scheme_id"][called_safe & means["forged_by"].map(bool)]),
+    }
+    for code in filter(schemes.get, schemes):
+        yield StudyNotice(code, {"scheme_ids": list(dict.fromkeys(schemes[code]))})
     yield from _about_runs(study)
-
-
-def _about_schemes(code: str, scheme_ids: Iterable[str]) -> Iterator[StudyNotice]:
-    if distinct := list(dict.fromkeys(scheme_ids)):
-        yield StudyNotice(code, {"scheme_ids": distinct})
 
 
 def _about_runs(study: Study) -> Iterator[StudyNotice]:

@@ -124,9 +124,8 @@ def _at_the_rsu(study: Study) -> "pd.Series[float]":
     rsus = study.table("stations", ["station", "role"]).query("role == 'rsu'")
     exchanges = study.table("exchanges", ["receiver", "latency"])
     at_rsu = exchanges.rename(columns={"receiver": "station"}).merge(rsus)
-    return (
-        at_rsu.groupby(["configuration", "run"])["latency"].mean().groupby("configuration").mean()
-    )
+    of_runs = at_rsu.groupby(["configuration", "run"])["latency"].mean()
+    return of_runs.groupby("configuration").mean()
 
 
 def _load(keyed: pd.DataFrame) -> Iterator[Line]:

@@ -51,9 +51,8 @@ def _answer(analysis: Analysis) -> Answer:
             "With the proof as we read it, and no quantum computer, the share of forgeries "
             f"trusted is {shares}."
         )
-    return Answer(
-        "Does ZKS-PQC make post-quantum messages small, quick and safe?", sentences, found
-    )
+    question = "Does ZKS-PQC make post-quantum messages small, quick and safe?"
+    return Answer(question, sentences, found)
 
 
 def _carried(analysis: Analysis) -> Iterator[str]:
@@ -120,9 +119,8 @@ def _table_iii(measured: Signatures) -> Iterator[Exhibit]:
         [(row.algorithm, row.sign_s, row.verify_s) for row in measured.rows],
         columns=["algorithm", "sign", "verify"],
     ).set_index("algorithm")
-    ours_s = ours_s.assign(
-        prover=ours_s["sign"] + measured.prove_s, verifier=measured.verify_proof_s
-    )
+    ours_s["prover"] = ours_s["sign"] + measured.prove_s
+    ours_s["verifier"] = measured.verify_proof_s
     paper = published("zks-pqc-table-iii").pivot(index="algorithm", columns="device")
     ours_s = ours_s[ours_s.index.isin(paper.index)]
     paper = paper.reindex(ours_s.index)

@@ -105,13 +105,10 @@ def measure_missing(
         proofs = _times_s("Bulletproofs")
         for entry in entries:
             row, times_s = measure_row(entry), _times_s(entry.name)
-            sizes = {
-                name: cell for name, cell in row._asdict().items() if not isinstance(cell, str)
-            }
+            sizes = {key: cell for key, cell in row._asdict().items() if not isinstance(cell, str)}
             rows.append(Signature(row.algorithm, sizes, times_s["sign"], times_s["verify"]))
-    found = Signatures(
-        versions, bench.processor_name(), _METHOD, proofs["prove"], proofs["verify"], rows
-    )
+    processor = bench.processor_name()
+    found = Signatures(versions, processor, _METHOD, proofs["prove"], proofs["verify"], rows)
     with replacing(folder / layout.SIGNATURES) as draft:
         draft.write_bytes(msgspec.json.format(msgspec.json.encode(found)))
 

@@ -1,6 +1,6 @@
 """The question that a study asks, and its answer in at most three sentences."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from pqv2x.analysis import Analysis
@@ -8,7 +8,7 @@ from pqv2x.analysis import measures as m
 from pqv2x.analysis.capacity import CapacityEstimate, Status
 from pqv2x.analysis.comparison import Order, Sensitivity, Standings, grouped
 from pqv2x.analysis.naming import listed
-from pqv2x.analysis.notices import forgeries
+from pqv2x.analysis.notices import Forgeries, forgeries
 from pqv2x.analysis.study import SWEPT, Study
 from pqv2x.report import exchanges, wording
 from pqv2x.report.exhibit import Exhibit, Finding
@@ -18,6 +18,13 @@ MAX_SENTENCES = 3
 
 _SUBJECTS = {"key-exchange": "a handshake", "alert": "a signed alert"}
 _MAX_CURVES = 4
+_OUTCOMES = ("heard none", "trusted none", "trusted none", "trusted some")
+_OUTCOMES_IN_FULL = (
+    "None reached a receiver, so nothing was tested,",
+    "None was accepted",
+    "Some were passed on at first, and never confirmed,",
+    "Receivers trusted the attacker's messages",
+)
 _NO_VERDICT = "message had a receiver within range, so there is no verdict"
 
 
@@ -30,7 +37,10 @@ class Answer(NamedTuple):
 
 def answer(analysis: Analysis) -> Answer:
     study, standings = analysis.study, analysis.standings
-    attack = list(_attack(analysis))
+    attack = []
+    if outcomes := ", and ".join(_attack(study, analysis.forgeries, _OUTCOMES)):
+        kinds = listed(study.attacked().configurations["attack.kind"])
+        attack.append(f"Of the attacker's messages ({kinds}), receivers {outcomes}.")
     room, found = MAX_SENTENCES - len(attack), findings(analysis)
     if not standings:
         subjects = [text for protocol, text in _SUBJECTS.items() if protocol in study.protocols]
@@ -49,7 +59,7 @@ def answer(analysis: Analysis) -> Answer:
     elif len(sentences) <= room:
         found = found[1:]  # the first would repeat the answer
     question = "Which schemes get their messages verified in time?"
-    if any(each.is_swept for each in standings):
+    if analysis.is_swept:
         question = "How many vehicles can each scheme serve?"
         if not first.is_in_vehicles:
             question = f"At what {first.over} does each scheme meet the target?"
@@ -74,8 +84,8 @@ def findings(analysis: Analysis) -> list[Finding]:
         if protocol != "awareness":
             found += exchanges.by_situation(part)
         for _, rows in part.attacked().configurations.groupby("conditions_id", sort=False):
-            subject = f"Forgeries: {rows['conditions'].iloc[0]}"
-            found.append(Finding(subject, " ".join(_attack_in_full(part.only(rows.index)))))
+            text = ". ".join(_attack(part, forgeries(part.only(rows.index)), _OUTCOMES_IN_FULL))
+            found.append(Finding(f"Forgeries: {rows['conditions'].iloc[0]}", f"{text}."))
     return found
 
 
@@ -103,39 +113,17 @@ def _sweep(study: Study, measure: m.Measure) -> Iterator[tuple[str, str]]:
             changes.append(f"{' and '.join(values)} with {curve['scheme'].iloc[0]}")
         if len(changes) > _MAX_CURVES:
             changes[_MAX_CURVES:] = ["the figure has more"]
-        subject = "the share verified in time" if measure == m.VERIFIED else "the median latency"
-        clause = f"by {study.sweep.key}, {subject} is {'; '.join(changes)}"
+        what = "the share verified in time" if measure == m.VERIFIED else "the median latency"
+        clause = f"by {study.sweep.key}, {what} is {'; '.join(changes)}"
         yield rows["conditions"].iloc[0], clause
 
 
-def _attack(analysis: Analysis) -> Iterator[str]:
-    outcomes: dict[str, list[str]] = {"trusted some": [], "trusted none": [], "heard none": []}
-    for each in analysis.forgeries:
-        outcome = "trusted some" if each.accepted else "trusted none"
-        outcomes[outcome if each.received else "heard none"].append(each.scheme_id)
-    if parts := list(_under(analysis.study, outcomes, 6)):
-        kinds = listed(analysis.study.attacked().configurations["attack.kind"])
-        yield f"Of the attacker's messages ({kinds}), receivers {', and '.join(parts)}."
-
-
-def _attack_in_full(study: Study) -> Iterator[str]:
-    texts = (
-        "Receivers trusted the attacker's messages",
-        "Some were passed on at first, and never confirmed,",
-        "None was accepted",
-        "None reached a receiver, so nothing was tested,",
-    )
-    outcomes: dict[str, list[str]] = {text: [] for text in texts}
-    for each in forgeries(study):
-        furthest = [each.accepted > 0, each.delivered > 0, each.received > 0, True].index(True)
-        outcomes[texts[furthest]].append(each.scheme_id)
-    return (f"{text}." for text in _under(study, outcomes, 12))
-
-
-def _under(study: Study, outcomes: dict[str, list[str]], limit: int) -> Iterator[str]:
-    for text, schemes in outcomes.items():
-        if schemes:
-            yield f"{text} under {listed((study.scheme_names[each] for each in schemes), limit)}"
+def _attack(study: Study, counts: list[Forgeries], outcomes: Sequence[str]) -> list[str]:
+    """`outcomes` has the words for each `stage`. The gravest comes first."""
+    schemes: dict[str, list[str]] = {}
+    for each in sorted(counts, key=lambda each: -each.stage):
+        schemes.setdefault(outcomes[each.stage], []).append(study.scheme_names[each.scheme_id])
+    return [f"{words} under {listed(names, 12)}" for words, names in schemes.items()]
 
 
 def _sentences(standings: Standings) -> list[str]:
@@ -160,9 +148,8 @@ def _clause(standings: Standings) -> str:
         needs = [f"{_need(each)} for {_judged(each)}" for each in standings.either]
         return f"the {standings.verified[0].over} that meets the target is {listed(needs, 5)}"
     today, safe = standings.ecdsa or standings.secured[0], standings.quantum_safe_leaders
-    met = (
-        f"carries {_amount(today)}" if today.is_met else "misses the target at every density tried"
-    )
+    missed = "misses the target at every density tried"
+    met = f"carries {_amount(today)}" if today.is_met else missed
     start = f"{today.series.scheme} {met}, and quantum-safe delivery"
     if not safe:
         return f"{start} meets the target nowhere"
@@ -264,7 +251,7 @@ def _bound(estimate: CapacityEstimate) -> str:
     return "at least" if estimate.increasing else "at most"
 
 
-def sensitivity_subject(table: Sensitivity) -> str:
+def subject(table: Sensitivity) -> str:
     first = table.estimates[0]
     return f"{first.series.conditions}: {wording.DELIVERY_TITLES[first.measure]} delivery"
 
@@ -272,14 +259,14 @@ def sensitivity_subject(table: Sensitivity) -> str:
 def conclusions(analysis: Analysis) -> list[Finding]:
     """Which rankings hold under every assumption, and which assumptions change the others."""
     return [
-        Finding(sensitivity_subject(table), " ".join(_conclusions(table)))
+        Finding(subject(table), " ".join(_conclusions(table)))
         for table in analysis.sensitivities
         if table.rankings
     ]
 
 
 def _conclusions(table: Sensitivity) -> Iterator[str]:
-    names = {each.series.id: each.series.scheme for each in table.estimates}
+    names = table.names
     for alike in grouped((each for each in table.rankings if each.holds), lambda each: each.first):
         behind = listed((names[each.second] for each in alike), 12)
         yield f"Under every assumption, {names[alike[0].first]} is ahead of {behind}."
@@ -289,7 +276,7 @@ def _conclusions(table: Sensitivity) -> Iterator[str]:
             Order.AHEAD: f"{first} is ahead of {second} as given",
             Order.BEHIND: f"{second} is ahead of {first} as given",
             Order.TOO_CLOSE: f"{first} and {second} are too close to call as given",
-            Order.UNSTEADY: f"{first} and {second} cannot be ranked as given, on unsteady runs",
+            Order.UNSTEADY: f"{first} and {second} are not steady enough to rank as given",
         }[given]
         changes = {
             Order.BEHIND: "the ranking flips" if given == Order.AHEAD else f"{second} leads",

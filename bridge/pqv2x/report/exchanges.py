@@ -31,7 +31,7 @@ def with_earlier_names(parts: naming.Parts) -> str:
 
 def sentences(analysis: Analysis) -> list[str]:
     """The most telling first."""
-    study, costs = analysis.study, analysis.exchanges
+    study, costs = analysis.study, analysis.exchange_costs
     if not costs:
         return outcomes(study)
     times = [
@@ -57,7 +57,7 @@ def details(analysis: Analysis) -> Iterator[Finding]:
     if parts := [
         f"{percent_span(cost.crypto_share for cost in alike)} with "
         + naming.scheme_name(_family(study, alike[0]))
-        for alike in grouped(analysis.exchanges, lambda cost: cost.family_id)
+        for alike in grouped(analysis.exchange_costs, lambda cost: cost.family_id)
     ]:
         yield Finding("Where the time goes", f"Of the median, cryptography is {listed(parts, 12)}.")
     if not (delay := analysis.reply_delay):
@@ -141,9 +141,8 @@ def by_situation(study: Study) -> Iterator[Finding]:
             _extremes("Mean latency is", rows, "latency", MILLISECONDS),
             "" if crypto.empty else f"Cryptography is {percent_span(crypto)} of the mean.",
         )
-        place = (
-            f"{rows['situation'].iloc[0]}, on {listed(naming.file_names(rows['device.profile']))}"
-        )
+        devices = listed(naming.file_names(rows["device.profile"]))
+        place = f"{rows['situation'].iloc[0]}, on {devices}"
         yield Finding(f"{PROTOCOL_TITLES[protocol]}: {place}", text)
 
 

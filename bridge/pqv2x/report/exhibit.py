@@ -1,13 +1,13 @@
 """What chapters are made of, and which configurations a figure shows. Its CSV file has all."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pqv2x.analysis.measures import Measure, Unit
+from pqv2x.analysis.measures import Measure
 from pqv2x.analysis.study import Study
 from pqv2x.report.wording import level, number
 
@@ -42,15 +42,18 @@ class Exhibit(NamedTuple):
     data: pd.DataFrame
     chart: Chart | None = None
     grid: Grid | None = None
+    image: str = ""
+    """The chart as the page embeds it. The page fills in this and `files`."""
+    files: Sequence[str] = ()
 
 
-def statistics_grid(
-    rows: pd.DataFrame, units: Sequence[Unit], labels: Mapping[str, Sequence[str]]
-) -> Grid:
-    """Mean with its interval, median and standard deviation, a line for each of `rows`.
+def measures_grid(rows: pd.DataFrame, measures: Sequence[Measure], **labels: str) -> Grid:
+    """Mean with its interval, median and standard deviation, without columns that say nothing.
 
-    Columns that would say nothing are left out.
+    `labels` are further headings, each with its column of `rows`.
     """
+    by_column, rows = {measure.column: measure for measure in measures}, rows[rows["seeds"] > 0]
+    of_row = [by_column[column] for column in rows["measure"]]
     names = {
         heading: list(rows[heading.lower()])
         for heading in ("Conditions", "Scheme")
@@ -59,10 +62,10 @@ def statistics_grid(
     if rows.groupby("conditions_id")["density"].nunique().max() > 1:
         heading = rows["over"].iloc[0] if "over" in rows else "Vehicles"
         names[heading] = [number(density) for density in rows["density"]]
-    names |= {heading: list(cells) for heading, cells in labels.items()}
-    shown = rows[["mean", "low", "high", "median", "sd"]].mul(
-        [u.scale for u in units], axis="index"
-    )
+    names |= {heading: list(rows[column]) for heading, column in labels.items()}
+    names["Measure"] = [measure.heading for measure in of_row]
+    scales = [measure.unit.scale for measure in of_row]
+    shown = rows[["mean", "low", "high", "median", "sd"]].mul(scales, axis="index")
     several = (rows["seeds"] > 1).any()
     numbers = {
         "Mean (95% interval)" if several else "Mean": [
@@ -77,16 +80,6 @@ def statistics_grid(
     lines = list(zip(*names.values(), *numbers.values(), strict=True))
     by_conditions = np.argsort(pd.factorize(rows["conditions_id"])[0], kind="stable")
     return Grid([*names, *numbers], [lines[index] for index in by_conditions], len(numbers))
-
-
-def measures_grid(rows: pd.DataFrame, measures: Sequence[Measure], **labels: str) -> Grid:
-    """`labels` are further headings, each with its column of `rows`."""
-    by_column = {measure.column: measure for measure in measures}
-    rows = rows[rows["seeds"] > 0]
-    of_row = [by_column[column] for column in rows["measure"]]
-    cells = {heading: list(rows[column]) for heading, column in labels.items()}
-    cells["Measure"] = [measure.heading for measure in of_row]
-    return statistics_grid(rows, [measure.unit for measure in of_row], cells)
 
 
 def arranged(rows: pd.DataFrame) -> pd.DataFrame:
@@ -121,21 +114,4 @@ def at_typical_density(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     alike = rows.groupby("panel")["density"].transform("nunique") == 1
     return rows.assign(
         panel=rows["panel"] + suffix.where(alike, ""), line=rows["line"] + suffix.where(~alike, "")
-    )
-
-
-def seeds_note(study: Study) -> str:
-    if study.search:
-        return "Means over seeds, with 95% intervals where the search used more than one."
-    several = study.configurations["seeds"].max() > 1
-    return "Means over seeds, with 95% intervals." if several else "One seed, so no intervals."
-
-
-def pairs_note(study: Study) -> str:
-    """The denominator of every delivery ratio."""
-    ranges = study.configurations["verdict.range"].unique()
-    reach = f"{number(ranges[0])} m" if len(ranges) == 1 else "verdict.range"
-    return (
-        f"Delivery is a share of pairs: each honest message made after the warm-up, times each "
-        f"intended receiver within {reach}, those behind buildings included."
     )

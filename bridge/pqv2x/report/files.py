@@ -59,9 +59,7 @@ def write_csv(path: Path, pieces: Iterable[pd.DataFrame]) -> None:
     with path.open("w", encoding="utf-8", errors="replace") as file:
         for index, piece in enumerate(pieces):
             texts = piece.select_dtypes(exclude=["number", "bool"])
-            texts = texts.map(
-                lambda cell: spreadsheet_text(cell) if isinstance(cell, str) else cell
-            )
+            texts = texts.map(lambda it: spreadsheet_text(it) if isinstance(it, str) else it)
             piece.assign(**texts).to_csv(file, header=index == 0, index=False, float_format="%.10g")
 
 

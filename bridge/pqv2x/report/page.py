@@ -4,7 +4,7 @@ import base64
 import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import jinja2
 from matplotlib.figure import Figure
@@ -13,12 +13,11 @@ from pqv2x.analysis import Analysis
 from pqv2x.analysis.breakdowns import OPERATIONS
 from pqv2x.analysis.study import Study
 from pqv2x.report import wording
-from pqv2x.report.animation import animation
 from pqv2x.report.answer import Paper, conclusions
 from pqv2x.report.caveats import alarm, caveats
 from pqv2x.report.chapters import costs, delivery, means, setup, verdict
 from pqv2x.report.charts import style
-from pqv2x.report.exhibit import Exhibit, Grid
+from pqv2x.report.exhibit import Exhibit
 from pqv2x.report.files import Figures, write_results
 from pqv2x.results import layout
 from pqv2x.results.files import replacing
@@ -52,17 +51,6 @@ _AWARENESS = (
 )
 
 
-class Shown(NamedTuple):
-    """An exhibit as the page has it, once its files are written."""
-
-    name: str
-    title: str
-    caption: str
-    image: str | None
-    grid: Grid | None
-    files: list[str]
-
-
 def write_page(analysis: Analysis, paper: Paper | None = None, one_column: bool = False) -> Path:
     """Write report.html, which is returned, and the files beside it.
 
@@ -71,13 +59,7 @@ def write_page(analysis: Analysis, paper: Paper | None = None, one_column: bool 
     study, paper = analysis.study, paper or Paper()
     write_results(analysis)
     figures = Figures(study.folder)
-    content: dict[str, Any] = {
-        "manifest": study.manifest,
-        "run_count": study.finished,
-        "configuration_count": len(analysis.whole.configurations),
-        "caveats": caveats(analysis),
-        "alarms": {code: alarm(analysis, code) for code in ("missing-runs", "forged", "drifting")},
-    }
+    content: dict[str, Any] = {"analysis": analysis, "paper": paper, "caveats": caveats(analysis)}
     if not study.runs.empty:
         with style.house_style():
             content |= _texts(analysis, paper, figures) | _exhibits(analysis, paper, figures)
@@ -96,31 +78,24 @@ def write_page(analysis: Analysis, paper: Paper | None = None, one_column: bool 
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    page = environment.get_template("report.html").render(content)
+    page = environment.get_template("report.html").render(content, wording=wording, alarm=alarm)
     with replacing(study.folder / layout.REPORT) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
     return study.folder / layout.REPORT
 
 
 def _texts(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]:
-    study, estimates = analysis.study, analysis.capacities
+    study = analysis.study
     grids = [(each.conditions, verdict.verdict_grid(each, study)) for each in analysis.standings]
     for number, (conditions, grid) in enumerate(grids, 1):
         figures.add_latex(f"verdict-{number}", "Verdict", conditions, grid)
     security, run = verdict.security_grid(study), setup.run_to_animate(study)
     figures.add_latex("security", "Security", "whom each scheme resists", security)
     return paper.answer(analysis)._asdict() | {
-        "criterion": wording.criterion(estimates) if estimates else "",
-        "confirmed_when": wording.deadline(estimates, confirmed=True) if estimates else "",
-        "marks": wording.marks_explained(estimates),
-        "modelled_note": wording.MODELLED_NOTE if study.configurations["modelled"].any() else "",
-        "search": study.search,
-        "ranked": any(each.is_swept for each in analysis.standings),
         "verdict_grids": grids,
-        "paper": paper,
         "conclusions": conclusions(analysis),
         "security": security,
-        "animation": animation(study.folder, run),
+        "animation": setup.animation(study.folder, run),
         "animated": setup.describe(study, run),
         "settings": setup.settings_grids(study),
         "datasets": dict(_datasets(study, figures)),
@@ -156,9 +131,8 @@ def _datasets(study: Study, figures: Figures) -> Iterator[tuple[str, str]]:
     caption = "every setting of each configuration that the other files name"
     lists = ["scheme_parts", "conditions_parts", "situation_parts", "forged_by"]
     rows = study.configurations.drop(columns=lists).rename(columns={"increasing": "rising"})
-    rows = rows.assign(
-        changes_with_density=rows["changes_with_density"].map(", ".join)
-    ).reset_index()
+    rows = rows.reset_index()
+    rows["changes_with_density"] = rows["changes_with_density"].map(", ".join)
     yield figures.add_csv("configurations", "Configurations", caption, [rows]), caption
     # Awareness runs hold millions of operations, which are better left in Parquet.
     small = study.where(study.configurations["protocol_family"] != "awareness")
@@ -168,10 +142,10 @@ def _datasets(study: Study, figures: Figures) -> Iterator[tuple[str, str]]:
         yield figures.add_csv("operation-times", "Operations", caption, batches), caption
 
 
-def _publish(exhibits: Iterable[Exhibit], figures: Figures, prefix: str = "") -> list[Shown]:
+def _publish(exhibits: Iterable[Exhibit], figures: Figures, prefix: str = "") -> list[Exhibit]:
     shown = []
-    for name, title, caption, data, chart, grid in exhibits:
-        name, image, files = prefix + name, None, []
+    for name, title, caption, data, chart, grid, *_ in exhibits:
+        name, image, files = prefix + name, "", []
         if chart:
             caption = wording.spaced(caption, chart.left_out)
             if style.narrow():
@@ -189,7 +163,7 @@ def _publish(exhibits: Iterable[Exhibit], figures: Figures, prefix: str = "") ->
         files.append(figures.add_csv(name, title, caption, [data]))
         if grid and grid.rows:
             files.append(figures.add_latex(name, title, caption, grid))
-        shown.append(Shown(name, title, caption, image, grid, files))
+        shown.append(Exhibit(name, title, caption, data, None, grid, image, files))
     return shown
 
 

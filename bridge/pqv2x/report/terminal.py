@@ -73,7 +73,7 @@ def _results(analysis: Analysis, paper: Paper) -> Iterator[RenderableType]:
     question, sentences, _ = paper.answer(analysis)
     yield _text(question, "bold")
     yield Padding(_text(" ".join(sentences)), (0, 0, 1, 2), expand=False)
-    yield from (_text("Security", "bold"), _security(analysis.study), *_alarm(analysis, "forged"))
+    yield Group(_text("Security", "bold"), _security(analysis.study), *_alarm(analysis, "forged"))
     yield from map(_text, _footnotes(analysis))
 
 
@@ -83,15 +83,11 @@ def _alarm(analysis: Analysis, code: str) -> Iterator[Text]:
 
 
 def _capacities(analysis: Analysis) -> Iterator[RenderableType]:
-    estimates, rows = analysis.capacities, []
+    estimates = analysis.capacities
+    rows: list[Row] = []
     for verified, confirmed in (pair for each in analysis.standings for pair in each.pairs):
         series, cause = verified.series, verified.gave_out_first or ""
-        cells: Sequence[str] = [
-            series.scheme,
-            wording.in_full(verified),
-            cause,
-            wording.capacity(confirmed),
-        ]
+        cells = [series.scheme, wording.in_full(verified), cause, wording.capacity(confirmed)]
         rows.append((series.conditions_id, series.conditions, cells))
     yield _text(f"Capacity: {wording.question(estimates)}", "bold")
     headings = ["Scheme", wording.heading(estimates[0]), "Gave out first", "Quantum-safe"]
@@ -151,7 +147,7 @@ def _grouped(headings: list[str], rows: list[Row], numeric: bool) -> Iterator[Re
 
     yield table([headings], "dim")
     for alike in grouped(shown, lambda row: row[0]):
-        yield from (_text(alike[0][1], "cyan"), table([cells for _, _, cells in alike]))
+        yield Group(_text(alike[0][1], "cyan"), table([cells for _, _, cells in alike]))
     if len(rows) > len(shown):
         yield Text(f"The report has {counted(len(rows) - len(shown), 'more row')}.", "dim")
 

@@ -3,8 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from pqv2x.analysis.capacity import CapacityEstimate, Interval, Status
-from pqv2x.analysis.causes import Cause
+from pqv2x.analysis.capacity import CapacityEstimate, Cause, Interval, Status
 from pqv2x.analysis.measures import CONFIRMED, VERIFIED
 from pqv2x.analysis.naming import MODELLED_MARK
 from pqv2x.analysis.study import Study
@@ -119,8 +118,7 @@ def in_full(estimate: CapacityEstimate) -> str:
 
 
 def message_rate(estimate: CapacityEstimate) -> str:
-    rate_hz = estimate.throttled_rate
-    return "" if math.isnan(rate_hz) else f"{round(rate_hz, 1):g} Hz"
+    return "" if math.isnan(estimate.throttled_rate) else f"{round(estimate.message_rate, 1):g} Hz"
 
 
 def at_rate(text: str, estimate: CapacityEstimate) -> str:
@@ -175,3 +173,20 @@ def shared(estimates: Estimates, key: str) -> float | None:
 
 def _vehicles(count: float) -> str:
     return f"{count:.0f}" if count >= 10 else f"{round(count, 1):g}"
+
+
+def seeds_note(study: Study) -> str:
+    if study.search:
+        return "Means over seeds, with 95% intervals where the search used more than one."
+    several = study.configurations["seeds"].max() > 1
+    return "Means over seeds, with 95% intervals." if several else "One seed, so no intervals."
+
+
+def pairs_note(study: Study) -> str:
+    """The denominator of every delivery ratio."""
+    ranges = study.configurations["verdict.range"].unique()
+    reach = f"{number(ranges[0])} m" if len(ranges) == 1 else "verdict.range"
+    return (
+        f"Delivery is a share of pairs: each honest message made after the warm-up, times each "
+        f"intended receiver within {reach}, those behind buildings included."
+    )

@@ -146,9 +146,8 @@ def _varied(
             continue
         label = f"{given.series.first.label}, with {name}"
         series = replace(series, first=replace(series.first, label=label), notices=())
-        strategy = replace(
-            _strategy(series, options), increasing=given.search.increasing, near_first=True
-        )
+        strategy = _strategy(series, options)
+        strategy.increasing, strategy.near_first = given.search.increasing, True
         # The vehicles that a longer road starts with differ from scheme to scheme.
         changed = (f"{key}={value}" for key, value in settings.items() if key != "traffic.vehicles")
         yield _Searching(series, strategy, (name, ", ".join(changed)), index)
@@ -222,9 +221,8 @@ class _Rounds:
         self._count += 1
         experiment = self._starts.experiment
         named = replace(experiment, name=f"{experiment.name}, round {self._count}")
-        self.failures |= self._sweep.perform(
-            replace(self._starts, experiment=named, jobs=list(new.values()))
-        )
+        plan = replace(self._starts, experiment=named, jobs=list(new.values()))
+        self.failures |= self._sweep.perform(plan)
         folder = self._sweep.folder.path
         self._records |= {run: whole_record(folder, run) for run in new if run not in self.failures}
 
@@ -233,10 +231,8 @@ class _Rounds:
         if any(job.run in self.failures for jobs in asked for job in jobs):
             each.stopped = StudyNotice("run-failed")
             return
+        samples = [[_sample(self._records[job.run], self._over) for job in jobs] for jobs in asked]
         try:
-            samples = [
-                [_sample(self._records[job.run], self._over) for job in jobs] for jobs in asked
-            ]
             each.requests = each.steps.send(samples)
         except StopIteration:
             each.stopped = None

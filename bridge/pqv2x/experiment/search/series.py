@@ -56,11 +56,9 @@ class Series:
     @property
     def given(self) -> dict[str, Cell]:
         """The settings that differ between its runs, with the values that its name is made from."""
-        settings = self.first.settings
-        unnamed = dotted(RunSettings()).get(self.over)
-        return {"duration": settings.duration, "verdict.warmup": settings.verdict.warmup} | {
-            self.over: unnamed
-        }
+        settings = dotted(self.first.settings)
+        window = {key: settings[key] for key in ("duration", "verdict.warmup")}
+        return window | {self.over: dotted(RunSettings()).get(self.over)}
 
     def with_settings(self, settings: Mapping[str, Cell]) -> Self:
         changed = replace(self, case=self.case | _matrix(settings))
@@ -124,12 +122,10 @@ def expand(experiment: Experiment, over: str, plugins: Sequence[Path]) -> tuple[
                 raise InputError(f"There is nothing to search: {why}")
             rest = {key: axis for key, axis in one.items() if key not in ("seed", over)}
             series = Series(experiment, plugins, spelt, rest, seeds, first, notices)
-            series = (
-                _with_window(series) if first.settings.scenario not in traffic.BUILT_IN else series
-            )
-            labelled = replace(
-                series.first, label=planned[first.run].label, warnings=planned[first.run].warnings
-            )
+            if first.settings.scenario not in traffic.BUILT_IN:
+                series = _with_window(series)
+            job = planned[first.run]
+            labelled = replace(series.first, label=job.label, warnings=job.warnings)
             alike = dotted(labelled.settings) | {spelt: None, "seed": None}
             found.setdefault(repr(alike), replace(series, first=labelled))
     return list(found.values()), whole

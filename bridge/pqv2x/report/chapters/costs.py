@@ -13,16 +13,8 @@ from pqv2x.report.chapters.means import curves, looks, means
 from pqv2x.report.charts import style
 from pqv2x.report.charts.lines import Abscissa, lines
 from pqv2x.report.charts.rows import dots, stacks
-from pqv2x.report.exhibit import (
-    Exhibit,
-    arranged,
-    at_typical_density,
-    measures_grid,
-    seeds_note,
-    statistics_grid,
-    typical,
-)
-from pqv2x.report.wording import level
+from pqv2x.report.exhibit import Exhibit, arranged, at_typical_density, measures_grid, typical
+from pqv2x.report.wording import level, seeds_note
 from pqv2x.security.adaptive import ADAPTIVE, LADDER, ladder_names
 
 _COLOURS = (style.BLUE, style.ORANGE, style.GREEN, style.INK)
@@ -174,12 +166,9 @@ def operations(study: Study) -> Iterator[Exhibit]:
             chart = curves(study, shown[shown["clock"] == "charged"], _STEPS)
         else:
             chart = dots(shown.assign(clock=shown["clock"].map(_CLOCKS)), _STEPS, "clock")
-    labels = {
-        "Operation": list(tabled["algorithm"] + " " + tabled["operation"]),
-        "Time": list(
-            tabled["clock"] + tabled["estimated"].map({True: ", estimated", False: ""}) + " (µs)"
-        ),
-    }
+    tabled["work"] = tabled["algorithm"] + " " + tabled["operation"]
+    tabled["measure"] = tabled["clock"].mask(tabled["estimated"], "charged, estimated")
+    clocks = [Measure(name, name, m.MICROSECONDS) for name in tabled["measure"].unique()]
     caption = (
         "Charged times are drawn from the device profile, and are what the simulation uses. Host "
         "times are of the real operation on the machine that ran it, under whatever load it had. "
@@ -187,7 +176,7 @@ def operations(study: Study) -> Iterator[Exhibit]:
         "operations. A broadcast's check counts once on the host, and once a receiver as charged, "
         "at the receivers' mean time."
     )
-    grid = statistics_grid(tabled, [m.MICROSECONDS] * len(tabled), labels)
+    grid = measures_grid(tabled, clocks, Operation="work")
     yield Exhibit("operations", "Time of each operation", caption, rows, chart, grid)
 
 

@@ -12,15 +12,8 @@ from pqv2x.report.charts import style
 from pqv2x.report.charts.lines import Abscissa, lines
 from pqv2x.report.charts.maps import cell_size_m, failure_maps
 from pqv2x.report.charts.rows import stacks
-from pqv2x.report.exhibit import (
-    Exhibit,
-    at_typical_density,
-    measures_grid,
-    pairs_note,
-    seeds_note,
-    typical,
-)
-from pqv2x.report.wording import number
+from pqv2x.report.exhibit import Exhibit, at_typical_density, measures_grid, typical
+from pqv2x.report.wording import number, pairs_note, seeds_note
 from pqv2x.results import load_map
 
 MAX_SCENARIOS = 3
@@ -124,9 +117,8 @@ def where_delivery_fails(study: Study) -> Iterator[Exhibit]:
     for index, (_, runs) in enumerate(list(scenarios)[:MAX_SCENARIOS], start=1):
         road_map = load_map(study.folder, runs["run"].iloc[0])
         cell_m = cell_size_m(road_map)
-        cells = breakdowns.by_place(
-            study.only(runs["configuration"]), [*road_map.bounds[:2]], cell_m
-        )
+        there = study.only(runs["configuration"])
+        cells = breakdowns.by_place(there, list(road_map.bounds[:2]), cell_m)
         if cells.empty or cells["offered"].max() < LEAST_PAIRS:
             continue
         caption = (

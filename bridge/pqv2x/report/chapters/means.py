@@ -13,14 +13,8 @@ from pqv2x.analysis.statistics import are_alike
 from pqv2x.analysis.study import SWEPT, Study
 from pqv2x.report.charts.lines import Abscissa, lines
 from pqv2x.report.charts.rows import dots
-from pqv2x.report.exhibit import (
-    Chart,
-    Exhibit,
-    arranged,
-    at_typical_density,
-    measures_grid,
-    seeds_note,
-)
+from pqv2x.report.exhibit import Chart, Exhibit, arranged, at_typical_density, measures_grid
+from pqv2x.report.wording import seeds_note
 
 _LOG_ABOVE_RATIO = 20
 _HAVE_A_TARGET = (*m.JUDGED, "verified_pdr_pqc", "verified_pdr_legacy")
@@ -62,9 +56,8 @@ def curves(
     if study.sweep or study.searched_key:
         axis = axis._replace(logarithmic=0 < _LOG_ABOVE_RATIO * values.min() < values.max())
     if "kind" in rows and rows["kind"].nunique() > 1:
-        rows = rows.assign(
-            line=rows["line"] + ": " + rows["kind"], look=rows["look"] + rows["kind"]
-        )
+        rows["line"] += ": " + rows["kind"]
+        rows["look"] += rows["kind"]
     return lines(rows, axis, shown, () if study.sweep else looks(study), targets)
 
 

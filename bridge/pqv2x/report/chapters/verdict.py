@@ -12,16 +12,16 @@ from pqv2x.analysis.comparison import Order, Standings
 from pqv2x.analysis.study import Study
 from pqv2x.errors import InputError
 from pqv2x.report import wording
-from pqv2x.report.answer import sensitivity_subject
+from pqv2x.report.answer import subject
 from pqv2x.report.caveats import note
 from pqv2x.report.chapters.costs import EXCHANGE_PARTS
 from pqv2x.report.chapters.means import means
 from pqv2x.report.charts.ranking import placed, ranking
 from pqv2x.report.charts.rows import dots, stacks
 from pqv2x.report.exchanges import with_earlier_names
-from pqv2x.report.exhibit import Exhibit, Grid, measures_grid, pairs_note
+from pqv2x.report.exhibit import Exhibit, Grid, measures_grid
 from pqv2x.report.files import verdict_table
-from pqv2x.report.wording import number, percent, spaced
+from pqv2x.report.wording import number, pairs_note, percent, spaced
 from pqv2x.security.scheme_set import run_label
 from pqv2x.settings.stations import SecuritySettings
 
@@ -29,7 +29,7 @@ from pqv2x.settings.stations import SecuritySettings
 def opening(analysis: Analysis) -> Iterator[Exhibit]:
     """The one figure that shows the study's answer."""
     study, medians = analysis.study, analysis.median_exchanges
-    if any(each.is_swept for each in analysis.standings):
+    if analysis.is_swept:
         yield _ranking(analysis) if analysis.capacities[0].is_in_vehicles else _thresholds(analysis)
     elif "awareness" in study.protocols:
         part, shown = study.of_protocol("awareness"), [m.VERIFIED, m.CONFIRMED]
@@ -43,9 +43,8 @@ def opening(analysis: Analysis) -> Iterator[Exhibit]:
     elif not medians.empty:
         parts = medians["configuration"].map(study.configurations["scheme_parts"])
         title = medians["protocol_family"].map(wording.PROTOCOL_TITLES)
-        rows = medians.assign(
-            panel=title + ": " + medians["conditions"], line=parts.map(with_earlier_names)
-        )
+        rows = medians.assign(line=parts.map(with_earlier_names))
+        rows["panel"] = title + ": " + medians["conditions"]
         caption = (
             "Each run's median handshake or accepted alert, split into its parts, as a mean over "
             "seeds. Relayed alerts count, and those sealed with an agreed key do not. The "
@@ -79,9 +78,8 @@ def _thresholds(analysis: Analysis) -> Exhibit:
     estimates, key = analysis.capacities, analysis.capacities[0].over
     found = [each for each in estimates if each.status == Status.INTERPOLATED]
     rows = placed(found).assign(measure=[each.measure for each in found])
-    rows[["mean", "low", "high"]] = pd.DataFrame(
-        [(each.value.value, each.value.low, each.value.high) for each in found], columns=range(3)
-    )
+    for column, end in (("mean", "value"), ("low", "low"), ("high", "high")):
+        rows[column] = [getattr(each.value, end) for each in found]
     rows["line"] = [line + wording.mark(e) for line, e in zip(rows["line"], found, strict=True)]
     shown = [
         m.Measure(each.column, f"{key}: {each.title.lower()}", m.Unit("", ""))
@@ -98,7 +96,7 @@ def _thresholds(analysis: Analysis) -> Exhibit:
 
 def verdict_grid(standings: Standings, study: Study) -> Grid:
     """Without the columns that it would leave empty."""
-    cells = _swept if standings.is_swept else _at_one_density
+    cells = _swept if standings.is_swept else _unswept
     lines = pd.DataFrame(
         {"Scheme and security": f"{verified.series.scheme}\n{verified.series.security_label}"}
         | cells(verified, confirmed, note(verified, study))
@@ -131,9 +129,7 @@ def _swept(verified: CapacityEstimate, confirmed: CapacityEstimate, note: str) -
     }
 
 
-def _at_one_density(
-    verified: CapacityEstimate, confirmed: CapacityEstimate, note: str
-) -> dict[str, str]:
+def _unswept(verified: CapacityEstimate, confirmed: CapacityEstimate, note: str) -> dict[str, str]:
     outcome = "met" if verified.is_met else "missed"
     outcome = outcome if verified.densities_tried else verified.status
     return {
@@ -149,27 +145,20 @@ def _at_one_density(
 
 def security_grid(study: Study) -> Grid:
     runs = study.runs.drop_duplicates("configuration").set_index("configuration")
-    details = list(
-        map(
-            _detail,
-            runs["security.scheme"],
-            runs["security.pqc_share"].fillna(1),
-            runs["security_label"],
-        )
-    )
-    rows = study.configurations.assign(detail=pd.Series(details, runs.index))
+    rows = study.configurations.assign(detail=runs.apply(_detail, axis="columns"))
     names = rows.groupby(["security_label", "detail"], sort=False)["scheme"].unique().map("; ".join)
     lines = names.reset_index()[["scheme", "security_label", "detail"]].to_numpy().tolist()
     return Grid(["Scheme", "Security label", "What it means"], lines)
 
 
-def _detail(scheme: str, pqc_share: float, recorded: str) -> str:
-    """The long form of a recorded label. Blank unless the scheme is loaded, and has that label."""
+def _detail(run: "pd.Series") -> str:
+    """The long form of a run's label. Blank unless the scheme is loaded, and has that label."""
+    share = run["security.pqc_share"] if pd.notna(run["security.pqc_share"]) else 1
     try:
-        label = run_label(SecuritySettings(scheme=scheme, pqc_share=pqc_share))
+        label = run_label(SecuritySettings(scheme=run["security.scheme"], pqc_share=share))
     except InputError:
         return ""
-    return {label.short: label.detail.replace("`", "")}.get(recorded, "")
+    return {label.short: label.detail.replace("`", "")}.get(run["security_label"], "")
 
 
 def sensitivity(analysis: Analysis) -> Iterator[Exhibit]:
@@ -188,18 +177,14 @@ def sensitivity(analysis: Analysis) -> Iterator[Exhibit]:
             *wording.marks_explained(table.estimates),
         )
         data = verdict_table(table.estimates, analysis.whole)
-        data.insert(
-            1, "assumption", [titles[each.series.assumption_id] for each in table.estimates]
-        )
+        data.insert(1, "assumption", [titles[e.series.assumption_id] for e in table.estimates])
         grid = Grid(["Assumption", *(e.series.scheme for e in given.values())], lines, len(given))
         if given:
-            subject = sensitivity_subject(table)
-            yield Exhibit(f"sensitivity-{index}", subject, caption, data, grid=grid)
-        names = {each.series.id: each.series.scheme for each in table.estimates}
+            yield Exhibit(f"sensitivity-{index}", subject(table), caption, data, grid=grid)
         conditions, delivery = first.series.conditions, wording.DELIVERY_TITLES[first.measure]
         for assumption in table.under:
             for pair in table.rankings:
-                cells = [names[pair.first], names[pair.second], titles[assumption]]
+                cells = [table.names[pair.first], table.names[pair.second], titles[assumption]]
                 before, after = pair.orders[""], pair.orders[assumption]
                 pairs.append([conditions, first.measure, *cells, after.value])
                 if after != before:
@@ -217,9 +202,8 @@ def sensitivity(analysis: Analysis) -> Iterator[Exhibit]:
 def _under(assumption_id: str, estimate: CapacityEstimate, given: CapacityEstimate) -> str:
     if estimate.series.assumption_id != assumption_id:
         return "not affected"
+    text = wording.in_full(estimate)
     lengths_m = {each.series.settings.get("traffic.length") for each in (estimate, given)}
     if estimate.is_in_vehicles and len(lengths_m) > 1:
-        return (
-            f"{wording.in_full(estimate)}, or {wording.capacity(estimate, estimate.per_km)} per km"
-        )
-    return wording.in_full(estimate)
+        text += f", or {wording.capacity(estimate, estimate.per_km)} per km"
+    return text

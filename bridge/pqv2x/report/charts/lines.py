@@ -68,9 +68,8 @@ def lines(
     titles = {panel: style.wrapped(panel, width) for panel in shown}
     title_in = style.LINE_IN * max(map(style.line_count, titles.values()))
     height = math.ceil(len(cells) / columns)
-    figure = style.new_figure(
-        height * (title_in + (1.85 if columns > 1 or style.narrow() else 2.4))
-    )
+    panel_in = 1.85 if columns > 1 or style.narrow() else 2.4
+    figure = style.new_figure(height * (title_in + panel_in))
     by_cell = dict(iter(rows[rows["line"].isin(looks)].groupby(["panel", "measure"])))
     for index, (panel, measure) in enumerate(cells):
         axes = figure.add_subplot(height, columns, index + 1)

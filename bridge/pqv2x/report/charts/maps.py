@@ -87,9 +87,8 @@ def scenario_map(road_map: StoredMap, places: pd.DataFrame) -> Chart:
     """`places` has a `what`, `x` and `y` for each mark."""
     west, south, width, height = extent(road_map, places)
     strip = is_strip(width, height)
-    figure = style.new_figure(
-        1.5 if strip else min(5.0, 0.6 + (style.width_in() - 0.8) * height / width)
-    )
+    to_scale_in = min(5.0, 0.6 + (style.width_in() - 0.8) * height / width)
+    figure = style.new_figure(1.5 if strip else to_scale_in)
     axes = figure.add_subplot()
     roads, buildings = Outlines.of(road_map.roads), Outlines.of(road_map.buildings)
     heavy = len(roads.points) + len(buildings.points) > _MAX_VECTOR_POINTS
@@ -139,9 +138,8 @@ def _draw_roads(axes: Axes, roads: list[Path], width_pt: float, rasterized: bool
 def cell_size_m(road_map: StoredMap) -> float:
     """A round size that gives 20 to 50 cells along the map's longer side."""
     west, south, east, north = road_map.bounds
-    return float(
-        np.diff(style.round_ticks(50).tick_values(0, max(east - west, north - south, 1)))[0]
-    )
+    ticks = style.round_ticks(50).tick_values(0, max(east - west, north - south, 1))
+    return float(ticks[1] - ticks[0])
 
 
 def failure_maps(road_map: StoredMap, cells: pd.DataFrame, cell_m: float) -> Chart:
@@ -164,11 +162,8 @@ def failure_maps(road_map: StoredMap, cells: pd.DataFrame, cell_m: float) -> Cha
         shaded = PolyCollection(squares, array=100 * own["failed"], cmap="YlOrRd", norm=shades)
         axes.add_collection(shaded)
         _draw_roads(axes, roads, 0.25, rasterized=True)
-        axes.set_title(
-            style.wrapped(
-                f"{line}; {panel}", style.letters(100) // columns - 4 - 10 * style.narrow()
-            )
-        )
+        letters = style.letters(100) // columns - (14 if style.narrow() else 4)
+        axes.set_title(style.wrapped(f"{line}; {panel}", letters))
         axes.set(xlim=(0, width), ylim=(0, height), aspect="auto" if strip else "equal")
         axes.yaxis.set_visible(not strip)
     for axes in grid[len(shown) :]:

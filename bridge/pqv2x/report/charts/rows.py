@@ -57,9 +57,8 @@ class _Rows:
             axes.xaxis.set_label_position("top")
             axes.tick_params(axis="x", labeltop=two_scales)
             axes.spines["left"].set_visible(False)
-            axes.xaxis.set_major_locator(
-                style.round_ticks(4 if len(widths) > 2 or style.narrow() else 6)
-            )
+            most_ticks = 4 if len(widths) > 2 or style.narrow() else 6
+            axes.xaxis.set_major_locator(style.round_ticks(most_ticks))
             for _, top, bottom in headings:
                 axes.axhspan(top, bottom, color=style.BAND, linewidth=0, zorder=2)
         for first in grid[:, 0]:
@@ -98,16 +97,14 @@ def dots(rows: pd.DataFrame, measures: Sequence[Measure], hue: str | None = None
     chart = _Rows(rows, [1] * len(measures), row_in)
     for axes, measure in zip(chart.axes, measures, strict=True):
         points = chart.rows[chart.rows["measure"] == measure.column]
-        _scale(
-            axes, points, measure, 2 if style.narrow() else len(measures), room_for_values=not hue
-        )
+        columns = 2 if style.narrow() else len(measures)
+        _scale(axes, points, measure, columns, room_for_values=not hue)
         if hue is None:
             _draw_dots(axes, points, measure, 0)
             _write_values(axes, points, measure)
         for index, name in enumerate(hues):
-            shifted = points.assign(
-                y=points["y"] + (index - (len(hues) - 1) / 2) * 0.72 / len(hues)
-            )
+            offset = (index - (len(hues) - 1) / 2) * 0.72 / len(hues)
+            shifted = points.assign(y=points["y"] + offset)
             _draw_dots(axes, shifted[shifted[hue] == name], measure, index)
     handles = [Line2D([], [], linestyle="", **_dot_style(n)) for n in range(len(hues))]
     if "published" in rows and rows["published"].notna().any():
@@ -194,7 +191,6 @@ def _scale(
 
 
 def _write_values(axes: Axes, points: pd.DataFrame, measure: Measure) -> None:
-    for y, mean, high in points[["y", "mean", "high"]].to_numpy(float):
-        style.write_beside(
-            axes, np.fmax(mean, high) * measure.unit.scale, y, number(mean * measure.unit.scale)
-        )
+    values = points[["mean", "high"]].to_numpy(float) * measure.unit.scale
+    for y, (mean, high) in zip(points["y"], values, strict=True):
+        style.write_beside(axes, np.fmax(mean, high), y, number(mean))

@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from pathlib import Path
 
-import matplotlib
+import matplotlib.style
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -21,7 +21,7 @@ from pqv2x.report.wording import MODELLED_NOTE, number, without_controls
 
 _PAGE_IN, _COLUMN_IN = 7.2, 3.4
 LINE_IN = 0.17
-INK, MUTED, RULE, BAND = "#1b1f24", "#57606a", "#dde1e6", "#eef1f4"
+INK, MUTED, BAND = "#1b1f24", "#57606a", "#eef1f4"
 
 # Okabe and Ito, "Color Universal Design": told apart with any common colour blindness.
 BLUE, ORANGE, GREEN, VERMILION = "#0072b2", "#e69f00", "#009e73", "#d55e00"
@@ -33,43 +33,14 @@ _LEGEND_LETTERS = 116
 _NOTE_LETTERS = 136
 _KEY_LETTERS = 8  # the width of a sample and the gap after it
 
+_STYLE_SHEET = Path(__file__).with_name("house.mplstyle")
 _ONE_COLUMN = ContextVar("one_column", default=False)
-
-_SETTINGS: Any = {
-    "font.sans-serif": ["DejaVu Sans", "Verdana", "Helvetica", "Arial"],
-    "font.size": 8,
-    "text.color": INK,
-    "text.parse_math": False,  # a `$` in a user's name is a dollar sign
-    "axes.titlesize": 8,
-    "axes.titleweight": "bold",
-    "axes.titlelocation": "left",
-    "axes.titley": 1.0,
-    "axes.edgecolor": MUTED,
-    "axes.linewidth": 0.6,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "axes.formatter.useoffset": False,
-    "figure.constrained_layout.wspace": 0.05,
-    "figure.constrained_layout.h_pad": 0.06,
-    "grid.color": RULE,
-    "grid.linewidth": 0.5,
-    "xtick.labelsize": 7.5,
-    "ytick.labelsize": 7.5,
-    "legend.frameon": False,
-    "legend.fontsize": 7.5,
-    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
-    "svg.fonttype": "none",
-    "svg.hashsalt": "pqv2x",
-}
 
 
 @contextmanager
 def house_style() -> Iterator[None]:
     """Draw and save inside this. It ignores the user's own matplotlib settings."""
-    with matplotlib.rc_context(), warnings.catch_warnings():
-        matplotlib.rcdefaults()
-        matplotlib.rcParams.update(_SETTINGS)
+    with matplotlib.style.context(_STYLE_SHEET, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield
 
