@@ -9,7 +9,7 @@ from pqv2x import crypto
 from pqv2x.security.sizes import measure_packets
 from pqv2x.settings import RunSettings
 from pqv2x.settings.stations import SecuritySettings
-from pqv2x.station.framing import SIDELINK_HEADER_BYTES, sidelink_pool
+from pqv2x.station.link import SIDELINK_HEADER_BYTES, sidelink_pool
 
 ENCODINGS = {"j3161": "wave", "lte-v2x": "etsi", "nr-v2x": "etsi"}
 MOST_SHOWN = 4

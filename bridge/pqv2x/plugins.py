@@ -165,7 +165,8 @@ class Registry(Generic[Code]):
         if name in self._built_in:
             importlib.import_module(self._built_in[name])
         elif name not in self.names():
-            raise unknown_choice(self._key, name, self.names())
+            choices = [*self.names(), self._reserved] if self._reserved else self.names()
+            raise unknown_choice(self._key, name, choices)
         return self.loaded[name]
 
 

@@ -108,8 +108,8 @@ def resigned(bench, trailer, text=b"forged", scheme=None):
     """`trailer`, under a valid ECDSA signature by the honest sender."""
     scheme, identity = scheme or bench.scheme, bench.identity
     request = SignRequest(BEACON, body(text), bench.clock_ns, with_certificate=True)
-    draft = COMPACT.draft(scheme, identity, request, Random(6))
-    return join(COMPACT.finish(draft, [(Purpose.PROOF, trailer)]))
+    _, finish = COMPACT.draft(scheme, identity, request, Random(6))
+    return join(finish([(Purpose.PROOF, trailer)], None))
 
 
 @pytest.mark.parametrize("scheme", ["hybrid", "zks-bound"])
@@ -140,7 +140,7 @@ def test_only_honest_zks_bound_messages_pass_the_audit():
     bench = Bench("zks-bound")
     honest = bench.make()
     identity = bench.identity
-    (signature,) = identity.state.signatures.values()
+    (signature,) = identity.state
     audit, certificate = bench.scheme.audit, identity.certificate
     assert audit(parse(honest), certificate, identity.keys["pq"].public, signature)
 
@@ -151,6 +151,6 @@ def test_only_honest_zks_bound_messages_pass_the_audit():
     )
     forgery = secured(bench.scheme, impostor, b"forged", bench.clock_ns)
     assert bench.hear(forgery) == "accepted"
-    (signature,) = other.state.signatures.values()
+    (signature,) = other.state
     for key in (identity.keys["pq"], other.keys["pq"]):
         assert not audit(parse(forgery), certificate, key.public, signature)

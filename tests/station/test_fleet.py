@@ -13,7 +13,7 @@ from pqv2x.device import load_profile
 from pqv2x.errors import InputError, RunError
 from pqv2x.protocols.awareness import CAM
 from pqv2x.seam import Received
-from pqv2x.security.encodings.fragmenter import FRAGMENT_HEADER, Fragmenter
+from pqv2x.security.encodings import FRAGMENT_HEADER, Fragmenter
 from pqv2x.settings import RunSettings
 from pqv2x.station.timers import Timers
 from pqv2x.tables import BYTE_PURPOSES, OUTCOMES, SUMMARY_COLUMNS

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from fleet_support import highway
-from pqv2x.measure.steadiness import drift
+from pqv2x.measure.channel import drift
 from two_stations import MS, TwoStations
 
 MODELLED = {"backend": "modelled"}

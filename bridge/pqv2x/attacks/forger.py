@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
-from typing import Any
 
 from msgspec import structs
 
@@ -36,7 +35,7 @@ class Posing:
     """
 
     scheme: Scheme
-    encoding: Encoding[Any]
+    encoding: Encoding
     heard: Message
     victim: Identity
     stolen: Identity
@@ -90,10 +89,10 @@ class Posing:
     def _with_trailer(
         self, make: Callable[[Draft], Pieces], signature: bytes | None = None
     ) -> Pieces:
-        draft = self.encoding.draft(self.scheme, self.stolen, self.request, self.rng)
+        draft, finish = self.encoding.draft(self.scheme, self.stolen, self.request, self.rng)
         # Sign first and drop the result, so that the attacker's chain and random stream advance.
-        self.encoding.finish(draft, self.scheme.sign(self.stolen, draft))
-        return self.encoding.finish(draft, make(draft), signature)
+        finish(self.scheme.sign(self.stolen, draft), None)
+        return finish(make(draft), signature)
 
 
 class Forger:

@@ -1,18 +1,139 @@
-"""Who took part and for how long, and what their radios sensed."""
+"""Who took part, what their radios sensed, and whether that was steady in the measured window."""
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations
 from typing import TYPE_CHECKING
 
-from pqv2x.measure.steadiness import Steadiness
+import numpy as np
+from numpy.typing import NDArray
+
+from pqv2x.measure.notices import Notice, notice
 from pqv2x.protocols import Role
-from pqv2x.seam import SENSING_PERIOD_NS, LaneChanged, Sensed, SidelinkSensed
-from pqv2x.units import NS_PER_S, to_seconds
+from pqv2x.seam import SENSING_PERIOD_NS, Floats, Integers, LaneChanged, Sensed, SidelinkSensed
+from pqv2x.units import NS_PER_S, to_ns, to_seconds
 
 if TYPE_CHECKING:
     from pqv2x.station.host import FleetHost
     from pqv2x.station.station_table import Station
+
+_SHORTEST_WINDOW_NS = NS_PER_S
+_LEAST_SLICES = 6
+_PARTS = 3
+_STANDARD_ERRORS = 4
+_MOST_FALLING_BEHIND = 0.05
+_MEDIAN_STEP_SDS = 0.954  # the median distance between two independent normal draws
+
+
+def drift(measure: str, values: Floats, tolerance: float) -> Notice | None:
+    """A notice if two thirds of the window differ by more than `tolerance` and than chance.
+
+    `values` has one number for each slice of the window. It compares thirds, and not halves,
+    as a transient can rise and fall within the window. Chance is judged from the median step
+    between slices, which neither a trend nor a short transient inflates much.
+    """
+    values = values[~np.isnan(values)]
+    if len(values) < _LEAST_SLICES:
+        return None
+    means = [float(part.mean()) for part in np.array_split(values, _PARTS)]
+    earlier, later = max(combinations(means, 2), key=lambda pair: abs(pair[1] - pair[0]))
+    sd = np.median(np.abs(np.diff(values))) / _MEDIAN_STEP_SDS
+    by_chance = _STANDARD_ERRORS * sd * np.sqrt(2 * _PARTS / len(values))
+    if abs(later - earlier) > max(tolerance, by_chance):
+        return notice("drift", measure=measure, earlier=earlier, later=later)
+    return None
+
+
+class Steadiness:
+    """Also finds queues that grow for ever, as a short run ends before they make anything late."""
+
+    def __init__(self, host: FleetHost) -> None:
+        self._host = host
+        self._from_ns, self._to_ns = host.metrics.measured_ns
+        # By slice: the stations seen, and their summed CBR and backlog in seconds.
+        self._sums = np.zeros((len(host.metrics.counters.slices()), 3))
+        # By queue (processor, radio), third of the window and station: the least backlog seen.
+        self._least = np.zeros((2, _PARTS, 0))
+
+    def observe(self) -> None:
+        """Take each honest station's load and backlogs, if the measured window is open."""
+        host, stations = self._host, self._host.stations.honest
+        if not (self._from_ns < host.now_ns <= self._to_ns and len(stations)):
+            return
+        elapsed_ns, window_ns = host.now_ns - self._from_ns, self._to_ns - self._from_ns + 1
+        backlogs_ns = host.cpus.queues.backlogs_ns(stations, host.now_ns)
+        cbr, backlog_s = host.stations.busy_ns[stations] / SENSING_PERIOD_NS, backlogs_ns / NS_PER_S
+        slice_number = int(elapsed_ns / window_ns * len(self._sums))
+        self._sums[slice_number] += (len(stations), cbr.sum(), backlog_s.sum())
+        if (new := int(stations[-1]) + 1 - self._least.shape[2]) > 0:
+            self._least = np.pad(self._least, ((0, 0), (0, 0), (0, new)), constant_values=np.nan)
+        least = self._least[:, elapsed_ns * _PARTS // window_ns]
+        backlogs = (backlogs_ns, host.link.queue_lengths(stations))
+        least[:, stations] = np.fmin(least[:, stations], backlogs)
+
+    @property
+    def can_tell(self) -> bool:
+        long_enough = self._to_ns - self._from_ns >= _SHORTEST_WINDOW_NS
+        return long_enough and int(np.count_nonzero(self._sums[:, 0])) >= _LEAST_SLICES
+
+    def drifts(self, falling_behind: int) -> Iterator[Notice]:
+        """`falling_behind` is the number of stations whose own backlog grew throughout."""
+        host = self._host
+        offered, verified, confirmed = np.array(host.metrics.counters.slices(), float).T
+        stations, cbr, backlog_s = self._sums.T
+        offered[offered == 0] = np.nan
+        stations = np.where(stations == 0, np.nan, stations)
+        # One sender that meets a hidden terminal moves delivery by its share of all messages.
+        delivery = 0.03 + 1 / np.nanmean(stations)
+        deadline_s = host.settings.verdict.deadline
+        found = (
+            drift("verified_pdr", verified / offered, delivery),
+            drift("confirmed_pdr", confirmed / offered, delivery),
+            drift("cbr", cbr / stations, 0.05),
+            drift("backlog", backlog_s / stations, deadline_s / 10),
+        )
+        yield from filter(None, found)
+        if falling_behind > _MOST_FALLING_BEHIND * np.nanmean(stations):
+            yield notice("drift", measure="falling_behind", earlier=0, later=falling_behind)
+
+    def write_off(self) -> int:
+        """Count as missed what the stations with a growing queue sent and checked in time.
+
+        Returns the number of those stations.
+        """
+        host, counters = self._host, self._host.metrics.counters
+        rose = np.diff(self._least, axis=1) > 0
+        at_processor, at_radio = (np.flatnonzero(each.all(axis=0)) for each in rose)
+        processors = {int(station) for station in at_processor if self._will_be_late(int(station))}
+        radios = set(map(int, at_radio)) - processors
+        if not processors and not radios:
+            return 0
+        numbers = np.arange(len(host.stations.pqc))
+        _, received, sent = np.array([counters.station_pairs(n) for n in numbers.tolist()]).T
+        slow, blocked = np.isin(numbers, list(processors)), np.isin(numbers, list(radios))
+        for pqc in (False, True):
+            alike = host.stations.pqc == pqc
+            # An estimate: a pair's sender and receiver are taken to fall behind independently.
+            counters.write_off(pqc, _share(received[alike], slow[alike]), "failed_receiver")
+            counters.write_off(pqc, _share(sent, slow), "failed_receiver")
+            counters.write_off(pqc, _share(sent[~slow], blocked[~slow]), "failed_access")
+        return len(processors | radios)
+
+    def _will_be_late(self, station: int) -> bool:
+        """False for a queue so short that it drops checks before they can be late."""
+        host = self._host
+        since_ns = self._from_ns + (self._to_ns - self._from_ns) // _PARTS
+        full_ns = host.cpus.queues.full_backlog_ns(station, since_ns, host.now_ns)
+        return host.settings.device.verify == "all" and full_ns > to_ns(
+            host.settings.verdict.deadline
+        )
+
+
+def _share(pairs: Integers, chosen: NDArray[np.bool_]) -> float:
+    return float(pairs[chosen].sum() / max(pairs.sum(), 1))
+
 
 COUNTERS = ("busy_ns", "decoded", "lost_to_collision", "lost_to_errors", "lost_while_sending")
 _SECONDS_A_BATCH = 5  # each batch of rows has a fixed cost to write

@@ -111,10 +111,10 @@ class SecurityEntity:
         work = Work()
         outer, self._meter.work = self._meter.work, work  # as `measure` does, without its call
         if is_short_alert and isinstance(encoding, Compact):
-            draft = encoding.draft_short_alert(scheme, identity, request, pseudonym.rng)
+            draft, finish = encoding.draft_short_alert(scheme, identity, request, pseudonym.rng)
         else:
-            draft = encoding.draft(scheme, identity, request, pseudonym.rng)
-        pieces = encoding.finish(draft, scheme.sign(identity, draft))
+            draft, finish = encoding.draft(scheme, identity, request, pseudonym.rng)
+        pieces = finish(scheme.sign(identity, draft), None)
         self._meter.work = outer
         self._schemes.steps.add((scheme, "signing", bool(work)))
 

@@ -1,6 +1,6 @@
 """Schemes and policies by name."""
 
-from pqv2x.errors import InputError, unknown_choice
+from pqv2x.errors import InputError
 from pqv2x.plugins import PluginValues, Registry, options_of
 from pqv2x.security import adaptive
 from pqv2x.security.adaptive import Policy
@@ -42,8 +42,6 @@ def scheme_names() -> list[str]:
 
 
 def scheme_type(name: str) -> type[Scheme]:
-    if name not in _BUILT_IN and name not in scheme_names():
-        raise unknown_choice("security.scheme", name, scheme_names())
     return SCHEMES.find(name).code
 
 

@@ -1,7 +1,6 @@
 """The schemes on the air in one run, and the encoding that carries them."""
 
 from itertools import pairwise
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -100,18 +99,18 @@ class _OneCar:
         return False
 
 
-def run_encoding(settings: RunSettings, world: World) -> Encoding[Any]:
+def run_encoding(settings: RunSettings, world: World) -> Encoding:
     return _encoding(settings.security, world, settings.traffic, bool(settings.protocol.capture))
 
 
-def measuring_encoding(security: SecuritySettings) -> Encoding[Any]:
+def measuring_encoding(security: SecuritySettings) -> Encoding:
     """Outside any run. Its CAMs and BSMs are as long as the payload that it is given."""
     return _encoding(security, _OneCar(), TrafficSettings(), pads=True)
 
 
 def _encoding(
     security: SecuritySettings, world: World, traffic: TrafficSettings, pads: bool
-) -> Encoding[Any]:
+) -> Encoding:
     if security.encoding == "compact":
         return Compact(world, security.fragment_bytes)
     frame_bytes = min(security.fragment_bytes, its.FRAME_BYTES)
@@ -129,7 +128,7 @@ class SchemeSet:
         seed: int,
         meter: Meter,
         authority: str = "authority",
-        encoding: Encoding[Any] | None = None,
+        encoding: Encoding | None = None,
     ) -> None:
         self.settings = settings
         self.meter = meter
@@ -144,7 +143,6 @@ class SchemeSet:
         self.by_name = {scheme.name: scheme for scheme in self.all}
         self.stateful = {s.code: s for s in self.all if isinstance(s, StatefulScheme)}
         self.claims = [scheme.security_claim() for scheme in self.all]
-        self.checks_nothing = self.all[0].checks_nothing
         self.uses_certificates = self.all[0].uses_certificates
         self.mixed = settings.pqc_share < 1 and self.uses_certificates
         self.adapts = settings.scheme == ADAPTIVE

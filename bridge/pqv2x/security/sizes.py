@@ -1,7 +1,7 @@
 """A scheme's sizes, from real keys and a really encoded message."""
 
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pqv2x._native import ItsPacket
 from pqv2x.crypto import Key, Meter, MeteredSignature
@@ -97,7 +97,7 @@ def measure_packets(settings: SecuritySettings) -> PacketSizes:
 
 def _enrolled(
     settings: SecuritySettings, meter: Meter, rng: Random
-) -> tuple[Encoding[Any], Scheme, Identity]:
+) -> tuple[Encoding, Scheme, Identity]:
     scheme = registry.scheme_type(settings.scheme)(settings, meter, 0, rng)
     encoding = measuring_encoding(settings)
     encoding.admit(scheme, rng)

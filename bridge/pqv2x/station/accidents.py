@@ -1,6 +1,6 @@
 """Stops a vehicle for each accident in the settings, and lets it go again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from pqv2x.measure.notices import Notice, notice
@@ -21,8 +21,8 @@ class Accidents:
         self._standing: set[int] = set()
         self._lasting: dict[int, tuple[int, int]] = {}  # by station: from and until when
         self.notices: list[Notice] = []
-        self.never_happened = list(host.settings.accident or ())
-        for accident in self.never_happened:
+        self._to_come = list(host.settings.accident or ())
+        for accident in self._to_come:
             host.at(to_ns(accident.time or 0), None, partial(self._happen, accident))
 
     def left(self, station: int, name: str, now_ns: int) -> None:
@@ -32,13 +32,22 @@ class Accidents:
             seconds = {key: to_seconds(time_ns) for key, time_ns in times.items()}
             self.notices.append(notice("accident-cut-short", **seconds, vehicle=name))
 
+    def missed(self) -> Iterator[Notice]:
+        for accident in self._to_come:
+            if accident.vehicle:
+                yield notice(
+                    "accident-vehicle-missed", time=accident.time, vehicle=accident.vehicle
+                )
+            else:
+                yield notice("accident-missed", time=accident.time)
+
     def _happen(self, accident: Accident) -> None:
         host = self._host
         station = self._choose(accident)
         if station is None:  # wait until such a vehicle is on the road
             host.at(host.now_ns + SENSING_PERIOD_NS, None, partial(self._happen, accident))
             return
-        self.never_happened.remove(accident)
+        self._to_come.remove(accident)
         self._standing.add(station)
         until_ns = host.now_ns + to_ns(accident.duration or 0)
         self._lasting[station] = (host.now_ns, until_ns)

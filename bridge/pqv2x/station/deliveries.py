@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pqv2x.protocols import Delivery, Level, Protocol
-from pqv2x.security.claim import Claim, Guarantee
+from pqv2x.security.claim import Guarantee
 from pqv2x.security.host import Verification
 from pqv2x.security.message import Arrival, MessageType, Scope
+from pqv2x.security.scheme import Scheme
 from pqv2x.units import to_seconds
 
 if TYPE_CHECKING:
     from pqv2x.station.host import FleetHost
 
-_WHOLE = Scope.WHOLE  # enum members are slow to look up
+_WHOLE, _QUANTUM_SAFE = Scope.WHOLE, Level.QUANTUM_SAFE  # enum members are slow to look up
 _CONFIRMATIONS = {Scope.WHOLE: "confirmed", Scope.MOTION: "motion-confirmed"}
 _REASONS = {
     "no-certificate": "the receiver lacks the sender's certificate",
@@ -25,7 +26,8 @@ _REASONS = {
 }
 
 
-def _level(claim: Claim) -> Level:
+def _level(scheme: Scheme) -> Level:
+    claim = scheme.security_claim()
     if claim.quantum is Guarantee.ACCEPTED:
         return Level.QUANTUM_SAFE
     return Level.CLASSICAL if claim.classical is Guarantee.ACCEPTED else Level.NONE
@@ -36,13 +38,9 @@ class Deliveries:
 
     def __init__(self, host: "FleetHost") -> None:
         self._host, self._metrics, self._counters = host, host.metrics, host.metrics.counters
-        self._traces, schemes = host.settings.output.trace, host.schemes
-        self._level_on_acceptance = [*map(_level, schemes.claims)]  # by the scheme's code
-        self._quantum_safe = {
-            scheme
-            for scheme in schemes.all
-            if self._level_on_acceptance[scheme.code] is Level.QUANTUM_SAFE
-        }
+        self._traces = host.settings.output.trace
+        # What a PQC receiver knows as it accepts a message under each scheme.
+        self._levels: dict[Scheme | None, Level] = {s: _level(s) for s in host.schemes.all}
         self._protocols: defaultdict[MessageType, list[Protocol]] = defaultdict(list)
 
     def subscribe(self, protocol: Protocol) -> None:
@@ -61,7 +59,7 @@ class Deliveries:
                 for delivery in self._by_level(arrival, verification):
                     protocol.delivered(delivery)
         if confirms is None:
-            quantum_safe = verification.scheme in self._quantum_safe
+            quantum_safe = self._levels.get(verification.scheme) is _QUANTUM_SAFE
             self._counters.settle(arrival.reassembled, now_ns, verdicts, quantum_safe)
         elif not arrival.sent.honest:
             self._metrics.count_confirmed_forgery(arrival, verdicts)
@@ -71,13 +69,10 @@ class Deliveries:
             self._counters.confirm_motion(arrival.reassembled, now_ns, verdicts)
 
     def _by_level(self, arrival: Arrival, verification: Verification) -> Iterator[Delivery]:
-        verdicts, scheme = verification.verdicts, verification.scheme
-        confirms = verification.confirms
+        verdicts, confirms = verification.verdicts, verification.confirms
         receivers, times_ns = verdicts.stations_with("accepted"), verdicts.accepted_ns()
         body = verification.message.body if verification.message else arrival.data
-        level = self._level_on_acceptance[scheme.code] if scheme else Level.NONE
-        if confirms:
-            level = Level.QUANTUM_SAFE
+        level = _QUANTUM_SAFE if confirms else self._levels.get(verification.scheme, Level.NONE)
         # Legacy receivers have no post-quantum code, so they know at most the classical level.
         is_lower = ~self._host.pqc(receivers) & (level is Level.QUANTUM_SAFE)
         for group, its_level in ((~is_lower, level), (is_lower, Level.CLASSICAL)):

@@ -10,8 +10,7 @@ from pqv2x.attacks import ATTACKERS, Attacker
 from pqv2x.device import DeviceProfile
 from pqv2x.errors import RunError
 from pqv2x.measure.channel import ChannelStats
-from pqv2x.measure.limits import CoverageCheck
-from pqv2x.measure.summary import summarise
+from pqv2x.measure.summary import CoverageCheck, summarise
 from pqv2x.protocols import Protocol, Role
 from pqv2x.seam import (
     Action,
@@ -147,9 +146,7 @@ class Fleet:
         # Receptions are hashed on their own, because timers may have run ahead of them.
         host.metrics.fingerprint.update(self._frames.receptions_digest())
         notices = [*self._accidents.notices, *self._coverage.notices()]
-        summary = summarise(
-            host, self._stats, self.protocols, self._accidents.never_happened, notices
-        )
+        summary = summarise(host, self._stats, self.protocols, self._accidents.missed(), notices)
         host.tables.flush()
         if self._tap:
             self._tap.flush()

@@ -58,7 +58,7 @@ class FleetHost(Timers):
 
         encoding = run_encoding(settings, stations)
         schemes = SchemeSet(settings.security, settings.seed, self.meter, encoding=encoding)
-        self.schemes, self.checks_nothing = schemes, schemes.checks_nothing
+        self.schemes, self.checks_nothing = schemes, schemes.all[0].checks_nothing
         self.uses_certificates = schemes.uses_certificates
 
         self._gate_type = gate_type(settings) if is_periodic else None

@@ -8,8 +8,8 @@ from pqv2x._native import link_header, pcapng_record, pcapng_start
 from pqv2x.its import AuthorityPolicy
 from pqv2x.seam import Category
 from pqv2x.security.clock import START_UNIX_S
+from pqv2x.security.encodings import Packets
 from pqv2x.security.encodings.dot2 import ETHERTYPES
-from pqv2x.security.encodings.fragmenter import Packets
 from pqv2x.security.scheme_set import SchemeSet
 from pqv2x.settings import RunSettings
 from pqv2x.tables import TableSink

@@ -9,7 +9,7 @@ from pqv2x.engines.embedded.simulation import Simulation
 from pqv2x.engines.embedded.world import ReadAhead
 from pqv2x.settings import RunSettings
 from pqv2x.station import Fleet
-from pqv2x.station.framing import sidelink_pool
+from pqv2x.station.link import sidelink_pool
 from pqv2x.tables import Summary, TableSink
 from pqv2x.traffic import Scenario, open_traffic
 

@@ -9,7 +9,7 @@ from pqv2x.measure.notices import Notice, notice, notice_columns, read_notices
 from pqv2x.protocols import PROTOCOLS
 from pqv2x.seam import Category, Floats
 from pqv2x.settings import RunSettings
-from pqv2x.station.framing import sidelink_pool
+from pqv2x.station.link import sidelink_pool
 from pqv2x.tables import Summary
 from pqv2x.units import NS_PER_MS, to_ns
 

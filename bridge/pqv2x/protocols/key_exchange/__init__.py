@@ -1,7 +1,8 @@
 """Gives each station its side of the key exchange, and seals the alert with the keys agreed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from pqv2x.crypto import Work
 from pqv2x.protocols import (
@@ -20,7 +21,14 @@ from pqv2x.protocols.alert import SignedAlert
 from pqv2x.protocols.key_exchange import messages
 from pqv2x.protocols.key_exchange.messages import Channel, Frame, Offer
 from pqv2x.protocols.key_exchange.sides import Owner, Replier
+from pqv2x.security.message import Transmission
 from pqv2x.units import to_ns
+
+
+def _tell(sides: Mapping[int, Any], hear: Callable[..., None], station: int, *heard: Any) -> None:
+    """Pass a message to the station's side of the exchange, if it has that side."""
+    if side := sides.get(station):
+        hear(side, *heard)
 
 
 @register_protocol
@@ -43,7 +51,6 @@ class KeyExchange(Protocol):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._channel = Channel(host)
-        self._kem = host.meter.kem(host.settings.security.kem)
         self.pairwise = not host.settings.rsu
         self.owners: dict[int, Owner] = {}
         self.repliers: dict[int, Replier] = {}
@@ -55,9 +62,9 @@ class KeyExchange(Protocol):
         # With an RSU, vehicles share no keys, so Gonçalves and Leithardt send the alert unsealed.
         self.companions = [alert.driver if self.pairwise else alert]
         self._steps: dict[MessageType, Callable[[int, Frame, Journey], None]] = {
-            messages.HELLO: self._hello,
-            self._channel.reply: self._reply,
-            messages.GROUP_KEY: self._group_key,
+            messages.HELLO: partial(_tell, self.owners, Owner.hear_hello),
+            self._channel.reply: partial(_tell, self.owners, Owner.hear_reply),
+            messages.GROUP_KEY: partial(_tell, self.repliers, Replier.hear_group_key),
             messages.SEALED_ALERT: self._sealed_alert,
         }
         self.targets = [self._channel.offer]
@@ -73,16 +80,14 @@ class KeyExchange(Protocol):
         host, protocol = self.host, self.host.settings.protocol
         is_vehicle = host.role(station) == Role.VEHICLE
         if is_vehicle:
-            self.repliers[station] = Replier(host, self._channel, self._kem, station)
+            self.repliers[station] = Replier(self._channel, station)
         if self.pairwise or not is_vehicle:
             # Owners that all offered at one instant would collide every time.
             is_first_rsu = not self.pairwise and not self.owners
             phase_s = (
                 0 if is_first_rsu else host.rng(station, "timers").uniform(0, protocol.offer_period)
             )
-            owner = self.owners[station] = Owner(
-                host, self._channel, self._kem, station, self._agreed
-            )
+            owner = self.owners[station] = Owner(self._channel, station, self._agreed)
             start_ns = host.now_ns if is_vehicle else to_ns(protocol.offer_start)
             host.at(max(start_ns + to_ns(phase_s), owner.ready_ns), station, owner.offer)
 
@@ -104,35 +109,21 @@ class KeyExchange(Protocol):
         if (frame := Frame.decode(message.body if message else arrival.data)) is None:
             return
         # Timed from here, as in Gonçalves and Leithardt, so the offer's own journey is left out.
-        offered = partial(self._offer, host.now_ns, sent.signing_ns, sent.honest)
+        offered = partial(self._offer, host.now_ns, sent)
         step = self._steps.get(sent.type, offered)
         for station, status, done_ns, charged_ns in verification.verdicts.rows():
             if status == "accepted":
                 journey = host.journey_to(arrival, station, charged_ns)
                 host.at(done_ns, station, partial(step, station, frame, journey))
 
-    def _hello(self, station: int, frame: Frame, journey: Journey) -> None:
-        if owner := self.owners.get(station):
-            owner.hear_hello(frame)
-
     def _offer(
-        self,
-        arrived_ns: int,
-        signing_ns: int,
-        honest: bool,
-        station: int,
-        frame: Frame,
-        journey: Journey,
+        self, arrived_ns: int, sent: Transmission, station: int, frame: Frame, journey: Journey
     ) -> None:
-        offer = Offer.decode(frame.body, self._kem.public_key_bytes)
+        offer = Offer.decode(frame.body, self._channel.kem.public_key_bytes)
         if offer and frame.sender != station and (replier := self.repliers.get(station)):
-            if honest:
+            if sent.honest:
                 self._possible.add((frame.sender, station))
-            replier.hear_offer(frame, offer, arrived_ns, journey.crypto_ns - signing_ns)
-
-    def _reply(self, station: int, frame: Frame, journey: Journey) -> None:
-        if owner := self.owners.get(station):
-            owner.hear_reply(frame, journey)
+            replier.hear_offer(frame, offer, arrived_ns, journey.crypto_ns - sent.signing_ns)
 
     def _agreed(self, owner: int, station: int, key: bytes, journey: Journey) -> None:
         """Only the simulation can see both keys, and so count the handshake."""
@@ -145,10 +136,6 @@ class KeyExchange(Protocol):
             self.host.note(station, "key-agreed")
             self.host.complete("handshake", station, owner, journey)
 
-    def _group_key(self, station: int, frame: Frame, journey: Journey) -> None:
-        if replier := self.repliers.get(station):
-            replier.hear_group_key(frame, journey)
-
     def _sealed_alert(self, station: int, frame: Frame, journey: Journey) -> None:
         replier = self.repliers.get(station)
         session = replier.sessions.get(frame.sender) if replier else None
@@ -160,8 +147,7 @@ class KeyExchange(Protocol):
             if alert is None:
                 self._driver.reject(station)
             else:
-                self._driver.accept(
-                    station, alert, messages.SEALED_ALERT.name, frame.sender, journey
-                )
+                kind = messages.SEALED_ALERT.name
+                self._driver.accept(station, alert, kind, frame.sender, journey)
 
         self._channel.compute(station, work, journey, opened)

@@ -111,7 +111,7 @@ class Channel:
     """Carries handshake messages: bare under the scheme `none`, and signed under any other."""
 
     def __init__(self, host: Host) -> None:
-        self._host = host
+        self.host, self.kem = host, host.meter.kem(host.settings.security.kem)
         self.offer = MessageType("kem-ek", secured=not host.checks_nothing)
         self.reply = MessageType("kem-ct", secured=not host.checks_nothing)
 
@@ -123,18 +123,17 @@ class Channel:
         recipient: int | None = None,
         journey: Journey | None = None,
     ) -> None:
-        send: Callable[..., int] = self._host.send_unsecured
+        send: Callable[..., int] = self.host.send_unsecured
         if type.secured:
-            send = partial(self._host.send, with_certificate=True)
+            send = partial(self.host.send, with_certificate=True)
         send(station, type, pieces, recipient=recipient, journey=journey)
 
     def compute(
         self, station: int, work: Work, journey: Journey, then: Callable[[Journey], None]
     ) -> bool:
         """Queue the work that a reception caused, and go on after it unless the queue is full."""
-        (done_ns,), (charged_ns,) = self._host.charge_checks(np.array([station], np.uint32), work)
+        checks = self.host.charge_checks(np.array([station], np.uint32), work)
+        done_ns, charged_ns = (int(each[0]) for each in checks)
         if done_ns != NEVER:
-            self._host.at(
-                int(done_ns), station, partial(then, journey.plus_crypto(int(charged_ns)))
-            )
-        return bool(done_ns != NEVER)
+            self.host.at(done_ns, station, partial(then, journey.plus_crypto(charged_ns)))
+        return done_ns != NEVER

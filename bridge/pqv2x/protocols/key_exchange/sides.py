@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from pqv2x.crypto import MeteredKem, symmetric
-from pqv2x.protocols import Host, Journey
+from pqv2x.crypto import symmetric
+from pqv2x.protocols import Journey
 from pqv2x.protocols.key_exchange import messages
 from pqv2x.protocols.key_exchange.messages import Channel, Frame, Offer, Type
 from pqv2x.security import Purpose
@@ -20,21 +20,13 @@ _MAX_LISTED = 1000
 
 
 class Owner:
-    """It offers a key, and decapsulates the replies."""
+    """The station that offers a key, and decapsulates the replies."""
 
     def __init__(
-        self,
-        host: Host,
-        channel: Channel,
-        kem: MeteredKem,
-        station: int,
-        agreed: Callable[[int, int, bytes, Journey], None],
+        self, channel: Channel, station: int, agreed: Callable[[int, int, bytes, Journey], None]
     ) -> None:
-        self._host = host
-        self._channel = channel
-        self._kem = kem
-        self._station = station
-        self._agreed = agreed
+        self._host, self._kem = host, kem = channel.host, channel.kem
+        self._channel, self._station, self._agreed = channel, station, agreed
         self._protocol = host.settings.protocol
         self._rng = host.rng(station, "keys")
         self._keys, work = host.meter.measure(kem.keygen, self._rng)
@@ -65,7 +57,7 @@ class Owner:
         if self._offers != protocol.attempts:
             host.at(host.now_ns + period_ns, self._station, self.offer)
 
-    def hear_hello(self, frame: Frame) -> None:
+    def hear_hello(self, frame: Frame, journey: Journey) -> None:
         if frame.sender not in self._served:
             self._waiting[frame.sender] = None
 
@@ -131,13 +123,11 @@ class Session:
 
 
 class Replier:
-    """It hears a key, encapsulates, and replies until the owner has its reply."""
+    """The station that hears a key, encapsulates, and replies until the owner has its reply."""
 
-    def __init__(self, host: Host, channel: Channel, kem: MeteredKem, station: int) -> None:
-        self._host = host
-        self._channel = channel
-        self._kem = kem
-        self._station = station
+    def __init__(self, channel: Channel, station: int) -> None:
+        self._host = host = channel.host
+        self._channel, self._kem, self._station = channel, channel.kem, station
         self._protocol = host.settings.protocol
         self._timers = host.rng(station, "timers")
         self._slotted = self._protocol.reply in SLOTTED_REPLIES

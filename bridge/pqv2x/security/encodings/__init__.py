@@ -1,10 +1,14 @@
 """A scheme makes and checks fields. An encoding says which bytes are signed, and where they lie."""
 
+import struct
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from itertools import count
 from random import Random
-from typing import ClassVar, Generic, Protocol, TypeVar
+from typing import ClassVar, Protocol
 
-from pqv2x.security.encodings.fragmenter import Fragmenter
+from msgspec import Struct
+
 from pqv2x.security.message import (
     CertificatePart,
     Message,
@@ -19,18 +23,65 @@ from pqv2x.security.scheme import Draft, Identity, Scheme
 HASHED_ID3_BYTES = 3  # a request for a certificate is the end of its HashedId8
 MAX_REQUESTS = 8
 LAST_NS = 2**62 - 1  # a message dated later is unreadable, as differences could overflow
+FRAGMENT_HEADER = struct.Struct(">HHH")  # message, index, count
 
-OwnDraft = TypeVar("OwnDraft", bound=Draft)
+
+class Packets(Struct, gc=False):
+    """One message as it goes on air."""
+
+    packets: list[bytes]
+    over_limit: str = ""  # the standard's limit that it passed: `geonetworking`, `wsmp` or `frame`
+    legacy_needs_only_first: bool = False
+
+
+class Fragmenter:
+    """Splits a message that is too long for a frame. This one adds no network headers."""
+
+    def __init__(self, frame_bytes: int) -> None:
+        self._numbers = count()
+        self.fit_frames(frame_bytes)
+
+    def fit_frames(self, frame_bytes: int) -> None:
+        """`frame_bytes` is the longest packet that the run's radio takes."""
+        self._fragment_bytes = frame_bytes
+
+    def packets(self, station: int, data: bytes, secured: bool, digest: bytes | None) -> Packets:
+        """`digest` names the pseudonym whose address to use, if not the station's latest."""
+        return Packets([data] if len(data) <= self._fragment_bytes else self._fragments(data))
+
+    def packet_sizes(self, data_bytes: int, secured: bool) -> list[int]:
+        """The lengths of a message's packets. With network headers it is only an estimate."""
+        if data_bytes <= self._fragment_bytes:
+            return [data_bytes]
+        full, rest = divmod(data_bytes, self._fragment_bytes - FRAGMENT_HEADER.size)
+        return [self._fragment_bytes] * full + ([rest + FRAGMENT_HEADER.size] if rest else [])
+
+    def address(self, station: int, digest: bytes | None) -> bytes:
+        """The MAC address from which its packets come."""
+        return b"\2" + station.to_bytes(5)
+
+    def _fragments(self, data: bytes) -> list[bytes]:
+        size, number = self._fragment_bytes - FRAGMENT_HEADER.size, next(self._numbers)
+        starts = range(0, len(data), size)
+        return [
+            FRAGMENT_HEADER.pack(number % 2**16, index % 2**16, len(starts) % 2**16)
+            + data[at : at + size]
+            for index, at in enumerate(starts)
+        ]
+
+
+Finish = Callable[[Pieces, bytes | None], Pieces]
+"""Makes the whole message from its trailer. It signs, unless an attacker gives a signature."""
 
 
 class World(Protocol):
     def fix(self, station: int, /) -> tuple[int, float, float, float, float]:
-        """When it last learnt its place, by its own clock; then x, y, speed and heading."""
+        """The time of the station's position, by its own clock; then x, y, speed and heading."""
 
     def is_roadside(self, station: int, /) -> bool: ...
 
 
-class Encoding(ABC, Generic[OwnDraft]):
+class Encoding(ABC):
     # Its packets bring their own network headers, so their sizes depend on their content.
     has_network_headers: ClassVar[bool]
     fragmenter: Fragmenter
@@ -42,18 +93,14 @@ class Encoding(ABC, Generic[OwnDraft]):
     @abstractmethod
     def draft(
         self, scheme: Scheme, identity: Identity, request: SignRequest, rng: Random
-    ) -> OwnDraft:
-        """The message up to its trailer."""
-
-    @abstractmethod
-    def finish(self, draft: OwnDraft, trailer: Pieces, signature: bytes | None = None) -> Pieces:
-        """The whole message, signed as the scheme's profile says unless `signature` is given."""
+    ) -> tuple[Draft, Finish]:
+        """The message up to its trailer, and the function that completes it."""
 
     def secure(
         self, scheme: Scheme, identity: Identity, request: SignRequest, rng: Random
     ) -> Pieces:
-        draft = self.draft(scheme, identity, request, rng)
-        return self.finish(draft, scheme.sign(identity, draft))
+        draft, finish = self.draft(scheme, identity, request, rng)
+        return finish(scheme.sign(identity, draft), None)
 
     @abstractmethod
     def unsigned(self, request: SignRequest) -> Pieces:
@@ -87,5 +134,5 @@ class Encoding(ABC, Generic[OwnDraft]):
         """How many certificates such a message can ask for."""
         return MAX_REQUESTS
 
-    def forget(self, station: int) -> None:
+    def forget(self, station: int) -> None:  # noqa: B027 (only `dot2` keeps any)
         """Drop the state of a station that left the run."""

@@ -5,6 +5,7 @@ The payload (the papers' `m`) begins with a header, so the header costs no extra
 
 import struct
 import sys
+from functools import partial
 from random import Random
 
 from pqv2x.its import HASHED_ID8_BYTES
@@ -13,9 +14,10 @@ from pqv2x.security.encodings import (
     LAST_NS,
     MAX_REQUESTS,
     Encoding,
+    Finish,
+    Fragmenter,
     World,
 )
-from pqv2x.security.encodings.fragmenter import Fragmenter
 from pqv2x.security.message import (
     CertificatePart,
     Message,
@@ -55,13 +57,7 @@ def short_alert(station: int, clock_ns: int) -> bytes:
     return _SHORT_MARK + station.to_bytes(3) + (clock_ns // NS_PER_MS).to_bytes(4)
 
 
-class CompactDraft(Draft, kw_only=True):
-    scheme: Scheme
-    identity: Identity
-    pieces: Pieces  # `head`, by purpose
-
-
-class Compact(Encoding[CompactDraft]):
+class Compact(Encoding):
     has_network_headers = False
 
     def __init__(self, world: World, frame_bytes: int) -> None:
@@ -77,7 +73,7 @@ class Compact(Encoding[CompactDraft]):
 
     def draft(
         self, scheme: Scheme, identity: Identity, request: SignRequest, rng: Random
-    ) -> CompactDraft:
+    ) -> tuple[Draft, Finish]:
         body, certificate, motion = request.body, identity.certificate, None
         if request.requests:
             field = bytes([len(request.requests)]) + b"".join(request.requests)
@@ -102,45 +98,19 @@ class Compact(Encoding[CompactDraft]):
             raise ValueError(f"A body has {_MAX_PAYLOAD_BYTES - HEADER_BYTES:,} B at most")
         header = _HEADER.pack(scheme.code, form, HEADER_BYTES + len(data), request.clock_ns)
         payload = header + data
-        return CompactDraft(
-            payload,
-            payload + signer,
-            request.clock_ns,
-            rng,
-            form == CERTIFICATE,
-            request.type.alert,
-            motion,
-            scheme=scheme,
-            identity=identity,
-            # The header counts as part of whatever the body begins with.
-            pieces=[(body[0][0], header), *body, (_SIGNER, signer)],
-        )
+        attached, alert = form == CERTIFICATE, request.type.alert
+        draft = Draft(payload, payload + signer, request.clock_ns, rng, attached, alert, motion)
+        # The header counts as part of whatever the body begins with.
+        pieces = [(body[0][0], header), *body, (_SIGNER, signer)]
+        return draft, partial(_finish, scheme, identity, draft, pieces)
 
     def draft_short_alert(
         self, scheme: Scheme, identity: Identity, request: SignRequest, rng: Random
-    ) -> CompactDraft:
+    ) -> tuple[Draft, Finish]:
         """Gonçalves and Leithardt's alert is its own header, and names no signer."""
         alert = short_alert(request.station, request.clock_ns)
-        pieces = [(Purpose.PAYLOAD, alert)]
-        return CompactDraft(
-            alert, alert, request.clock_ns, rng, scheme=scheme, identity=identity, pieces=pieces
-        )
-
-    def finish(
-        self, draft: CompactDraft, trailer: Pieces, signature: bytes | None = None
-    ) -> Pieces:
-        profile, identity = draft.scheme.security_profile, draft.identity
-        if not (profile and profile.algorithm):
-            return [*draft.pieces, *trailer]
-        if signature is None:
-            signed = draft.payload
-            if not profile.signs_payload_only:
-                signed = draft.head
-                for _, data in trailer:
-                    signed += data
-                signed += identity.certificate.hash
-            signature = profile.algorithm.sign(identity.keys["signing"], signed, draft.rng)
-        return [*draft.pieces, *trailer, (_SIGNATURE, signature)]
+        draft = Draft(alert, alert, request.clock_ns, rng)
+        return draft, partial(_finish, scheme, identity, draft, [(Purpose.PAYLOAD, alert)])
 
     def unsigned(self, request: SignRequest) -> Pieces:
         body = request.body
@@ -219,6 +189,28 @@ class Compact(Encoding[CompactDraft]):
         if scheme.reads_motion:
             padding_bytes -= _MOTION.size
         return min(max(padding_bytes, 0) // HASHED_ID3_BYTES, MAX_REQUESTS)
+
+
+def _finish(
+    scheme: Scheme,
+    identity: Identity,
+    draft: Draft,
+    head: Pieces,
+    trailer: Pieces,
+    signature: bytes | None,
+) -> Pieces:
+    profile = scheme.security_profile
+    if not (profile and profile.algorithm):
+        return [*head, *trailer]
+    if signature is None:
+        signed = draft.payload
+        if not profile.signs_payload_only:
+            signed = draft.head
+            for _, data in trailer:
+                signed += data
+            signed += identity.certificate.hash
+        signature = profile.algorithm.sign(identity.keys["signing"], signed, draft.rng)
+    return [*head, *trailer, (_SIGNATURE, signature)]
 
 
 def _in_padding(body: Pieces, at: int, field: bytes) -> Pieces:

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any
 
 from pqv2x.crypto import Work
 from pqv2x.security.encodings import Encoding
@@ -12,19 +11,13 @@ from pqv2x.security.scheme import Identity, Scheme
 from pqv2x.units import NS_PER_S, to_ns
 
 
-def certificate_interval(scheme: Scheme) -> tuple[float, float]:
-    """The nanoseconds, and the messages, after either of which the certificate is due again."""
-    if (interval_s := scheme.settings.certificate_interval) is not None:
-        return interval_s * NS_PER_S, math.inf
-    return scheme.certificate_interval_s * NS_PER_S, scheme.certificate_interval_messages
-
-
 @dataclass(slots=True)
 class Pseudonym:
     scheme: Scheme
     rng: Random
     identity: Identity
     enrolment: Work
+    # The nanoseconds, and the messages, after either of which the certificate is due again.
     interval: tuple[float, float]
     # The first certificate interval is shorter by this share. Without that, stations that enrol
     # together would always send their certificates together.
@@ -34,7 +27,7 @@ class Pseudonym:
     _messages_since: int = 0
     _unsent_parts: list[CertificatePart] = field(default_factory=list)
 
-    def name_signer(self, request: SignRequest, encoding: Encoding[Any]) -> None:
+    def name_signer(self, request: SignRequest, encoding: Encoding) -> None:
         """Add the certificate to `request`, or its next part, if that is due."""
         self._messages_since += 1
         elapsed_ns, messages = request.clock_ns - self._certificate_sent_ns, self._messages_since
@@ -79,8 +72,9 @@ class Pseudonyms:
                 return pseudonym
         enrolled = scheme.meter.measure(scheme.enrol, clock_ns, self._rng)
         head_start = self._timers.random() if self._timers else 0
-        pseudonym = Pseudonym(
-            scheme, self._rng, *enrolled, certificate_interval(scheme), head_start
-        )
+        interval = (scheme.certificate_interval_s * NS_PER_S, scheme.certificate_interval_messages)
+        if (users_s := scheme.settings.certificate_interval) is not None:
+            interval = (users_s * NS_PER_S, math.inf)
+        pseudonym = Pseudonym(scheme, self._rng, *enrolled, interval, head_start)
         self.by_scheme[scheme.code] = pseudonym
         return pseudonym

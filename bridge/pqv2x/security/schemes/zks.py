@@ -1,7 +1,6 @@
 """ZKS-PQC, in which a zero-knowledge proof stands in for the post-quantum key and signature."""
 
-from collections import OrderedDict
-from dataclasses import dataclass, field
+from collections import deque
 from random import Random
 
 from pqv2x.crypto import ECDSA, commitment, proof_system
@@ -81,19 +80,6 @@ class Zks(Scheme):
         return self.meter.run(self._proofs.name, "prove", self._proofs.prove, value, context, rng)
 
 
-@dataclass(slots=True)
-class AuditLog:
-    """A sender's latest post-quantum signatures, by their hashes, to hand over in an audit."""
-
-    signatures: OrderedDict[bytes, bytes] = field(default_factory=OrderedDict)
-
-    def keep(self, signature: bytes) -> bytes:
-        self.signatures[signature_hash := sha256(signature)] = signature
-        if len(self.signatures) > _KEPT_SIGNATURES:
-            self.signatures.popitem(last=False)
-        return signature_hash
-
-
 @register_scheme
 class ZksBound(Scheme):
     """Our repair: the proof opens a certified commitment to the post-quantum key.
@@ -127,13 +113,14 @@ class ZksBound(Scheme):
 
     def enrol(self, clock_ns: int, rng: Random) -> Identity:
         identity = super().enrol(clock_ns, rng)
-        identity.state = AuditLog()
+        identity.state = deque(maxlen=_KEPT_SIGNATURES)  # the latest, to hand over in an audit
         return identity
 
     def sign(self, identity: Identity, draft: Draft) -> Pieces:
         certificate_hash = identity.certificate.hash
         signature = self._pq.sign(identity.keys["pq"], draft.payload + certificate_hash, draft.rng)
-        signature_hash = identity.state.keep(signature)
+        identity.state.append(signature)
+        signature_hash = sha256(signature)
         context = certificate_hash + signature_hash + draft.payload
         opening = identity.keys["opening"].pair
         proof = self.meter.run(

@@ -19,7 +19,7 @@ from pqv2x.errors import RunError
 from pqv2x.geodesy import Geodesy
 from pqv2x.its import Record
 from pqv2x.security.clock import ITS_ZERO_US, its_time_us
-from pqv2x.security.encodings import LAST_NS, MAX_REQUESTS, Encoding, World
+from pqv2x.security.encodings import LAST_NS, MAX_REQUESTS, Encoding, Finish, World
 from pqv2x.security.encodings.compact import HEADER_BYTES
 from pqv2x.security.encodings.dot2.senders import Dot2Fragmenter, Senders
 from pqv2x.security.message import Message, MessageType, Motion, Pieces, Purpose, SignRequest, join
@@ -60,13 +60,7 @@ class _Unsigned(Struct, gc=False):
     sizes: list[tuple[Purpose, int]]
 
 
-class Dot2Draft(Draft, kw_only=True):
-    scheme: Scheme
-    identity: Identity
-    unsigned: _Unsigned
-
-
-class Dot2(Encoding[Dot2Draft]):
+class Dot2(Encoding):
     has_network_headers = True
 
     def __init__(
@@ -98,23 +92,26 @@ class Dot2(Encoding[Dot2Draft]):
 
     def draft(
         self, scheme: Scheme, identity: Identity, request: SignRequest, rng: Random
-    ) -> Dot2Draft:
+    ) -> tuple[Draft, Finish]:
         unsigned, motion = self._unsigned(request, identity.certificate.digest), None
         head = unsigned.packet.head + unsigned.own_body
         if scheme.reads_motion and request.type.service == "awareness":
             motion = self.claimed_motion(unsigned.packet.unsigned(b""))
         with_certificate = request.with_certificate and scheme.uses_certificates
         made_ns = request.clock_ns // 1000 * 1000  # as receivers read it, in whole microseconds
-        return Dot2Draft(
-            *(head, head, made_ns, rng, with_certificate, request.type.alert, motion),
-            scheme=scheme,
-            identity=identity,
-            unsigned=unsigned,
-        )
+        draft = Draft(head, head, made_ns, rng, with_certificate, request.type.alert, motion)
+        return draft, partial(self._finish, scheme, identity, draft, unsigned)
 
-    def finish(self, draft: Dot2Draft, trailer: Pieces, signature: bytes | None = None) -> Pieces:
-        scheme, unsigned, ticket = draft.scheme, draft.unsigned, draft.identity.certificate
-        packet, extension = unsigned.packet, unsigned.extension
+    def _finish(
+        self,
+        scheme: Scheme,
+        identity: Identity,
+        draft: Draft,
+        unsigned: _Unsigned,
+        trailer: Pieces,
+        signature: bytes | None,
+    ) -> Pieces:
+        packet, extension, ticket = unsigned.packet, unsigned.extension, identity.certificate
         if scheme.checks_nothing:
             return _apportion(packet.unsigned(extension), unsigned.sizes)
         signer = annex = b""
@@ -140,7 +137,7 @@ class Dot2(Encoding[Dot2Draft]):
         if signature is None:
             assert algorithm
             signed = sha256(tbs_data) + ticket.hash  # IEEE 1609.2, 5.3.1
-            signature = algorithm.sign(draft.identity.keys["signing"], signed, draft.rng)
+            signature = algorithm.sign(identity.keys["signing"], signed, draft.rng)
         data = packet.signed(tbs_data, signer, (self._tags[scheme.code], signature)) + rest
         by_purpose = [*unsigned.sizes, (_SIGNER, len(signer) + len(annex))]
         for purpose, field in (*trailer, (_SIGNATURE, signature)):

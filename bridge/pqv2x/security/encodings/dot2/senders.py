@@ -8,8 +8,7 @@ from pqv2x.crypto.hashes import sha256
 from pqv2x.geodesy import Geodesy
 from pqv2x.its import Record
 from pqv2x.security.clock import ITS_ZERO_US
-from pqv2x.security.encodings import World
-from pqv2x.security.encodings.fragmenter import Fragmenter, Packets
+from pqv2x.security.encodings import Fragmenter, Packets, World
 
 _LOCAL_UNICAST = b"\2"
 
