@@ -7,7 +7,7 @@ import pytest
 from fleet_support import highway
 from msgspec.structs import astuple
 from pqv2x.attacks import Attacker, register_attacker
-from pqv2x.errors import RunError
+from pqv2x.errors import InputError, RunError
 from pqv2x.protocols import (
     CAM,
     DENM,
@@ -289,6 +289,27 @@ def test_a_scheme_without_a_profile_needs_every_method(monkeypatch):
     monkeypatch.delattr(Slotted, "verify")
     with pytest.raises(RunError, match="slotted needs its own verify"):
         highway("slotted", 2, security=MODELLED)
+
+
+def test_a_trailer_before_a_signature_that_varies_in_length_is_refused(monkeypatch):
+    def set_up(self, rng):
+        falcon = self.meter.signature("Falcon-512")
+        return self.use_profile(SecurityProfile(falcon, falcon), rng)
+
+    monkeypatch.setattr(Dated, "set_up", set_up)
+    with pytest.raises(RunError, match=r"dated: sign must return \[\], as"):
+        highway("dated", 2, security=MODELLED)
+
+
+def test_a_ticket_without_content_can_be_attacked(monkeypatch):
+    monkeypatch.setattr(Slotted, "uses_certificates", True)
+    security = MODELLED | {"encoding": "wave"}
+    assert highway("slotted", 2, security=security, attack={"kind": "poison"})["forgeries_received"]
+
+
+def test_a_label_that_is_only_text_is_refused_at_once():
+    with pytest.raises(InputError, match="Texty needs a `label` that is a Label"):
+        register_scheme(type("Texty", (Dated,), {"name": "texty", "label": "safe"}))
 
 
 @register_protocol

@@ -71,9 +71,8 @@ class Framing:
         # An engine that takes datagrams adds the link's headers itself.
         self.is_dot11 = not datagram_bytes and not self._pool
         if encoding.has_network_headers:
-            link_bytes = (
-                SIDELINK_HEADER_BYTES if self._pool else _DOT11_BYTES if self.is_dot11 else 0
-            )
+            dot11_bytes = _DOT11_BYTES if self.is_dot11 else 0
+            link_bytes = SIDELINK_HEADER_BYTES if self._pool else dot11_bytes
             self._header_bytes = (link_bytes, link_bytes)
         self.categories = (Category[radio.category], Category[radio.alert_category])
         limit_bytes = settings.security.fragment_bytes
