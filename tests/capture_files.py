@@ -61,7 +61,7 @@ class Sender:
         parts = utils.decode_dss_signature(signature)
         return self.algorithm, b"".join(part.to_bytes(self.hash.digest_size) for part in parts)
 
-    def packet(self, at_ms=0, certificate=True, tail=b"", requests=(), psid=None, signed=True):
+    def packet(self, at_ms=0, certificate=True, extension=b"", requests=(), psid=None, signed=True):
         time_ms = NOW_S * 1000 + at_ms
         self.station.locate(time_ms, (49.6, 11.0), 14, 90)
         message = (
@@ -73,8 +73,8 @@ class Sender:
             self.denm = message = self.denm or self.station.denm(1)
         draft = self.station.draft(psid or self.psid, message, time_ms * 1000, requests)
         if not signed:
-            return draft.unsigned(tail)
-        signed = draft.to_be_signed(tail)
+            return draft.unsigned(extension)
+        signed = draft.tbs_data(extension)
         signer = self.certificate if certificate else self.digest
         return draft.signed(signed, signer, self._sign(signed, self.certificate))
 

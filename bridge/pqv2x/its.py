@@ -41,13 +41,13 @@ class Algorithm(IntEnum):
 
 
 class Record(IntEnum):
-    """The types of record in our tail. No standard has any of them."""
+    """The types of record in our extension. No standard has any of them."""
 
     FIELDS = 1  # what the scheme adds to a message
     PQ_KEY = 2  # these two complete the ticket that they travel with
     PQ_CERTIFICATION = 3
     BODY = 4  # a message that has no standard form
-    CONTINUED = 5  # the SHA-256 of what later packets hold of the tail, then its start
+    CONTINUED = 5  # the SHA-256 of what later packets hold of the extension, then its start
     FRAGMENT = 6  # message, index and count, 2 B each, then the bytes
 
 

@@ -55,22 +55,22 @@ def path_of(station):
 
 
 @given(st.dictionaries(st.integers(1, 255), st.binary(min_size=1)), st.integers(0, 3))
-def test_a_tail_gives_back_its_records(records, padding):
-    tail = _native.encode_tail(list(records.items()))
-    assert len(tail) == sum(3 + len(value) for value in records.values())
-    assert dict(_native.parse_tail(bytes(padding) + tail + bytes(padding))) == records
+def test_an_extension_gives_back_its_records(records, padding):
+    extension = _native.encode_extension(list(records.items()))
+    assert len(extension) == sum(3 + len(value) for value in records.values())
+    assert dict(_native.parse_extension(bytes(padding) + extension + bytes(padding))) == records
     if records:
         with pytest.raises(ValueError, match="shorter"):
-            _native.parse_tail(tail[:-1])
+            _native.parse_extension(extension[:-1])
 
 
 def test_a_value_may_outgrow_a_records_length():
     records = [(1, bytes(range(256)) * 600)]
-    assert _native.parse_tail(_native.encode_tail(records)) == records
+    assert _native.parse_extension(_native.encode_extension(records)) == records
 
 
 @given(ETHERTYPES, PLACES, st.binary(max_size=300), st.lists(st.binary(min_size=3, max_size=3)))
-def test_a_packet_gives_back_what_was_put_in(ethertype, place, tail, requests):
+def test_a_packet_gives_back_what_was_put_in(ethertype, place, extension, requests):
     station = ItsStation(ethertype, ADDRESS, False)
     station.locate(NOW_S * 1000, place, 30, 359.99)
     choices = [(its.CAM_PSID, station.cam(True)), (its.DENM_PSID, station.denm(1))]
@@ -78,17 +78,21 @@ def test_a_packet_gives_back_what_was_put_in(ethertype, place, tail, requests):
         choices = [(its.BSM_PSID, station.bsm())]
     for psid, message in [*choices, (its.OWN_PSID, b"")]:
         draft = station.draft(psid, message, 5, requests)
-        signed = draft.to_be_signed(tail)
+        signed = draft.tbs_data(extension)
         data = draft.signed(signed, bytes(8), (0, bytes(64)))
         packet = ItsPacket(ethertype, data + bytes(4))
-        assert (packet.message, packet.tail, packet.requests) == (message, tail, requests)
-        assert (packet.to_be_signed, packet.head, packet.length) == (signed, draft.head, len(data))
+        assert (packet.message, packet.extension, packet.requests) == (message, extension, requests)
+        assert (packet.tbs_data, packet.head, packet.length) == (signed, draft.head, len(data))
         assert (packet.psid, packet.generation_time_us) == (psid, 5)
         if message:
             assert packet.position == pytest.approx([degrees * 1e7 for degrees in place], abs=0.6)
             assert packet.station_id == int.from_bytes(ADDRESS[2:])
-        unsigned = ItsPacket(ethertype, draft.unsigned(tail))
-        assert (unsigned.message, unsigned.tail, unsigned.signature) == (message, tail, None)
+        unsigned = ItsPacket(ethertype, draft.unsigned(extension))
+        assert (unsigned.message, unsigned.extension, unsigned.signature) == (
+            message,
+            extension,
+            None,
+        )
 
 
 @given(st.sampled_from([0, 127, 128, 16_511, 16_512, 2_113_663, 2_113_664]) | st.integers(0, 2**28))
@@ -98,7 +102,7 @@ def test_any_psid_survives_wsmp(psid):
 
 
 PACKETS = [
-    (ethertype, Sender(1, algorithm, ethertype).packet(tail=b"\1\0\1x", requests=[b"abc"]))
+    (ethertype, Sender(1, algorithm, ethertype).packet(extension=b"\1\0\1x", requests=[b"abc"]))
     for ethertype in (its.GEONETWORKING, its.WSMP)
     for algorithm in (its.Algorithm.NIST_P256, its.Algorithm.BRAINPOOL_P384)
 ]
@@ -110,8 +114,8 @@ def test_a_damaged_packet_is_read_or_refused(sample, edits):
     ethertype, data = sample
     with contextlib.suppress(ValueError):  # a panic is no ValueError
         packet = ItsPacket(ethertype, edited(data, edits))
-        assert packet.to_be_signed in edited(data, edits)
-        _native.parse_tail(packet.tail)
+        assert packet.tbs_data in edited(data, edits)
+        _native.parse_extension(packet.extension)
 
 
 CAM = Sender().packet(signed=False)

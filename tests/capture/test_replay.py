@@ -50,8 +50,10 @@ def test_a_run_is_named_by_the_captures_content(capture, tmp_path):
 
 
 def test_padding_is_repeated_and_a_schemes_fields_are_not(capture):
-    tail = bytes(9) + b"\1\0\2ab"
-    capture.write_bytes(pcap(ethernet(Sender().packet(at_ms, tail=tail)) for at_ms in (0, 200)))
+    extension = bytes(9) + b"\1\0\2ab"
+    capture.write_bytes(
+        pcap(ethernet(Sender().packet(at_ms, extension=extension)) for at_ms in (0, 200))
+    )
     assert Pattern.of(str(capture)).json() == '{"senders":[[[200000,50]]]}'
 
 

@@ -105,7 +105,7 @@ def test_a_unit_may_pass_on_the_signed_data_or_the_message_alone(inspect):
 
 
 def test_ip_fragments_are_joined(inspect):
-    datagram = udp(tzsp(dot11(CAM.packet(tail=bytes(1300)))))
+    datagram = udp(tzsp(dot11(CAM.packet(extension=bytes(1300)))))
     more_follow = 0x2000
     frames = [
         ipv4(datagram[1480:], fragment=1480 // 8),

@@ -143,8 +143,8 @@ def test_no_packet_passes_a_limit_and_the_packets_hold_the_message(
     for number, sent in enumerate(cut.packets):
         packet = ItsPacket(codec.ethertype, sent)
         assert len(sent) <= min(frame_bytes, 1400 if encoding == "wave" else 2296)
-        assert 4 + len(packet.message) + len(packet.tail) <= 1398
-        joined += sent if cut.legacy_needs_only_first and not number else packet.tail[9:]
+        assert 4 + len(packet.message) + len(packet.extension) <= 1398
+        joined += sent if cut.legacy_needs_only_first and not number else packet.extension[9:]
     assert joined == data
     assert sum(codec.fragmenter.packet_sizes(len(data), True)) == pytest.approx(
         sum(map(len, cut.packets)), rel=0.05

@@ -82,7 +82,7 @@ class _Signer:
     def check_signature(self, packet: ItsPacket) -> Failed | Unchecked | None:
         if self.scheme == "anchor":  # its tag stands where the signature would
             return None
-        finding = self.certificate.check(packet.to_be_signed, packet.signature)
+        finding = self.certificate.check(packet.tbs_data, packet.signature)
         # A plugin's opaque key may merely have the length of an algorithm's.
         is_guess = self.key[0] == Algorithm.OWN and not self.policy.scheme
         return Unchecked.ALGORITHM if finding and is_guess else finding

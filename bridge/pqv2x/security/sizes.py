@@ -90,7 +90,7 @@ def measure_packets(settings: SecuritySettings) -> PacketSizes:
     packet = ItsPacket(ETHERTYPES[settings.encoding], data)
     is_tagged = packet.signature is not None and packet.signature[0] > Algorithm.SM2
     ours = ", ".join(
-        name for name, has in (("algorithm tag", is_tagged), ("extension", packet.tail)) if has
+        name for name, has in (("algorithm tag", is_tagged), ("extension", packet.extension)) if has
     )
     return PacketSizes(short, long, len(sent[1].packets), sent[1].over_limit, ours)
 

@@ -11,8 +11,8 @@ from pqv2x._native import (
     Dot2Certificate,
     assemble_certificate,
     certificate_to_be_signed,
-    encode_tail,
-    parse_tail,
+    encode_extension,
+    parse_extension,
 )
 from pqv2x.crypto import ECDSA, Key, MeteredSignature
 from pqv2x.crypto.hashes import sha256
@@ -57,7 +57,7 @@ class Ticket(Certificate, frozen=True):
     def read(cls, encoded: bytes, issuers: Mapping[bytes | None, "TicketAuthority"]) -> "Ticket":
         """Raises ValueError if it is unreadable. `issuers` are the trusted AAs, by digest."""
         read = Dot2Certificate(encoded)
-        records, hashed = dict(parse_tail(encoded[read.length :])), sha256(read.canonical)
+        records, hashed = dict(parse_extension(encoded[read.length :])), sha256(read.canonical)
         names = (encoded, hashed, hashed[-HASHED_ID8_BYTES:])
         issuer = issuers.get(read.issuer)
         if not (issuer and read.key and read.signature and issuer.could_issue(read)):
@@ -145,7 +145,9 @@ class TicketAuthority(Authority):
         encoded = self._signed(to_be_signed, self.aa, self.keys["signing"], rng)
         if profile.pq_ca:
             signature = profile.pq_ca.sign(self.keys["pq"], sha256(encoded) + rest, rng)
-            encoded += encode_tail([(Record.PQ_KEY, rest), (Record.PQ_CERTIFICATION, signature)])
+            encoded += encode_extension(
+                [(Record.PQ_KEY, rest), (Record.PQ_CERTIFICATION, signature)]
+            )
         return Ticket.read(encoded, issuers)
 
     def annex(self, certificate: Certificate) -> bytes:

@@ -19,10 +19,9 @@ use std::{
 pub use file::OpenError;
 
 use crate::{
-    Address, Fault, Result,
+    Address, Fault, Result, extension,
     facilities::Summary,
     packet::{Layer, Packet},
-    tail,
 };
 use file::{CaptureFile, Frame};
 use fragments::{Fragment, Reassembly};
@@ -53,13 +52,13 @@ pub struct Message {
     pub interval_us: Option<u64>,
     /// Of all its packets.
     pub packet_bytes: usize,
-    /// Of the message and its whole tail.
+    /// Of the message and its whole extension.
     pub message_bytes: usize,
-    /// The same without the tail's records, which are ours.
+    /// The same without the extension's records, which are ours.
     pub payload_bytes: usize,
     pub summary: Option<Result<Summary>>,
-    /// The tail's records. Some are missing unless the message is `complete`.
-    pub records: Vec<tail::Record>,
+    /// The extension's records. Some are missing unless the message is `complete`.
+    pub records: Vec<extension::Record>,
     pub complete: bool,
     layer: Layer,
     bytes: Vec<u8>,
@@ -187,7 +186,7 @@ impl Capture {
             return;
         };
         let summary = packet.summary();
-        let records = tail::parse(packet.split(summary).1).unwrap_or_default();
+        let records = extension::parse(packet.split(summary).1).unwrap_or_default();
         let mut message = Message {
             frame: arrival.frame,
             time_us: arrival.time_us,
@@ -195,14 +194,14 @@ impl Capture {
             interval_us,
             packet_bytes,
             message_bytes: packet.data.len(),
-            payload_bytes: packet.data.len() - tail::encoded_bytes(&records),
+            payload_bytes: packet.data.len() - extension::encoded_bytes(&records),
             summary,
             records,
             complete: true,
             layer,
             bytes: bytes[..packet.length].to_vec(),
         };
-        // A packet that was itself in fragments has the rest of its tail directly after it.
+        // A packet that was itself in fragments has the rest of its extension directly after it.
         if fragments::continue_with(&mut message, &bytes[packet.length..]) {
             self.ready.push_back(message);
         } else {

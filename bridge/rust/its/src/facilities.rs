@@ -7,7 +7,7 @@ pub mod path_history;
 /// What a receiver takes from a message.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Summary {
-    /// Of the message alone. A tail may follow it.
+    /// Of the message alone. An extension may follow it.
     pub length: usize,
     /// For a DENM, the station that detected the event.
     pub station_id: u32,

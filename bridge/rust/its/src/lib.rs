@@ -1,16 +1,17 @@
 //! The standards' bytes: GeoNetworking, WSMP, IEEE 1609.2, CAM, DENM and BSM, and capture files.
 //!
-//! Nothing here makes or checks a signature. It says which bytes are signed, and the caller has keys.
+//! Nothing here makes or checks a signature. It says which bytes are signed, and the caller has
+//! keys.
 
 pub mod capture;
 pub mod dot2;
+pub mod extension;
 pub mod facilities;
 pub mod geonetworking;
 pub mod packet;
 mod reader;
 pub mod security_v2;
 pub mod station;
-pub mod tail;
 pub mod wsmp;
 
 /// Why bytes were not read, in words for the user.

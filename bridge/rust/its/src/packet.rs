@@ -1,7 +1,7 @@
-//! A whole packet: network headers, IEEE 1609.2, a message, and our tail.
+//! A whole packet: network headers, IEEE 1609.2, a message, and our extension.
 //!
-//! Europe: basic header | 1609.2 around (common, extended and BTP headers | message | tail).
-//! US: WSMP header | 1609.2 around (message | tail).
+//! Europe: basic header | 1609.2 around (common, extended and BTP headers | message | extension).
+//! US: WSMP header | 1609.2 around (message | extension).
 
 use crate::{
     Address, Result, Source,
@@ -19,7 +19,7 @@ pub const DENM_PORT: u16 = 2002;
 pub const BSM_PSID: u32 = 32;
 pub const CAM_PSID: u32 = 36;
 pub const DENM_PSID: u32 = 37;
-/// Our own port and PSID, which no registry has assigned. Such a packet holds only a tail.
+/// Our own port and PSID, which no registry has assigned. Such a packet holds only an extension.
 pub const OWN_PORT: u16 = 60_000;
 pub const OWN_PSID: u32 = 16_000;
 
@@ -46,7 +46,7 @@ impl Network {
     }
 }
 
-/// A packet that lacks only its tail and its signature.
+/// A packet that lacks only its extension and its signature.
 pub struct Draft {
     network: Network,
     psid: u32,
@@ -92,42 +92,37 @@ impl Draft {
         }
     }
 
-    /// What a signature in the tail covers. The common header is left out, since its length field
-    /// counts the tail, and a Falcon signature's length is not known before it is made.
+    /// What a signature in the extension covers. The common header is left out, since its length
+    /// field counts the extension, and a Falcon signature's length is not known before it is made.
     pub fn head(&self) -> &[u8] {
         &self.head
     }
 
-    pub fn to_be_signed(&self, tail: &[u8]) -> Result<Vec<u8>> {
+    pub fn tbs_data(&self, extension: &[u8]) -> Result<Vec<u8>> {
         let header = &self.head[self.header_at..];
-        Ok(data::to_be_signed(self.payload(tail)?, header))
+        Ok(data::tbs_data(self.payload(extension)?, header))
     }
 
-    pub fn signed(
-        &self,
-        to_be_signed: &[u8],
-        signer: &[u8],
-        signature: &Tagged,
-    ) -> Result<Vec<u8>> {
-        self.wrap(&data::signed(to_be_signed, signer, signature)?, true)
+    pub fn signed(&self, tbs_data: &[u8], signer: &[u8], signature: &Tagged) -> Result<Vec<u8>> {
+        self.wrap(&data::signed(tbs_data, signer, signature)?, true)
     }
 
-    pub fn unsigned(&self, tail: &[u8]) -> Result<Vec<u8>> {
-        let payload = self.payload(tail)?;
+    pub fn unsigned(&self, extension: &[u8]) -> Result<Vec<u8>> {
+        let payload = self.payload(extension)?;
         match self.network {
             Network::GeoNetworking => self.wrap(&payload, false),
             Network::Wsmp => self.wrap(&data::unsecured(payload), false),
         }
     }
 
-    fn payload(&self, tail: &[u8]) -> Result<Vec<u8>> {
-        let before_tail = &self.head[..self.header_at];
+    fn payload(&self, extension: &[u8]) -> Result<Vec<u8>> {
+        let before_extension = &self.head[..self.header_at];
         if self.network == Network::Wsmp {
-            return Ok([before_tail, tail].concat());
+            return Ok([before_extension, extension].concat());
         }
-        let length = gn::BTP_HEADER_BYTES + self.message_bytes + tail.len();
+        let length = gn::BTP_HEADER_BYTES + self.message_bytes + extension.len();
         let common = gn::common_header(self.transport, &self.source, length)?;
-        Ok([&common, before_tail, tail].concat())
+        Ok([&common, before_extension, extension].concat())
     }
 
     fn wrap(&self, content: &[u8], secured: bool) -> Result<Vec<u8>> {
@@ -162,7 +157,7 @@ pub struct Packet<'a> {
     /// The hops left to a GeoNetworking packet that may be forwarded.
     pub hop_limit: Option<u8>,
     later_headers: &'a [u8],
-    /// The message and any tail.
+    /// The message and any extension.
     pub data: &'a [u8],
     pub signed: Option<data::Signed<'a>>,
     pub signed_v2: Option<security_v2::Signed>,
@@ -295,7 +290,7 @@ impl<'a> Packet<'a> {
         self.network == Network::GeoNetworking && matches!(self.service, Some(2001..=2099))
     }
 
-    /// The message and the tail, given the packet's `summary`.
+    /// The message and the extension, given the packet's `summary`.
     pub fn split(&self, summary: Option<Result<Summary>>) -> (&'a [u8], &'a [u8]) {
         self.data.split_at(match summary {
             Some(Ok(summary)) => summary.length,

@@ -9,7 +9,8 @@ const HAS_EXTENSIONS: u8 = 0x08;
 /// The transport protocols that address by PSID.
 const BY_PSID: u8 = 0;
 const BY_PSID_WITH_EXTENSIONS: u8 = 1;
-/// The first PSID that takes 1, 2, 3 and 4 bytes, and the first that has no encoding (IEEE 1609.12).
+/// The first PSID that takes 1, 2, 3 and 4 bytes, and the first that has no encoding (IEEE
+/// 1609.12).
 const FIRST_PSID: [u32; 5] = [0, 0x80, 0x4080, 0x20_4080, 0x1020_4080];
 
 pub fn header(psid: u32, data_bytes: usize) -> Result<Vec<u8>> {

@@ -3,9 +3,9 @@
 use pqv2x_its::{
     Fault,
     dot2::{HashedId3, HashedId8, certificate::Certificate},
+    extension,
     facilities::Summary,
     packet::Packet,
-    tail,
 };
 use pyo3::prelude::*;
 
@@ -61,7 +61,7 @@ pub struct ItsPacket {
     length: usize,
     service: Option<u32>,
     message: Vec<u8>,
-    tail: Vec<u8>,
+    extension: Vec<u8>,
     head: Vec<u8>,
     message_fault: Option<Fault>,
     station_id: Option<u32>,
@@ -74,19 +74,19 @@ pub struct ItsPacket {
     digest: Option<HashedId8>,
     certificate: Option<Dot2Certificate>,
     other_certificates: Vec<Dot2Certificate>,
-    to_be_signed: Vec<u8>,
+    tbs_data: Vec<u8>,
     signature: Option<TaggedPair>,
 }
 
 impl ItsPacket {
     pub fn of(packet: Packet, outcome: Option<Result<Summary, Fault>>) -> Self {
         let summary = outcome.and_then(Result::ok);
-        let (message, tail) = packet.split(outcome);
+        let (message, extension) = packet.split(outcome);
         let unsigned = Self {
             length: packet.length,
             service: packet.service,
             message: message.to_vec(),
-            tail: tail.to_vec(),
+            extension: extension.to_vec(),
             head: packet.head(message.len()),
             message_fault: outcome.and_then(Result::err),
             station_id: summary.map(|summary| summary.station_id),
@@ -107,7 +107,7 @@ impl ItsPacket {
             digest: signed.digest,
             certificate: certificates.next(),
             other_certificates: certificates.chain(requested).collect(),
-            to_be_signed: signed.to_be_signed.to_vec(),
+            tbs_data: signed.tbs_data.to_vec(),
             signature: Some(pair(signed.signature)),
             ..unsigned
         }
@@ -128,12 +128,12 @@ impl ItsPacket {
 }
 
 #[pyfunction]
-fn parse_tail(data: &[u8]) -> PyResult<Vec<tail::Record>> {
-    tail::parse(data).map_err(error)
+fn parse_extension(data: &[u8]) -> PyResult<Vec<extension::Record>> {
+    extension::parse(data).map_err(error)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Dot2Certificate>()?;
     module.add_class::<ItsPacket>()?;
-    module.add_function(wrap_pyfunction!(parse_tail, module)?)
+    module.add_function(wrap_pyfunction!(parse_extension, module)?)
 }

@@ -6,9 +6,9 @@ use pqv2x_its::{
         HashedId3, HashedId8,
         certificate::{self, Permission, Subject},
     },
+    extension,
     packet::Draft,
     station::Station,
-    tail,
 };
 use pyo3::{prelude::*, pybacked::PyBackedBytes};
 
@@ -65,27 +65,22 @@ impl ItsDraft {
         self.0.head()
     }
 
-    fn to_be_signed(&self, tail: &[u8]) -> PyResult<Vec<u8>> {
-        self.0.to_be_signed(tail).map_err(error)
+    fn tbs_data(&self, extension: &[u8]) -> PyResult<Vec<u8>> {
+        self.0.tbs_data(extension).map_err(error)
     }
 
-    fn signed(
-        &self,
-        to_be_signed: &[u8],
-        signer: &[u8],
-        signature: TaggedPair,
-    ) -> PyResult<Vec<u8>> {
-        (self.0.signed(to_be_signed, signer, &tagged(signature))).map_err(error)
+    fn signed(&self, tbs_data: &[u8], signer: &[u8], signature: TaggedPair) -> PyResult<Vec<u8>> {
+        (self.0.signed(tbs_data, signer, &tagged(signature))).map_err(error)
     }
 
-    fn unsigned(&self, tail: &[u8]) -> PyResult<Vec<u8>> {
-        self.0.unsigned(tail).map_err(error)
+    fn unsigned(&self, extension: &[u8]) -> PyResult<Vec<u8>> {
+        self.0.unsigned(extension).map_err(error)
     }
 }
 
 #[pyfunction]
-fn encode_tail(records: Vec<(u8, PyBackedBytes)>) -> Vec<u8> {
-    tail::encode(records.iter().map(|(kind, value)| (*kind, &**value)))
+fn encode_extension(records: Vec<(u8, PyBackedBytes)>) -> Vec<u8> {
+    extension::encode(records.iter().map(|(kind, value)| (*kind, &**value)))
 }
 
 #[pyfunction]
@@ -123,5 +118,5 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<ItsStation>()?;
     module.add_function(wrap_pyfunction!(assemble_certificate, module)?)?;
     module.add_function(wrap_pyfunction!(certificate_to_be_signed, module)?)?;
-    module.add_function(wrap_pyfunction!(encode_tail, module)?)
+    module.add_function(wrap_pyfunction!(encode_extension, module)?)
 }

@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pqv2x import its
-from pqv2x._native import ItsDraft, ItsPacket, encode_tail, parse_tail
+from pqv2x._native import ItsDraft, ItsPacket, encode_extension, parse_extension
 from pqv2x.crypto.hashes import sha256
 from pqv2x.errors import RunError
 from pqv2x.geodesy import Geodesy
@@ -124,7 +124,10 @@ class Dot2(Encoding):
         algorithm = scheme.security_profile and scheme.security_profile.algorithm
         if not algorithm:
             signature, trailer = trailer[0][1] if len(trailer) == 1 else join(trailer), []
-        added, rest = encode_tail([(_FIELDS, join(trailer))]) + annex if trailer else annex, b""
+        added, rest = (
+            encode_extension([(_FIELDS, join(trailer))]) + annex if trailer else annex,
+            b"",
+        )
         if len(added) > _CONTINUED_BYTES:
             sizes = (unsigned.message_bytes, len(packet.head), len(signer))
             room = self.fragmenter.room_for_extension(*sizes) - len(extension)
@@ -132,8 +135,8 @@ class Dot2(Encoding):
                 # A legacy receiver can verify only a whole envelope, so only our records split.
                 kept = max(room - _CONTINUED_BYTES, 0)
                 rest = added[kept:]
-                added = encode_tail([(_CONTINUED, sha256(rest) + added[:kept])])
-        tbs_data = packet.to_be_signed(extension + added)
+                added = encode_extension([(_CONTINUED, sha256(rest) + added[:kept])])
+        tbs_data = packet.tbs_data(extension + added)
         if signature is None:
             assert algorithm
             signed = sha256(tbs_data) + ticket.hash  # IEEE 1609.2, 5.3.1
@@ -164,7 +167,7 @@ class Dot2(Encoding):
             psid, message = its.DENM_PSID, self._senders.denm(sender, join(request.body))
         else:
             psid, message, body = its.OWN_PSID, b"", join(request.body)
-            extension = encode_tail([(_BODY, body)])
+            extension = encode_extension([(_BODY, body)])
         sizes = [(_PAYLOAD, len(message) + len(extension))]
         if body:
             sizes = [(purpose, len(piece)) for purpose, piece in request.body]
@@ -174,7 +177,7 @@ class Dot2(Encoding):
     def parse(self, data: bytes, type: MessageType | None = None) -> Message | None:
         try:
             packet = ItsPacket(self.ethertype, data)
-            extension, rest = packet.tail, data[packet.length :]
+            extension, rest = packet.extension, data[packet.length :]
             records, annex = _read_extension(extension, rest) if extension or rest else ({}, b"")
         except ValueError:
             return None
@@ -199,7 +202,7 @@ class Dot2(Encoding):
             certificate=(ticket := packet.certificate) and ticket.canonical + annex,
             requests=packet.requests[:MAX_REQUESTS],
             signature=signature[1],
-            tbs_data=sha256(packet.to_be_signed),
+            tbs_data=sha256(packet.tbs_data),
             psid=psid,
         )
 
@@ -236,15 +239,15 @@ class Dot2(Encoding):
 
 def _read_extension(extension: bytes, rest: bytes) -> tuple[dict[int, bytes], bytes]:
     """Its records, completed by what later packets held; and the records of the ticket's annex."""
-    records = dict(parse_tail(extension))
+    records = dict(parse_extension(extension))
     if (continued := records.get(_CONTINUED)) is not None:
         if continued[:_HASH_BYTES] != sha256(rest):
             raise ValueError("the rest of the extension is not what was signed")
-        records.update(parse_tail(continued[_HASH_BYTES:] + rest))
+        records.update(parse_extension(continued[_HASH_BYTES:] + rest))
     elif rest:
         raise ValueError("bytes follow the packet")
     kinds = (Record.PQ_KEY, Record.PQ_CERTIFICATION)
-    return records, encode_tail([(kind, records[kind]) for kind in kinds if kind in records])
+    return records, encode_extension([(kind, records[kind]) for kind in kinds if kind in records])
 
 
 def _apportion(data: bytes, sizes: list[tuple[Purpose, int]]) -> Pieces:

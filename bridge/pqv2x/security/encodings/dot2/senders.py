@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pqv2x import its
-from pqv2x._native import ItsPacket, ItsStation, encode_tail
+from pqv2x._native import ItsPacket, ItsStation, encode_extension
 from pqv2x.crypto.hashes import sha256
 from pqv2x.geodesy import Geodesy
 from pqv2x.its import Record
@@ -147,7 +147,7 @@ class Dot2Fragmenter(Fragmenter):
             packet = ItsPacket(self._ethertype, data)
         except ValueError:
             return 0, len(data)
-        payload_bytes = _BTP_BYTES + len(packet.message) + len(packet.tail)
+        payload_bytes = _BTP_BYTES + len(packet.message) + len(packet.extension)
         fits = packet.length <= self._packet_bytes and (
             self._is_wsmp or payload_bytes <= its.GEONETWORKING_BYTES
         )
@@ -157,4 +157,4 @@ class Dot2Fragmenter(Fragmenter):
         self, station: int, digest: bytes | None, kind: Record, values: list[bytes]
     ) -> list[bytes]:
         draft = self._senders.unsigned(station, digest).its.draft(its.OWN_PSID, b"", 0, ())
-        return [draft.unsigned(encode_tail([(kind, value)])) for value in values]
+        return [draft.unsigned(encode_extension([(kind, value)])) for value in values]

@@ -1,14 +1,14 @@
 //! Joins the messages that our stations split. No standard has these fragments.
 //!
-//! Either a signed packet holds the hash of the rest of its tail, which follows in fragments, or
-//! the fragments hold a whole packet.
+//! Either a signed packet holds the hash of the rest of its extension, which follows in fragments,
+//! or the fragments hold a whole packet.
 
 use std::collections::{BTreeMap, VecDeque};
 
 use sha2::{Digest, Sha256};
 
 use super::{Arrival, Counts, Message};
-use crate::{Address, packet::Packet, reader::Reader, tail};
+use crate::{Address, extension, packet::Packet, reader::Reader};
 
 /// Beyond this many incomplete messages, the oldest is given up.
 const MAX_WAITING: usize = 1024;
@@ -26,7 +26,7 @@ impl Fragment {
         if !packet.is_ours() || packet.is_signed() {
             return None;
         }
-        let [(tail::FRAGMENT, value)] = &tail::parse(packet.data).ok()?[..] else {
+        let [(extension::FRAGMENT, value)] = &extension::parse(packet.data).ok()?[..] else {
             return None;
         };
         let mut reader = Reader(value);
@@ -72,7 +72,7 @@ struct Group {
 #[derive(Default)]
 pub struct Reassembly {
     groups: VecDeque<Group>,
-    /// Messages that wait for the rest of their tail.
+    /// Messages that wait for the rest of their extension.
     waiting: VecDeque<Message>,
     /// Such rests that wait for their message.
     rests: VecDeque<Joined>,
@@ -114,8 +114,8 @@ impl Reassembly {
         None
     }
 
-    /// Takes a message that lacks the rest of its tail. Returns it if the rest came first, as can
-    /// happen on a sidelink; or else any message that has waited too long.
+    /// Takes a message that lacks the rest of its extension. Returns it if the rest came first, as
+    /// can happen on a sidelink; or else any message that has waited too long.
     pub fn add_start(&mut self, message: Message, counts: &mut Counts) -> Option<Message> {
         if let Some(at) = self.rests.iter().rposition(|rest| rest.continues(&message)) {
             return Some(self.rests.remove(at)?.complete(message, counts));
@@ -124,7 +124,7 @@ impl Reassembly {
         (self.waiting.len() > MAX_WAITING).then(|| self.waiting.pop_front())?
     }
 
-    /// Takes the rest of a tail. Returns its message, if that has come.
+    /// Takes the rest of an extension. Returns its message, if that has come.
     pub fn add_rest(&mut self, rest: Joined, counts: &mut Counts) -> Option<Message> {
         if let Some(at) = self.waiting.iter().rposition(|start| rest.continues(start)) {
             return Some(rest.complete(self.waiting.remove(at)?, counts));
@@ -147,19 +147,23 @@ impl Reassembly {
 
 fn continued(message: &Message) -> Option<&[u8]> {
     let mut records = message.records.iter();
-    records.find_map(|(kind, value)| (*kind == tail::CONTINUED).then_some(&value[..]))
+    records.find_map(|(kind, value)| (*kind == extension::CONTINUED).then_some(&value[..]))
 }
 
-/// Adds `rest` to the message's tail, if that is what it lacks. Returns whether it is complete.
+/// Adds `rest` to the message's extension, if that is what it lacks. Returns whether it is
+/// complete.
 pub fn continue_with(message: &mut Message, rest: &[u8]) -> bool {
     let Some((hash, start)) = continued(message).and_then(|it| it.split_at_checked(HASH_BYTES))
     else {
         return true;
     };
-    let records = (*hash == Sha256::digest(rest)[..]).then(|| tail::parse(&[start, rest].concat()));
+    let records =
+        (*hash == Sha256::digest(rest)[..]).then(|| extension::parse(&[start, rest].concat()));
     message.complete = matches!(records, Some(Ok(_)));
     if let Some(Ok(records)) = records {
-        message.records.retain(|(kind, _)| *kind != tail::CONTINUED);
+        message
+            .records
+            .retain(|(kind, _)| *kind != extension::CONTINUED);
         message.records.extend(records);
         message.message_bytes += rest.len();
     }

@@ -53,7 +53,7 @@ pub fn unsecured(payload: Vec<u8>) -> Vec<u8> {
     encode(&unsecured_value(payload))
 }
 
-pub fn to_be_signed(payload: Vec<u8>, header: &[u8]) -> Vec<u8> {
+pub fn tbs_data(payload: Vec<u8>, header: &[u8]) -> Vec<u8> {
     let payload = SignedDataPayload::builder().data(unsecured_value(payload));
     let mut encoded = encode(&payload.build().expect("it has data"));
     encoded.extend(header);
@@ -61,7 +61,7 @@ pub fn to_be_signed(payload: Vec<u8>, header: &[u8]) -> Vec<u8> {
 }
 
 /// `signer` is a certificate, its 8 B digest, or empty if the message names no signer.
-pub fn signed(to_be_signed: &[u8], signer: &[u8], signature: &Tagged) -> Result<Vec<u8>> {
+pub fn signed(tbs_data: &[u8], signer: &[u8], signature: &Tagged) -> Result<Vec<u8>> {
     let start = [VERSION, SIGNED, signature.hash() as u8];
     let form: &[u8] = match signer.len() {
         0 => &[SELF],
@@ -70,7 +70,7 @@ pub fn signed(to_be_signed: &[u8], signer: &[u8], signature: &Tagged) -> Result<
     };
     Ok([
         &start[..],
-        to_be_signed,
+        tbs_data,
         form,
         signer,
         &signature.encode_signature()?,
@@ -81,7 +81,7 @@ pub fn signed(to_be_signed: &[u8], signer: &[u8], signature: &Tagged) -> Result<
 #[derive(Debug)]
 pub struct Signed<'a> {
     /// The bytes as they were received.
-    pub to_be_signed: &'a [u8],
+    pub tbs_data: &'a [u8],
     pub header: Header<'a>,
     pub digest: Option<HashedId8>,
     /// The signer's certificate, then its issuers'. With no digest either, the signer is `self`.
@@ -126,7 +126,7 @@ fn read_signed<'a>(reader: &mut Reader<'a>) -> Result<(&'a [u8], Signed<'a>)> {
         reader.extensions()?;
     }
     let header = read_header(reader)?;
-    let to_be_signed = reader.since(start);
+    let tbs_data = reader.since(start);
     let (digest, certificates) = match reader.byte()? {
         DIGEST => (Some(reader.array()?), Vec::new()),
         CERTIFICATES => (None, reader.list(Certificate::read)?),
@@ -138,7 +138,7 @@ fn read_signed<'a>(reader: &mut Reader<'a>) -> Result<(&'a [u8], Signed<'a>)> {
         return Err(NOT_DOT2);
     }
     let signed = Signed {
-        to_be_signed,
+        tbs_data,
         header,
         digest,
         certificates,

@@ -26,7 +26,8 @@ pub struct PathHistory {
 }
 
 impl PathHistory {
-    /// For a vehicle that enters the scenario in mid-journey: as if it had driven straight to `fix`.
+    /// For a vehicle that enters the scenario in mid-journey: as if it had driven straight to
+    /// `fix`.
     pub fn straight_to(fix: Fix) -> Self {
         let (east, north) = (f64::from(fix.heading) / 10.0).to_radians().sin_cos();
         // What a speed's steps between messages leave of the longest chord, on average.

@@ -8,7 +8,7 @@ use crate::{Result, reader::Reader};
 const PADDING: u8 = 0;
 
 // The types of record that a reader of captures needs. pqv2x/its.py has them all.
-/// The SHA-256 of what later packets hold of the tail, then the tail's start.
+/// The SHA-256 of what later packets hold of the extension, then the extension's start.
 pub const CONTINUED: u8 = 5;
 /// The message's number, the fragment's index and the count of fragments, 2 B each; then the bytes.
 pub const FRAGMENT: u8 = 6;
@@ -17,15 +17,15 @@ pub type Record = (u8, Vec<u8>);
 
 /// An empty value takes no room.
 pub fn encode<'a>(records: impl IntoIterator<Item = (u8, &'a [u8])>) -> Vec<u8> {
-    let mut tail = Vec::new();
+    let mut extension = Vec::new();
     for (kind, value) in records {
         for part in value.chunks(u16::MAX.into()) {
-            tail.push(kind);
-            tail.extend((part.len() as u16).to_be_bytes());
-            tail.extend(part);
+            extension.push(kind);
+            extension.extend((part.len() as u16).to_be_bytes());
+            extension.extend(part);
         }
     }
-    tail
+    extension
 }
 
 pub fn encoded_bytes(records: &[Record]) -> usize {
@@ -33,8 +33,8 @@ pub fn encoded_bytes(records: &[Record]) -> usize {
     (records.iter().map(|(_, value)| with_headers(value.len()))).sum()
 }
 
-pub fn parse(tail: &[u8]) -> Result<Vec<Record>> {
-    let (mut reader, mut records) = (Reader(tail), Vec::<Record>::new());
+pub fn parse(extension: &[u8]) -> Result<Vec<Record>> {
+    let (mut reader, mut records) = (Reader(extension), Vec::<Record>::new());
     while let Ok(kind) = reader.byte() {
         if kind == PADDING {
             continue;
