@@ -28,6 +28,7 @@ _SECTIONS = {key.split(".")[0] for key in _DEFAULTS} | {"plugin"}
 _MAY_FOLLOW_DENSITY = ["traffic.begin", "duration", "verdict.warmup", "attack.x", "attack.y"]
 # Only `etsi` and `wave` fill these in, and they change no result but the coordinates on air.
 _FOLLOW_THE_ENCODING = ("traffic.projection", "traffic.offset_x", "traffic.offset_y")
+_PAYLOADS = ("protocol.payload", "protocol.denm_payload")  # empty if the encoding sets the size
 # Other settings' defaults follow from these, so these explain a difference best.
 _NAMED_FIRST = ["protocol.name", "radio.preset", "protocol.reply", "traffic.vehicles"]
 _EMPTY: Any = None  # in place of NaN, which equals nothing
@@ -92,7 +93,7 @@ def _identify(rows: pd.DataFrame, name_engines: bool, along: list[str] | None) -
     along = _along_density(rows, keys) if along is None else along
     unnamed = {*security, *along}
     if varying(rows, ["security.encoding"]):
-        unnamed.update(_FOLLOW_THE_ENCODING)
+        unnamed.update(_FOLLOW_THE_ENCODING, (key for key in _PAYLOADS if rows[key].nunique() < 2))
     rest = [key for key in dict.fromkeys([*_NAMED_FIRST, *keys]) if key not in unnamed]
     share = rows["security.pqc_share"].astype(float)
     scheme = {
