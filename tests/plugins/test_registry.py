@@ -274,7 +274,11 @@ def test_a_congestion_control_is_swept_with_its_settings_and_checked(run, plugin
         def gap_ns(self, airtime_ns): return self.options.gap_ms * 10**6
     """
     settings = {"radio.congestion_control": "Fixed", "plugin.fixed.gap_ms": [125, 250]}
-    rates = run(plugin(source), settings, jobs=1)["runs"]["message_rate"]
-    assert rates.tolist() == pytest.approx([8, 4], abs=0.5)
+    runs = run(plugin(source), settings, jobs=1)["runs"]
+    assert runs["message_rate"].tolist() == pytest.approx([8, 4], abs=0.5)
+    assert runs["not_withheld_share"].tolist() == [1, 1]
+    settings["plugin.fixed.gap_ms"] = 4000
+    (silenced,) = run(plugin(source), settings | {"duration": 9})["runs"].itertuples()
+    assert silenced.judged_verified_pdr < 0.5 < silenced.verified_pdr
     with pytest.raises(RunError, match="congestion control fixed: gap_ns must return"):
         run(plugin(source.replace("10**6", "1e6")), settings, jobs=1)

@@ -32,7 +32,7 @@ def test_a_run_says_whether_it_was_steady():
     assert TwoStations().run(3)["steady"] is None
     outcome = TwoStations(lambda send, _: send.time_ns < 4000 * MS).run(8.25)
     assert outcome["steady"] is False
-    assert "verified delivery went from 0 to 1" in outcome["warnings"]
+    assert "verified delivery was 0 and later 1" in outcome["warnings"]
 
 
 def test_teslas_start_is_not_steady():

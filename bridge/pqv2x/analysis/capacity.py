@@ -17,6 +17,7 @@ from pqv2x.analysis.measures import CONFIRMED, JUDGED, of_column
 from pqv2x.analysis.naming import DENSITY_KEYS
 from pqv2x.analysis.statistics import Floats, over_seeds
 from pqv2x.analysis.study import Series, Study
+from pqv2x.settings.radio import DOT11P_PRESETS
 
 CLIFF = 0.06
 """Where delivery falls by more between two values, a search trusts no straight line."""
@@ -310,7 +311,8 @@ def _losses(
         # Some pairs that were too late to count as verified were in time to count as confirmed.
         late = {stage: part * max(0, 1 + unconfirmed / all_late) for stage, part in late.items()}
     # Congestion control keeps the channel so clear that any wait before sending is its own.
-    is_gated = runs["radio.congestion_control"].iloc[0] in ("reactive", "adaptive")
+    control, radio = runs[["radio.congestion_control", "radio.preset"]].iloc[0]
+    is_gated = pd.notna(control) and control != "off" and radio in DOT11P_PRESETS
     losses = {
         Cause.CHANNEL: 0 if is_gated else late["access"],
         Cause.WITHHELD: late["access"] if is_gated else 0,

@@ -68,7 +68,7 @@ WARNINGS = {
     "messages-over-block": "{count:,} messages were not sent: a block holds {bytes:,} B at most, "
         "and sidelink.segmentation is off.",
     "checks-dropped": "Overloaded processors dropped {count:,} checks.",
-    "drift": "Not steady: within the measured window, {measure} went from {earlier:.3g} to "
+    "drift": "Not steady: within the measured window, {measure} was {earlier:.3g} and later "
         "{later:.3g}, so lengthen verdict.warmup and duration.",
     "backlogs-growing": "At {stations:,} of the stations a backlog grew throughout the measured "
         "window, so an estimate of what they would come to miss is counted as missed.",

@@ -54,7 +54,7 @@ class RunRecord(msgspec.Struct, frozen=True):
 
 def _judged(row: Mapping[str, Any]) -> Summary:
     """Delivery with withheld CAMs counted as lost, or a fleet would do best by falling silent."""
-    gated = row.get("radio.congestion_control") in ("reactive", "adaptive")
+    gated = row.get("radio.congestion_control") not in (None, "off")
     throttled = gated or row.get("radio.duty_limit") or row.get("sidelink.rate_control")
     made_hz, asked_hz, share = row["message_rate"], row.get("protocol.rate"), 1.0
     if throttled and made_hz is not None:

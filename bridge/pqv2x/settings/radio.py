@@ -34,6 +34,7 @@ _PRESETS: dict[str, dict[str, Any]] = {
     "nr-v2x": _EUROPEAN_SIDELINK,
 }
 _DOT11P_ONLY = ("bitrate_mbps", "cca_dbm", "frame_error_curve", "congestion_control", "duty_limit")
+DOT11P_PRESETS = ("veins", "etsi")
 _ETSI_CONTROLS = ("reactive", "adaptive")
 _BITRATES_MBPS = (3, 4.5, 6, 9, 12, 18, 24, 27)
 
@@ -145,7 +146,7 @@ class RadioSettings(Section):
 
     @property
     def is_sidelink(self) -> bool:
-        return self.preset not in ("veins", "etsi")
+        return self.preset not in DOT11P_PRESETS
 
     @property
     def frame_error_points(self) -> list[tuple[float, float]]:
