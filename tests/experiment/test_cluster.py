@@ -100,7 +100,7 @@ def test_no_scheduler_is_bad_input(tmp_path, monkeypatch):
     assert not (tmp_path / "out").exists()
 
 
-def test_a_workers_runs_share_a_run_up_and_leave_no_recording(scheduler, add_worker, tmp_path):
+def test_a_workers_runs_share_a_run_up_and_leave_no_traffic_cache(scheduler, add_worker, tmp_path):
     add_worker()
     settings = {"traffic.begin": 5, "traffic.vehicles": 4, "duration": 1}
     settings |= {"security.scheme": ["none", "ecdsa"]}

@@ -4,25 +4,15 @@ from collections.abc import Sequence
 from statistics import fmean
 from textwrap import fill
 
-from pqv2x.cli.listing import print_table
 from pqv2x.experiment.attack import Fault, Trial
-from pqv2x.experiment.terminal import printable
+from pqv2x.experiment.terminal import print_table, printable
 from pqv2x.security.claim import Guarantee
 
 _WIDTH = 100
 _HEADINGS = (
     *("Attack", "Scheme claims", "Result"),
-    *(
-        "Received",
-        "Blocked",
-        "Passed on",
-        "Trusted",
-        "Mean µs",
-        "Most µs",
-        "Heard",
-        "Verified",
-        "Confirmed",
-    ),
+    *("Received", "Blocked", "Passed on", "Trusted", "Mean µs", "Most µs"),
+    *("Heard", "Verified", "Confirmed"),
 )
 _KEY = (
     "Counts are of false messages times receivers. One that is passed on was accepted as it "
@@ -74,8 +64,9 @@ def _name(trial: Trial) -> str:
 def _row(trial: Trial) -> list[str]:
     shares = (trial.values(column) for column in ("pdr", "verified_pdr", "confirmed_pdr"))
     honest = [f"{fmean(values):.0%}" if values else "" for values in shares]
+    fault = trial.fault.name.replace("_", " ") if trial.fault else ""
     if not trial.is_attack:
-        return [_name(trial), "", _fault(trial), *[""] * 6, *honest]
+        return [_name(trial), "", fault, *[""] * 6, *honest]
     received, passed_on, trusted = (
         trial.total(f"forgeries_{stage}") for stage in ("received", "delivered", "accepted")
     )
@@ -86,12 +77,8 @@ def _row(trial: Trial) -> list[str]:
         max(trial.values("forgery_cost_max") or [0]),
     )
     return [
-        *(_name(trial), _GUARANTEES[trial.guarantee], _fault(trial) or result),
+        *(_name(trial), _GUARANTEES[trial.guarantee], fault or result),
         *(f"{count:,}" for count in counts),
         *(f"{cost_s * 1e6:,.0f}" for cost_s in costs_s),
         *honest,
     ]
-
-
-def _fault(trial: Trial) -> str:
-    return trial.fault.name.replace("_", " ") if trial.fault else ""

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,19 +11,20 @@ from typer import Argument, Option
 from pqv2x.cli.folders import Force
 from pqv2x.cli.sweeps import Plugins
 from pqv2x.errors import InputError, RunError
+from pqv2x.experiment.terminal import print_table, with_progress
 
 if TYPE_CHECKING:
     from pqv2x.device.bench import Measurement
 
 _PROOFS = "Bulletproofs"
+_USUAL_SIGNATURES = ["Falcon-512", "ML-DSA-44"]
 
 
 def algorithms(plugins: Plugins = None) -> None:
     """List the signatures and key exchanges, with their sizes and standardisation status."""
     from pqv2x import crypto
-    from pqv2x.cli.listing import print_table
 
-    _load_plugins(plugins)
+    load_plugins(plugins)
     for kind, title, output in (
         ("signature", "Signatures, for security.signature", "Signature"),
         ("kem", "Key exchanges, for security.kem", "Ciphertext"),
@@ -67,10 +69,7 @@ def sizes(
         size_tables.print_csv(rows)
     else:
         size_tables.print_table_ii(rows)
-        post_quantum = [entry.name for entry in chosen if entry.level] or [
-            "Falcon-512",
-            "ML-DSA-44",
-        ]
+        post_quantum = [entry.name for entry in chosen if entry.level] or _USUAL_SIGNATURES
         size_tables.print_schemes(post_quantum)
         size_tables.print_packets(post_quantum)
 
@@ -98,16 +97,13 @@ def bench(
     force: Force = False,
 ) -> None:
     """Time the cryptography on this machine, and write the result as a device profile."""
-    from rich.console import Console
-    from rich.progress import track
-
     from pqv2x import crypto
     from pqv2x.device import bench
     from pqv2x.device.files import profile_text
     from pqv2x.device.operations import algorithm_name, algorithm_names, operations
     from pqv2x.results.files import replacing
 
-    _load_plugins(plugins)
+    load_plugins(plugins)
     modelled = {entry.name for entry in crypto.algorithms() if not entry.implementation}
     names = [algorithm_name(name) for name in algorithms or ()]
     if asked := sorted(modelled.intersection(names)):
@@ -119,12 +115,11 @@ def bench(
         names.append(_PROOFS)
     path = out.expanduser() if out else _unused_path()
     _check_destination(path, force)
-    console = Console(stderr=True)
     with bench.pinned_core():
         turns = list(dict.fromkeys(names)) * rounds
         measurements = bench.quickest(
             measurement
-            for name in track(turns, "Timing", console=console, transient=True)
+            for name in with_progress(turns, "Timing", len(turns))
             for measurement in bench.measure(name, iterations, budget)
         )
     _print_tables(measurements)
@@ -141,7 +136,7 @@ def bench(
     print(f"Wrote {path}. To use it: pqv2x run --set device.profile={path}")
 
 
-def _load_plugins(paths: list[Path] | None) -> None:
+def load_plugins(paths: list[Path] | None) -> None:
     from pqv2x.plugins import load_plugin
 
     for path in paths or ():
@@ -149,11 +144,8 @@ def _load_plugins(paths: list[Path] | None) -> None:
 
 
 def _unused_path() -> Path:
-    path, number = Path("device.toml"), 1
-    while path.exists():
-        number += 1
-        path = Path(f"device-{number}.toml")
-    return path
+    names = chain(["device.toml"], (f"device-{number}.toml" for number in count(2)))
+    return Path(next(name for name in names if not os.path.lexists(name)))
 
 
 def _with_checksum(text: bytes) -> bytes:
@@ -177,8 +169,6 @@ def _check_destination(path: Path, force: bool) -> None:
 
 
 def _print_tables(measurements: "list[Measurement]") -> None:
-    from pqv2x.cli.listing import print_table
-
     timed = {(entry.algorithm, entry.operation): entry for entry in measurements}
     signing = [entry for entry in measurements if entry.operation == "sign"]
     rows = []

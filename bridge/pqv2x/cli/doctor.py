@@ -1,22 +1,17 @@
 """`pqv2x doctor`"""
 
 import os
+import subprocess
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Literal, NamedTuple
+from pathlib import Path
+from typing import Annotated, Literal
 
 from typer import Exit, Option
 
 from pqv2x.errors import InputError, RunError
 
 _TIMEOUT_S = 5
-
-
-class _Check(NamedTuple):
-    name: str
-    describe: Callable[[], str]
-    """Says what was found. Raises InputError or RunError, with the remedy, if nothing was."""
-    only_for: str = ""
 
 
 def command(
@@ -26,32 +21,31 @@ def command(
     ] = None,
 ) -> None:
     """Say which simulators and libraries were found, and what to do about the rest."""
-    checks = [
-        _Check("SUMO", _sumo),
-        _Check("liboqs", _liboqs),
-        _Check("OMNeT++", partial(_simulator, "omnetpp"), only_for="--engine veins"),
-        _Check("Veins", partial(_simulator, "veins"), only_for="--engine veins"),
-        _Check("INET", partial(_simulator, "inet"), only_for="--engine inet"),
-        _Check("Docker", _docker, only_for="containers"),
-        _Check("Image", _image, only_for="--engine veins without OMNeT++"),
+    # A name, what needs it unless everything does, and a function that says what was found.
+    checks: list[tuple[str, str, Callable[[], str]]] = [
+        ("SUMO", "", _sumo),
+        ("liboqs", "", _liboqs),
+        ("OMNeT++", "--engine veins", partial(_simulator, "omnetpp")),
+        ("Veins", "--engine veins", partial(_simulator, "veins")),
+        ("INET", "--engine inet", partial(_simulator, "inet")),
+        ("Docker", "containers", _docker),
+        ("Image", "--engine veins without OMNeT++", _image),
     ]
     if service is not None:
-        checks = [_Check("Service", lambda: _service(service))]
+        checks = [("Service", "", partial(_service, service))]
     broken = False
-    for check in checks:
+    for name, only_for, describe in checks:
         try:
-            print(f"{check.name:<8} found    {check.describe()}")
+            print(f"{name:<8} found    {describe()}")
         except (InputError, RunError) as problem:
-            need = f" (Needed only for {check.only_for}.)" if check.only_for else ""
-            print(f"{check.name:<8} missing  {problem}{need}")
-            broken |= not check.only_for
+            need = f" (Needed only for {only_for}.)" if only_for else ""
+            print(f"{name:<8} missing  {problem}{need}")
+            broken |= not only_for
     if broken:
         raise Exit(1)
 
 
 def _sumo() -> str:
-    import subprocess
-
     from pqv2x.traffic import SUMO_VERSION, sumo_binary
 
     binary = sumo_binary()
@@ -107,8 +101,6 @@ def _image() -> str:
 
 
 def _service(address: str) -> str:
-    from pathlib import Path
-
     from pqv2x.service.client import Client
     from pqv2x.service.keys import KEYS_VARIABLE, read_keys
     from pqv2x.service.wire import RequestError

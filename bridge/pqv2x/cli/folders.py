@@ -22,7 +22,7 @@ def report(
     force: Force = False,
 ) -> None:
     """Write a result folder's report again. It needs nothing but the folder."""
-    from pqv2x.results import ResultFolder, layout, read_manifest
+    from pqv2x.results import ResultFolder, read_manifest
 
     planned = len(read_manifest(folder := folder.expanduser())["runs"])
 
@@ -36,7 +36,7 @@ def report(
             write_report(claimed.path, one_column=one_column)
     except OSError as error:
         raise RunError(f"Cannot write the report: {error}.") from None
-    print_summary(folder, folder / layout.REPORT)
+    print_summary(folder)
 
 
 def export(
@@ -49,10 +49,9 @@ def export(
     """Write every table of a result folder as CSV, for R and spreadsheets."""
     from pqv2x.results import layout, reading
 
+    folder = folder.expanduser()
     try:
-        written = reading.export(
-            folder.expanduser(), (out or folder / layout.CSV).expanduser(), force
-        )
+        written = reading.export(folder, out.expanduser() if out else folder / layout.CSV, force)
     except OSError as error:
         raise RunError(f"Cannot write the tables: {error}.") from None
     for path, rows in written.items():

@@ -7,8 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from pqv2x.cli.listing import print_table
-from pqv2x.experiment.terminal import count
+from pqv2x.experiment.terminal import count, print_table
 
 _SENDERS_SHOWN = 10
 _HEADINGS = (

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
+from pqv2x.cli.cryptography import load_plugins
+
 
 def command(
     listen: Annotated[
@@ -27,11 +29,7 @@ def command(
     from pqv2x.service.keys import CLIENT_FILE, KEYS_VARIABLE, service_keys
 
     plugins = [path.absolute() for path in plugin or ()]
-    if plugins:
-        from pqv2x.security import load_plugin
-
-        for path in plugins:  # a broken one should fail now, not in every session
-            load_plugin(path)
+    load_plugins(plugins)  # a broken one should fail now, not in every session
     listener = server.listen(listen, wider_allowed=no_keys or keys is not None)
     service = server.Server(listener, service_keys(keys) if keys else None, plugins, max_sessions)
     print(f"Listening on {service.address}", flush=True)

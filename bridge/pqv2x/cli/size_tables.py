@@ -1,16 +1,14 @@
 """The tables of `pqv2x sizes`. Like the ZKS-PQC paper, they count Falcon at its longest."""
 
 import csv
-import itertools
 import os
 import sys
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
-from rich.console import Console
-from rich.progress import track
-
-from pqv2x.cli.listing import print_table
 from pqv2x.crypto import Algorithm
+from pqv2x.experiment.terminal import print_table, with_progress
 from pqv2x.its import GEONETWORKING_BYTES
 from pqv2x.papers.zks_tables import CLAIMED_REDUCTION_PERCENT, Row, measure_row
 from pqv2x.security import scheme_label, scheme_names
@@ -25,11 +23,7 @@ def table_ii(signatures: list[Algorithm]) -> list[Row]:
     # Threads help: the SPHINCS+ sets take seconds to sign, and release the GIL.
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        rows, console = pool.map(measure_row, signatures), Console(stderr=True)
-        hidden = not console.is_terminal
-        return list(
-            track(rows, "Signing", len(signatures), console=console, transient=True, disable=hidden)
-        )
+        return list(with_progress(pool.map(measure_row, signatures), "Signing", len(signatures)))
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -75,34 +69,39 @@ def print_table_ii(rows: list[Row]) -> None:
     print(f"h is over {CLAIMED_REDUCTION_PERCENT}% in {passing} of {len(reductions)} rows.\n")
 
 
-def print_schemes(signatures: list[str]) -> None:
-    rows = []
+def _scheme_rows(
+    signatures: list[str], cells: Callable[[str, str], tuple[str, ...]]
+) -> Iterator[tuple[str, ...]]:
+    """Each scheme with each signature, or only once if the signature changes none of its cells."""
     for scheme in scheme_names():
-        if scheme == ADAPTIVE:  # it sends the other schemes' messages
-            continue
-        by_signature = {name: measure(scheme, name) for name in signatures}
-        if len(by_signature) > 1 and len(set(by_signature.values())) == 1:
-            by_signature = {"(the same for each)": by_signature[signatures[0]]}
-        for name, sizes in by_signature.items():
-            certificate, message = sizes.max_certificate_bytes, sizes.max_message_bytes
-            label = scheme_label(scheme).short
-            rows.append((scheme, name, label, str(certificate), str(message), _fits(message)))
+        if scheme != ADAPTIVE:  # it sends the other schemes' messages
+            by_signature = {name: cells(scheme, name) for name in signatures}
+            if len(by_signature) > 1 and len(set(by_signature.values())) == 1:
+                by_signature = {"(the same for each)": by_signature[signatures[0]]}
+            yield from ((scheme, name, *own) for name, own in by_signature.items())
+
+
+def _message_cells(scheme: str, signature: str) -> tuple[str, ...]:
+    sizes = measure(scheme, signature)
+    certificate, message = sizes.max_certificate_bytes, sizes.max_message_bytes
+    return scheme_label(scheme).short, str(certificate), str(message), _fits(message)
+
+
+def print_schemes(signatures: list[str]) -> None:
     print_table(
         "Schemes: a station's first message, with its certificate and a 150 B payload",
         ("Scheme", "security.signature", "Security", "Certificate", "Message", "Fits"),
-        rows,
+        list(_scheme_rows(signatures, _message_cells)),
         text_columns=3,
     )
 
 
 def print_packets(signatures: list[str]) -> None:
-    names = [name for name in scheme_names() if name != ADAPTIVE]
-    rows = []
-    for encoding, scheme in itertools.product(("etsi", "wave"), names):
-        by_signature = {name: _packet_cells(encoding, scheme, name) for name in signatures}
-        if len(by_signature) > 1 and len(set(by_signature.values())) == 1:
-            by_signature = {"(the same for each)": by_signature[signatures[0]]}
-        rows += [(encoding, scheme, name, *cells) for name, cells in by_signature.items()]
+    rows = [
+        (encoding, *row)
+        for encoding in ("etsi", "wave")
+        for row in _scheme_rows(signatures, partial(_packet_cells, encoding))
+    ]
     print_table(
         "Real packets, with their network headers, around a 41 B CAM or a 40 B BSM",
         (

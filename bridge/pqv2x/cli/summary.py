@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pqv2x.cli.listing import aligned
-from pqv2x.experiment.terminal import printable
+from pqv2x.experiment.terminal import aligned, printable
 from pqv2x.measure.notices import Notice, in_words, read_notices
 from pqv2x.results import RunRecord, layout
 from pqv2x.tables import Cell
@@ -26,7 +25,7 @@ _MEASURES = (
 )
 
 
-def print_summary(folder: Path, report: Path) -> None:
+def print_summary(folder: Path, has_page: bool = True) -> None:
     from rich.console import Console
 
     from pqv2x import papers
@@ -38,7 +37,7 @@ def print_summary(folder: Path, report: Path) -> None:
         console.width = _PIPED_WIDTH
     analysis = analyse(folder)
     console.print(summary(analysis, papers.of(analysis)))
-    print(printable(f"Report: {report}"))
+    print(printable(f"Report: {folder / (layout.REPORT if has_page else layout.VERDICT_CSV)}"))
 
 
 def print_plain_summary(folder: Path, records: Sequence[RunRecord], swept: Sequence[str]) -> None:
@@ -49,8 +48,10 @@ def print_plain_summary(folder: Path, records: Sequence[RunRecord], swept: Seque
     print(*aligned(lines), sep="\n")
     if len(records) > len(rows):
         print(f"... and {len(records) - len(rows):,} more")
-    for remark in dict.fromkeys(remark for record in records for remark in _remarks(record)):
-        print(printable(remark))
+    if any(record.settings["security.backend"] == "modelled" for record in records):
+        print("Note: cryptography was modelled, not run (security.backend=modelled).")
+    for costs in filter(None, dict.fromkeys(r.summary.get("estimated_costs") for r in records)):
+        print(printable(f"Note: these costs are estimated, as the profile lacks them: {costs}"))
     by_subject: dict[object, list[Notice]] = {}
     for record in records:
         for notice in read_notices(record.summary.get("notices")):
@@ -58,15 +59,6 @@ def print_plain_summary(folder: Path, records: Sequence[RunRecord], swept: Seque
     for alike in sorted(by_subject.values(), key=lambda alike: alike[0].is_warning):
         print(printable(f"{'Warning' if alike[0].is_warning else 'Note'}: {in_words(alike)}"))
     print(printable(f"Results: {folder / layout.RUNS_CSV}"))
-
-
-def _remarks(record: RunRecord) -> list[str]:
-    remarks = []
-    if record.settings["security.backend"] == "modelled":
-        remarks.append("Note: cryptography was modelled, not run (security.backend=modelled).")
-    if estimated := record.summary.get("estimated_costs"):
-        remarks.append(f"Note: these costs are estimated, as the profile lacks them: {estimated}")
-    return remarks
 
 
 def _text(cell: Cell) -> str:

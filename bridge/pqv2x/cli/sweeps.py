@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
 from pqv2x.experiment.search import DEFAULT_MAX_SEEDS, DEFAULT_WIDTH
 from pqv2x.garbage import uncollected_imports
@@ -13,47 +13,41 @@ if TYPE_CHECKING:
 
 Assignments = Annotated[
     list[str] | None,
-    typer.Option(
-        "--set", metavar="KEY=VALUE", help="Set a key. A list, as in seed=1,2,3, sweeps it."
-    ),
+    Option("--set", metavar="KEY=VALUE", help="Set a key. A list, as in seed=1,2,3, sweeps it."),
 ]
 Engine = Annotated[
-    str | None, typer.Option(metavar="embedded|veins|inet", help="What carries the frames.")
+    str | None, Option(metavar="embedded|veins|inet", help="What carries the frames.")
 ]
 Out = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="The result folder. [default: results/NAME]")
+    Path | None, Option(metavar="DIR", help="The result folder. [default: results/NAME]")
 ]
-Jobs = Annotated[
-    int | None, typer.Option(metavar="N", help="Runs at a time. [default: one a core]")
-]
+Jobs = Annotated[int | None, Option(metavar="N", help="Runs at a time. [default: one a core]")]
 Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]
 Plugins = Annotated[
     list[Path] | None,
-    typer.Option("--plugin", metavar="FILE", help="Load a Python file of your own plugins."),
+    Option("--plugin", metavar="FILE", help="Load a Python file of your own plugins."),
 ]
 Service = Annotated[
     str | None,
-    typer.Option(metavar="ADDRESS", help="A running `pqv2x serve` for the OMNeT++ engines."),
+    Option(metavar="ADDRESS", help="A running `pqv2x serve` for the OMNeT++ engines."),
 ]
-NoReport = Annotated[bool, typer.Option("--no-report", help="Write no report.html.")]
-Force = Annotated[
-    bool, typer.Option("--force", help="Perform stored runs again, and replace them.")
-]
+NoReport = Annotated[bool, Option("--no-report", help="Write no report.html.")]
+Force = Annotated[bool, Option("--force", help="Perform stored runs again, and replace them.")]
 
 
 def run(
     experiment: Annotated[
         str,
-        typer.Argument(
+        Argument(
             metavar="[EXPERIMENT]",
             help="A .toml file, a .sumocfg, or a preset such as paper, rural, urban or highway.",
         ),
     ] = "paper",
     assignments: Assignments = None,
     engine: Engine = None,
-    gui: Annotated[bool, typer.Option("--gui", help="Watch a single run in a window.")] = False,
+    gui: Annotated[bool, Option("--gui", help="Watch a single run in a window.")] = False,
     out: Out = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -68,25 +62,23 @@ def run(
     if engine in ("veins", "inet") and not (service or plugins or scheduler):
         private.start_spare()
     with uncollected_imports():
-        from pqv2x.experiment.sources import open_experiment, result_folder
+        from pqv2x.experiment.sources import open_experiment
 
     chosen = open_experiment(experiment).with_settings(_overrides(assignments, engine))
-    folder = result_folder(chosen, out)
 
     # After reading the input, so that a slip in it is reported at once.
     with uncollected_imports():
         from pqv2x.cli.summary import print_plain_summary, print_summary
         from pqv2x.experiment.plan import make_plan
         from pqv2x.experiment.sweep import SweepOptions, sweep
-        from pqv2x.results import layout
 
-    options = SweepOptions(jobs, scheduler, gui, service, report=not no_report, force=force)
+    options = SweepOptions(out, jobs, scheduler, gui, service, not no_report, force=force)
     plan = make_plan(chosen, plugins or ())
     if len(plan.jobs) > 1:  # workers start their own
         private.end_spares()
-    result = sweep(plan, folder, options)
+    result = sweep(plan, options)
     if result.records and options.report:
-        print_summary(result.folder, result.folder / layout.REPORT)
+        print_summary(result.folder)
     elif result.records:
         print_plain_summary(result.folder, result.records, plan.swept)
     result.raise_failures()
@@ -95,14 +87,14 @@ def run(
 def capacity(
     experiment: Annotated[
         str,
-        typer.Argument(
+        Argument(
             metavar="[EXPERIMENT]",
             help="A .toml file, a .sumocfg, or a preset such as highway or ranking.",
         ),
     ] = "highway",
     over: Annotated[
         str | None,
-        typer.Option(
+        Option(
             metavar="KEY",
             help="The numeric key to search, such as device.speed. "
             "[default: traffic.vehicles, or traffic.scale in your own scenario]",
@@ -110,17 +102,17 @@ def capacity(
     ] = None,
     sensitivity: Annotated[
         bool,
-        typer.Option(
+        Option(
             "--sensitivity",
             help="Repeat it with each estimated cost halved and doubled, and on other channels.",
         ),
     ] = False,
     width: Annotated[
         float,
-        typer.Option(metavar="SHARE", help="The widest 95% interval, as a share of the capacity."),
+        Option(metavar="SHARE", help="The widest 95% interval, as a share of the capacity."),
     ] = DEFAULT_WIDTH,
     max_seeds: Annotated[
-        int, typer.Option(metavar="N", help="The most seeds at one value.")
+        int, Option(metavar="N", help="The most seeds at one value.")
     ] = DEFAULT_MAX_SEEDS,
     assignments: Assignments = None,
     engine: Engine = None,
@@ -133,36 +125,31 @@ def capacity(
     force: Force = False,
 ) -> None:
     """Search for each scheme's capacity, and write a report. Stored runs are not repeated."""
-    from pqv2x.experiment.sources import open_experiment, result_folder
+    from pqv2x.experiment.sources import open_experiment
 
     chosen = open_experiment(experiment).with_settings(_overrides(assignments, engine))
-    folder = result_folder(chosen, out)
 
     from pqv2x.cli.summary import print_summary
     from pqv2x.experiment.search.rounds import SearchOptions, search
     from pqv2x.experiment.sweep import SweepOptions
-    from pqv2x.results import layout
 
     options = SearchOptions(over, sensitivity, width, max_seeds)
-    sweep_options = SweepOptions(jobs, scheduler, False, service, report=not no_report, force=force)
-    result = search(chosen, plugins or (), folder, options, sweep_options)
+    sweep_options = SweepOptions(out, jobs, scheduler, False, service, not no_report, force=force)
+    result = search(chosen, plugins or (), options, sweep_options)
     if result.records:
-        written = layout.VERDICT_CSV if no_report else layout.REPORT
-        print_summary(result.folder, result.folder / written)
+        print_summary(result.folder, has_page=not no_report)
     result.raise_failures()
 
 
 def attack(
-    scheme: Annotated[
-        str, typer.Argument(metavar="SCHEME", help="A built-in scheme, or a plugin's.")
-    ],
+    scheme: Annotated[str, Argument(metavar="SCHEME", help="A built-in scheme, or a plugin's.")],
     assignments: Assignments = None,
     plugins: Plugins = None,
     engine: Engine = None,
     jobs: Jobs = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Keep the runs, and a report, in this result folder."),
+        Option(metavar="DIR", help="Keep the runs, and a report, in this result folder."),
     ] = None,
 ) -> None:
     """Run every simulated attacker against a scheme. Exits with 1 if one contradicts its label."""
@@ -175,13 +162,12 @@ def attack(
     overrides = _overrides(assignments, engine)
     plan = plan_attacks(scheme, overrides, plugins or ())
     with TemporaryDirectory() as scratch:
-        folder = out.expanduser() if out else Path(scratch)
-        result = sweep(plan, folder, SweepOptions(jobs, report=out is not None))
+        result = sweep(plan, SweepOptions(out or scratch, jobs, report=out is not None))
         result.raise_failures(is_kept=out is not None)
     found = trials(plan, result.records, overrides)
     print_trials(found)
     if any(trial.fault for trial in found):
-        raise typer.Exit(1)
+        raise Exit(1)
 
 
 def _overrides(assignments: list[str] | None, engine: str | None) -> "Matrix":

@@ -10,7 +10,7 @@ from pqv2x.experiment import stepping
 from pqv2x.experiment.matrix import from_table
 from pqv2x.experiment.plan import make_plan
 from pqv2x.experiment.search import DEFAULT_MAX_SEEDS, DEFAULT_WIDTH
-from pqv2x.experiment.sources import Experiment, open_experiment, result_folder
+from pqv2x.experiment.sources import Experiment, open_experiment
 from pqv2x.experiment.sweep import SweepOptions, sweep
 from pqv2x.toml_file import Document
 
@@ -39,10 +39,8 @@ def run(
 
     Raises InputError before any run starts, or RunError once every run that could finish is stored.
     """
-    chosen = _chosen(experiment, settings, engine)
-    plan = make_plan(chosen, _paths(plugins))
-    options = SweepOptions(jobs, scheduler, gui, service, report, progress, force)
-    result = sweep(plan, result_folder(chosen, out), options)
+    plan = make_plan(_chosen(experiment, settings, engine), _paths(plugins))
+    result = sweep(plan, SweepOptions(out, jobs, scheduler, gui, service, report, progress, force))
     result.raise_failures()
     return result.folder
 
@@ -71,12 +69,11 @@ def capacity(
     """
     from pqv2x.experiment.search.rounds import SearchOptions, search  # it imports pandas
 
-    chosen = _chosen(experiment, settings, engine)
-    folder = result_folder(chosen, out)
     options = SearchOptions(over, sensitivity, width, max_seeds)
-    sweep_options = SweepOptions(jobs, scheduler, False, service, report, progress, force)
-    search(chosen, _paths(plugins), folder, options, sweep_options).raise_failures()
-    return folder
+    sweep_options = SweepOptions(out, jobs, scheduler, False, service, report, progress, force)
+    result = search(_chosen(experiment, settings, engine), _paths(plugins), options, sweep_options)
+    result.raise_failures()
+    return result.folder
 
 
 def simulate(

@@ -1,5 +1,6 @@
 """Runs on a Dask cluster. Inputs travel out and tables come back, so no disk is shared."""
 
+import copy
 import io
 import logging
 import os
@@ -7,29 +8,30 @@ import queue
 import re
 import shutil
 import tempfile
-import time
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import uuid4
 
 from pqv2x import traffic
 from pqv2x.engines import engine_versions
 from pqv2x.errors import InputError, RunError
-from pqv2x.experiment.perform import Failed, Listener, Outcome, Task
+from pqv2x.experiment.perform import Failed, Outcome, Outcomes, Progress, Task
 from pqv2x.experiment.plan import Job
 from pqv2x.experiment.pool import Pool
 from pqv2x.experiment.provenance import InputFile, LoadedPlugins, versions
-from pqv2x.experiment.terminal import say
+from pqv2x.experiment.terminal import say, throttled
 from pqv2x.results import layout
+from pqv2x.results.files import files_in
 from pqv2x.results.paths import remove_paths, without_paths
 
 CONNECT_TIMEOUT_S = 10
 _PROGRESS_INTERVAL_S = 1
+_LOST = "Lost the Dask scheduler. Finished runs are kept, and repeating the command runs the rest."
 # These must match on every worker. Compiled code and Python's version may differ by platform.
 _SHARED_VERSIONS = ("pqv2x", "source", "eclipse-sumo")
 # The folder part of a path in an XML attribute, which may be a list.
@@ -84,27 +86,13 @@ def _relocated(job: Job, files: Sequence[PackedFile], root: Path) -> Job:
 def _pack_folder(folder: Path) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", strict_timestamps=False) as archive:
-        for path in folder.rglob("*"):
-            if path.is_file():
-                archive.write(path, path.relative_to(folder))
+        for name, path in files_in(folder).items():
+            archive.write(path, name)
     return packed.getvalue()
-
-
-def _unpack_folder(packed: bytes, folder: Path) -> None:
-    """Unlike a tar archive, a zip archive cannot make links or write outside `folder`."""
-    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
-        archive.extractall(folder)
 
 
 def _under(root: Path, path: Path) -> Path:
     return root / path.relative_to(path.anchor)
-
-
-class _Reply(NamedTuple):
-    """What comes back from a worker."""
-
-    outcome: Outcome
-    archive: bytes
 
 
 @contextmanager
@@ -126,17 +114,17 @@ def connect(address: str) -> Iterator[Any]:
             client.close()
 
 
-def run_on_cluster(client: Any, tasks: Sequence[Task], listener: Listener) -> None:
+def run_on_cluster(client: Any, tasks: Sequence[Task], progress: Progress) -> Outcomes:
     if tasks and not client.nthreads():
         say("The scheduler has no workers yet. Waiting for some.")
-    # Dask calls back on its own threads, but the listener must be called from this one.
+    # Dask calls back on its own threads, but results are stored and shown on this one.
     inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
     topic = f"pqv2x-{uuid4().hex}"
     client.subscribe_topic(topic, lambda event: inbox.put(tuple(event[1])))
     # Each file is a task's result, so that Dask sends it again if the worker that holds it dies.
     scenario_files = {file for task in tasks for file in task.job.scenario_files}
     packed = {
-        file: client.submit(_identity, PackedFile(file.path, file in scenario_files), pure=False)
+        file: client.submit(copy.copy, PackedFile(file.path, file in scenario_files), pure=False)
         for file in {file for task in tasks for file in task.job.input_files}
     }
     pending = {task.job.run: task for task in tasks}
@@ -152,34 +140,30 @@ def run_on_cluster(client: Any, tasks: Sequence[Task], listener: Listener) -> No
             run, simulated_s = inbox.get(timeout=_PROGRESS_INTERVAL_S)
         except queue.Empty:
             if client.status != "running":
-                raise _scheduler_lost() from None
+                raise RunError(_LOST) from None
             continue
         if run in pending and simulated_s is not None:
-            listener.advanced(pending[run].job, simulated_s)
+            progress(pending[run].job, simulated_s)
         elif run in pending:
             task = pending.pop(run)
-            listener.ended(task.job, _collect(client, futures.pop(run), task.folder))
-    if any(task.recording for task in tasks):
-        client.run(_drop_recordings, topic, on_error="ignore")
-
-
-def _scheduler_lost() -> RunError:
-    return RunError(
-        "Lost the Dask scheduler. Finished runs are kept, and repeating the command runs the rest."
-    )
+            yield task, _collect(client, futures.pop(run), task.folder)
+    if any(task.traffic_cache for task in tasks):
+        client.run(_drop_traffic_caches, topic, on_error="ignore")
 
 
 def _collect(client: Any, future: Any, folder: Path) -> Outcome:
     try:
-        reply: _Reply = future.result()
+        reply: tuple[Outcome, bytes] = future.result()
     except Exception as error:
         if client.status != "running":
-            raise _scheduler_lost() from None
+            raise RunError(_LOST) from None
         return Failed(f"Dask could not perform it: {type(error).__name__}: {error}")
     finally:
         future.release()
-    _unpack_folder(reply.archive, folder)
-    return reply.outcome
+    # Unlike a tar archive, a zip archive cannot make links or write outside `folder`.
+    with zipfile.ZipFile(io.BytesIO(reply[1])) as archive:
+        archive.extractall(folder)
+    return reply[0]
 
 
 class _Request:
@@ -191,62 +175,41 @@ class _Request:
         self.topic = topic
 
 
-class _Relay:
-    """Passes a run's progress from a Dask worker to the client."""
-
-    outcome: Outcome
-
-    def __init__(self, topic: str) -> None:
-        import distributed
-
-        self._worker: Any = distributed.get_worker()
-        self._key = self._worker.get_current_task()
-        self._topic = topic
-        self._next_report = 0.0
-
-    def advanced(self, job: Job, simulated_s: float) -> None:
-        task = self._worker.state.tasks.get(self._key)
-        if task is None or task.state == "cancelled":  # Dask cannot stop a running task itself
-            raise RunError("The client has gone.")
-        if time.monotonic() >= self._next_report:
-            self._next_report = time.monotonic() + _PROGRESS_INTERVAL_S
-            self._worker.log_event(self._topic, (job.run, simulated_s))
-
-    def ended(self, job: Job, outcome: Outcome) -> None:
-        self.outcome = outcome
-
-
-def _perform_remotely(request: _Request, *files: PackedFile) -> _Reply:
+def _perform_remotely(request: _Request, *files: PackedFile) -> tuple[Outcome, bytes]:
+    """The run's outcome, and its folder as a zip archive."""
     import distributed
 
+    worker: Any = distributed.get_worker()
+    key, task = worker.get_current_task(), request.task
+    report = throttled(
+        lambda now_s: worker.log_event(request.topic, (task.job.run, now_s)), _PROGRESS_INTERVAL_S
+    )
+
+    def relay(_: Job, simulated_s: float) -> None:
+        own = worker.state.tasks.get(key)
+        if own is None or own.state == "cancelled":  # Dask cannot stop a running task itself
+            raise RunError("The client has gone.")
+        report(simulated_s)
+
     _check_versions(request.versions)
-    engine_versions(request.task.job.settings.engine)  # finds OMNeT++, and Veins' `erlangen`
-    _check_built_in(request.task.job)
+    engine_versions(task.job.settings.engine)  # finds OMNeT++, and Veins' `erlangen`
+    _check_built_in(task.job)
+    if cache := task.traffic_cache:  # Dask clears its own folder when the worker closes
+        task = task._replace(traffic_cache=Path(worker.local_directory, request.topic, cache.name))
     with tempfile.TemporaryDirectory(prefix="pqv2x-", ignore_cleanup_errors=True) as root:
-        job = _relocated(request.task.job, files, Path(root, "inputs"))
-        task = request.task._replace(job=job, folder=Path(root, "run"))
-        task.folder.mkdir()
-        if task.recording:
-            recordings = _recordings(distributed.get_worker(), request.topic)
-            task = task._replace(recording=recordings / task.recording.name)
-        relay = _Relay(request.topic)
+        job = _relocated(task.job, files, Path(root, "inputs"))
+        task = task._replace(job=job, folder=Path(root, "run"))
         # In a process of its own: a Dask worker has many threads, and libsumo allows one run.
         with Pool(1) as pool:
-            pool.run([task], relay)
-        outcome = relay.outcome
-        if isinstance(outcome, Failed):  # the client cannot tell this machine's paths
+            [(_, outcome)] = pool.run([task], relay)
+        if isinstance(outcome, Failed):  # only this machine can recognise its own paths
             remove_paths(task.folder / layout.SIMULATOR)
             outcome = Failed(*without_paths(outcome))
-        return _Reply(outcome, _pack_folder(task.folder))
+        return outcome, _pack_folder(task.folder)
 
 
-def _recordings(worker: Any, topic: str) -> Path:
-    """Where a worker's runs share their traffic. Dask clears it when the worker closes."""
-    return Path(worker.local_directory, topic)
-
-
-def _drop_recordings(topic: str, dask_worker: Any) -> None:
-    shutil.rmtree(_recordings(dask_worker, topic), ignore_errors=True)
+def _drop_traffic_caches(topic: str, dask_worker: Any) -> None:
+    shutil.rmtree(Path(dask_worker.local_directory, topic), ignore_errors=True)
 
 
 def _check_versions(client_versions: Mapping[str, str]) -> None:
@@ -265,7 +228,3 @@ def _check_built_in(job: Job) -> None:
         ours = [InputFile.read(path).sha256 for path in traffic.input_files(job.settings)]
         if ours != [file.sha256 for file in job.scenario_files]:
             raise RunError(f"this worker's {job.settings.scenario} is not the client's.")
-
-
-def _identity(file: PackedFile) -> PackedFile:
-    return file

@@ -3,9 +3,9 @@
 import errno
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from pqv2x import traffic
 from pqv2x.engines import EngineOptions, engine
@@ -25,7 +25,7 @@ class Task(NamedTuple):
     """Where the run writes its tables and its simulators' files."""
     gui: bool = False
     service_address: str | None = None
-    recording: Path | None = None
+    traffic_cache: Path | None = None
     """Where SUMO's traffic is cached, if other runs have the same."""
 
 
@@ -55,12 +55,10 @@ class Failed(NamedTuple):
 
 
 Outcome = Finished | Failed
-
-
-class Listener(Protocol):
-    def advanced(self, job: Job, simulated_s: float) -> None: ...
-
-    def ended(self, job: Job, outcome: Outcome) -> None: ...
+Progress = Callable[[Job, float], None]
+"""Is told how many seconds a run has simulated. It can stop the runs by raising."""
+Outcomes = Generator[tuple[Task, Outcome], None, None]
+"""Each run as it ends. Closing this stops the others."""
 
 
 def perform(task: Task, progress: Callable[[float], None]) -> Outcome:
@@ -85,7 +83,7 @@ def _simulate(task: Task, progress: Callable[[float], None]) -> Finished:
         load_plugin(plugin)
     options = EngineOptions(task.folder / layout.SIMULATOR, task.gui, task.service_address, plugins)
     options.work_folder.mkdir(parents=True, exist_ok=True)
-    scenario = traffic.prepare(settings, options.work_folder, task.recording)
+    scenario = traffic.prepare(settings, options.work_folder, task.traffic_cache)
     with ParquetSink(task.folder, task.job.run) as sink:
         summary = engine(settings.engine).run(
             settings, task.job.profile, scenario, sink, progress, options

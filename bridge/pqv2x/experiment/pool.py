@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,8 +10,8 @@ from multiprocessing import connection
 from typing import Self
 
 from pqv2x.engines import prefix
-from pqv2x.experiment.perform import Failed, Finished, Listener, Outcome, Task, perform
-from pqv2x.experiment.terminal import tolerate_any_encoding
+from pqv2x.experiment.perform import Failed, Finished, Outcome, Outcomes, Progress, Task, perform
+from pqv2x.experiment.terminal import throttled, tolerate_any_encoding
 from pqv2x.interruption import interruptible
 from pqv2x.processes import Child, describe_exit, end_all
 
@@ -72,7 +71,6 @@ class Pool:
 
     def __init__(self, count: int) -> None:
         self._count = count
-        self._busy: list[_Worker] = []
         self._idle: list[_Worker] = []
 
     def __enter__(self) -> Self:
@@ -84,37 +82,34 @@ class Pool:
         for worker in self._idle:
             worker.stop()
 
-    def run(self, tasks: Sequence[Task], listener: Listener) -> None:
+    def run(self, tasks: Sequence[Task], progress: Progress) -> Outcomes:
+        waiting, busy = deque(tasks), list[_Worker]()
+
+        def start_more() -> None:
+            while waiting and len(busy) < self._count:
+                busy.append(self._idle.pop() if self._idle else _Worker())
+                busy[-1].start(waiting.popleft())
+
         try:
-            self._run(deque(tasks), listener)
+            start_more()
+            while busy:
+                ready = connection.wait([worker.connection for worker in busy], _QUIET_S)
+                # Report even without news, as `progress` stops a cancelled sweep by raising.
+                for worker in [each for each in busy if each.connection in ready or not ready]:
+                    task, outcome = worker.task, worker.receive() if ready else None
+                    if outcome is None:
+                        progress(task.job, worker.simulated_s)
+                        continue
+                    # A failure may leave a simulator in any state, so that worker is not reused.
+                    if isinstance(outcome, Finished):
+                        self._idle.append(worker)
+                    else:
+                        worker.stop()
+                    busy.remove(worker)
+                    start_more()
+                    yield task, outcome
         finally:
-            end_all([worker.process for worker in self._busy])
-            self._busy.clear()
-
-    def _run(self, waiting: deque[Task], listener: Listener) -> None:
-        busy = self._busy
-        self._start(waiting)
-        while busy:
-            ready = connection.wait([worker.connection for worker in busy], _QUIET_S)
-            # Call the listener even without news, as it stops a cancelled sweep by raising.
-            for worker in [worker for worker in busy if worker.connection in ready or not ready]:
-                job, outcome = worker.task.job, worker.receive() if ready else None
-                if outcome is None:
-                    listener.advanced(job, worker.simulated_s)
-                    continue
-                # A failure may have left a simulator in any state, so that worker is not reused.
-                if isinstance(outcome, Finished):
-                    self._idle.append(worker)
-                else:
-                    worker.stop()
-                busy.remove(worker)
-                self._start(waiting)
-                listener.ended(job, outcome)
-
-    def _start(self, waiting: deque[Task]) -> None:
-        while waiting and len(self._busy) < self._count:
-            self._busy.append(self._idle.pop() if self._idle else _Worker())
-            self._busy[-1].start(waiting.popleft())
+            end_all([worker.process for worker in busy])
 
 
 def work() -> None:
@@ -123,17 +118,13 @@ def work() -> None:
     os.set_inheritable(parent.fileno(), False)
     tolerate_any_encoding()  # for what plugins print
     gc.freeze()  # modules are never garbage, so the collector can skip them
-    next_report = 0.0
 
     def report(simulated_s: float) -> None:
-        nonlocal next_report
-        if time.monotonic() >= next_report:
-            next_report = time.monotonic() + _PROGRESS_INTERVAL_S
-            with suppress(ConnectionError):
-                parent.send(float(simulated_s))
+        with suppress(ConnectionError):
+            parent.send(float(simulated_s))
 
     with interruptible(), suppress(EOFError, ConnectionError):
         prefix.CAPTURED.update(parent.recv())
         while True:
-            parent.send(perform(parent.recv(), report))
+            parent.send(perform(parent.recv(), throttled(report, _PROGRESS_INTERVAL_S)))
             gc.collect()  # a finished run's objects refer to each other, so only this frees them

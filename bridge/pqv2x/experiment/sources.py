@@ -73,10 +73,6 @@ def open_experiment(source: str | os.PathLike[str]) -> Experiment:
     return Experiment(_safe(path.stem), given, cases, file, paper=_paper(document))
 
 
-def result_folder(experiment: Experiment, out: str | os.PathLike[str] | None) -> Path:
-    return Path("results", experiment.name) if out is None else Path(out).expanduser()
-
-
 def _safe(name: str) -> str:
     return name.strip(". ") or "experiment"
 

@@ -13,7 +13,6 @@ from pqv2x.errors import InputError
 from pqv2x.experiment.perform import with_setup_notices
 from pqv2x.experiment.plan import Job
 from pqv2x.protocols import Host, Role
-from pqv2x.results import dotted
 from pqv2x.security.adaptive import Observation
 from pqv2x.security.selector import FIRST_CHOICE_AFTER_NS, SchemeSelector
 from pqv2x.station import Fleet
@@ -118,9 +117,7 @@ class SteppedRun:
             self.run_until(self.duration)
             summary = self._fleet.finish(self._simulation.now_ns)
             summary = self._simulation.with_radio_results(summary)
-            row = dotted(self._job.settings) | with_setup_notices(
-                summary, self._job, self._scenario
-            )
+            row = self._job.stored_settings | with_setup_notices(summary, self._job, self._scenario)
             self._tables = {"runs": DataFrame([row])} | {
                 name: DataFrame(self._sink.rows[name], columns=[c.name for c in table.columns])
                 for name, table in TABLES.items()

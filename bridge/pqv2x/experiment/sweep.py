@@ -1,9 +1,10 @@
 """Performs the runs of a plan that its result folder lacks."""
 
+import os
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,7 +14,7 @@ from pqv2x import papers, traffic
 from pqv2x.engines import engine_versions
 from pqv2x.errors import InputError, RunError
 from pqv2x.experiment.checks import settings_in_effect
-from pqv2x.experiment.perform import Failed, Finished, Listener, Outcome, Task, perform
+from pqv2x.experiment.perform import Failed, Finished, Outcomes, Progress, Task, perform
 from pqv2x.experiment.plan import Job, Plan, hashed_id
 from pqv2x.experiment.provenance import versions
 from pqv2x.experiment.terminal import ProgressDisplay, count, say
@@ -25,11 +26,12 @@ MAX_JOBS = 1024
 # With less than this free, a simulator's own error is taken to mean a full disk.
 _FULL_DISK_BYTES = 2**16
 
-Executor = Callable[[Sequence[Task], Listener], None]
+Executor = Callable[[Sequence[Task], Progress], Outcomes]
 
 
 @dataclass(frozen=True)
 class SweepOptions:
+    out: str | os.PathLike[str] | None = None
     jobs: int | None = None
     scheduler: str | None = None
     gui: bool = False
@@ -87,17 +89,26 @@ class OpenSweep:
                 _ensure_map(folder, job)
         if options.progress:
             say(_announcement(plan, missing))
-        shared = _recordings(missing, folder, self.is_search)
+        shared = _traffic_caches(missing, folder, self.is_search)
         tasks = [
             Task(job, folder.draft(job.run), options.gui, options.service, shared.get(job.run))
             for job in missing
         ]
         # Longest first, so that no core waits at the end for one large run.
         tasks.sort(key=lambda it: -it.job.duration_s * (it.job.settings.traffic.vehicles or 1))
-        with ProgressDisplay(missing, options.progress) as display:
-            writer = ResultWriter(folder, display, options.progress and len(plan.jobs) > 1)
-            self.execute(tasks, writer)
-        return {job.run: writer.failures[job.run] for job in missing if job.run in writer.failures}
+        failures = {}
+        with (
+            ProgressDisplay(missing, options.progress) as display,
+            closing(self.execute(tasks, display.advance)) as outcomes,
+        ):
+            for (job, *_), outcome in outcomes:
+                failed = _store(folder, job, outcome) if isinstance(outcome, Finished) else outcome
+                if failed:
+                    failures[job.run] = _discard(folder, job, failed)
+                    if options.progress and len(plan.jobs) > 1:
+                        say(f"Failed ({job.label}): {failed.error}")
+                display.end(job, failed=failed is not None)
+        return {job.run: failures[job.run] for job in missing if job.run in failures}
 
     def finish(self, failures: dict[str, dict[str, Any]]) -> SweepResult:
         """Stage the tables and the report. They are installed when `open_sweep`'s block ends."""
@@ -109,8 +120,8 @@ class OpenSweep:
         return SweepResult(self.folder.destination, records, failures)
 
 
-def sweep(plan: Plan, out: Path, options: SweepOptions) -> SweepResult:
-    with open_sweep(plan, out, options) as opened:
+def sweep(plan: Plan, options: SweepOptions) -> SweepResult:
+    with open_sweep(plan, options) as opened:
         opened.begin(plan)
         failures = opened.perform(plan)
         if plan.experiment.paper == papers.ZKS_PQC:
@@ -122,9 +133,7 @@ def sweep(plan: Plan, out: Path, options: SweepOptions) -> SweepResult:
 
 
 @contextmanager
-def open_sweep(
-    plan: Plan, out: Path, options: SweepOptions, search: object = None
-) -> Iterator[OpenSweep]:
+def open_sweep(plan: Plan, options: SweepOptions, search: object = None) -> Iterator[OpenSweep]:
     """Check the options against `plan`, claim the folder, and get ready to perform runs.
 
     For a search, `plan` has its first runs, and `search` all else that decides the later ones.
@@ -134,6 +143,8 @@ def open_sweep(
         say(f"Warning: {warning}")
     runs = [job.run for job in plan.jobs]
     experiment_id = hashed_id("e", plan.experiment.name, plan.experiment.paper, runs, repr(search))
+    default = Path("results", plan.experiment.name)
+    out = default if options.out is None else Path(options.out).expanduser()
     single = len(runs) == 1 and search is None
     try:
         with _executor(options, single) as execute, ResultFolder.claim(out, say) as folder:
@@ -178,12 +189,11 @@ def _executor(options: SweepOptions, single: bool) -> Iterator[Executor]:
             yield workers.run
 
 
-def _run_here(tasks: Sequence[Task], listener: Listener) -> None:
-    for task in tasks:
-        listener.ended(task.job, perform(task, partial(listener.advanced, task.job)))
+def _run_here(tasks: Sequence[Task], progress: Progress) -> Outcomes:
+    return ((task, perform(task, partial(progress, task.job))) for task in tasks)
 
 
-def _recordings(jobs: Sequence[Job], folder: ResultFolder, is_search: bool) -> dict[str, Path]:
+def _traffic_caches(jobs: Sequence[Job], folder: ResultFolder, is_search: bool) -> dict[str, Path]:
     """Where each run that may share its traffic with another keeps it, until the sweep ends."""
     names = {job.run: traffic.cache_key(job.settings) for job in jobs}
     uses = Counter(names.values())
@@ -247,51 +257,27 @@ def _ensure_map(folder: ResultFolder, job: Job) -> None:
     folder.ensure_map(job.map_name, lambda: StoredMap(*traffic.road_map(job.settings)))
 
 
-class ResultWriter:
-    """Stores or discards each run as it ends."""
-
-    def __init__(
-        self, folder: ResultFolder, display: ProgressDisplay, announce_failures: bool
-    ) -> None:
-        self.failures: dict[str, dict[str, Any]] = {}
-        self._folder = folder
-        self._display = display
-        self._announce_failures = announce_failures
-
-    def advanced(self, job: Job, simulated_s: float) -> None:
-        self._display.advance(job, simulated_s)
-
-    def ended(self, job: Job, outcome: Outcome) -> None:
-        if isinstance(outcome, Finished):
-            try:
-                self._store(job, outcome)
-            except Exception as error:
-                outcome = Failed.by(error)
-        if isinstance(outcome, Failed):
-            self._fail(job, outcome)
-        self._display.end(job, failed=isinstance(outcome, Failed))
-
-    def _store(self, job: Job, finished: Finished) -> None:
+def _store(folder: ResultFolder, job: Job, finished: Finished) -> Failed | None:
+    try:
         for file in job.input_files:
             if not file.is_unchanged():
                 raise RunError(f"{file.path} changed during the sweep.")
-        _ensure_map(self._folder, job)
+        _ensure_map(folder, job)
         settings = job.stored_settings | settings_in_effect(job.settings)
-        self._folder.store(RunRecord(job.run, settings, *finished, job.map_name))
+        folder.store(RunRecord(job.run, settings, *finished, job.map_name))
+    except Exception as error:
+        return Failed.by(error)
+    return None
 
-    def _fail(self, job: Job, failed: Failed) -> None:
-        if failed.out_of_space or shutil.disk_usage(self._folder.path).free < _FULL_DISK_BYTES:
-            raise _writing_stopped(self._folder.root, "the disk is full")
-        with suppress(OSError):
-            self._folder.discard(job.run)
-        self.failures[job.run] = {
-            "label": job.label,
-            "error": failed.error,
-            "traceback": failed.traceback,
-            "settings": job.stored_settings,
-        }
-        if self._announce_failures:
-            say(f"Failed ({job.label}): {failed.error}")
+
+def _discard(folder: ResultFolder, job: Job, failed: Failed) -> dict[str, Any]:
+    """Returns what the manifest says of the failed run."""
+    if failed.out_of_space or shutil.disk_usage(folder.path).free < _FULL_DISK_BYTES:
+        raise _writing_stopped(folder.root, "the disk is full")
+    with suppress(OSError):
+        folder.discard(job.run)
+    cause = {"error": failed.error, "traceback": failed.traceback}
+    return {"label": job.label, **cause, "settings": job.stored_settings}
 
 
 def _writing_stopped(folder: Path, cause: str) -> RunError:

@@ -1,4 +1,4 @@
-"""What a command tells the user while it works. It imports little, as `--help` loads it too."""
+"""What a command prints: text, tables and progress. It imports little, as `--help` loads it."""
 
 from __future__ import annotations
 
@@ -6,15 +6,16 @@ import codecs
 import io
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timedelta
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
     from pqv2x.experiment.plan import Job
 
+_Item = TypeVar("_Item")
 _LINE_INTERVAL_S = 5
 _ESTIMATE_FROM_SHARE = 0.03  # below this share, start-up time would distort the estimate
 _IN_ASCII = {
@@ -58,6 +59,53 @@ def printable(text: str) -> str:
 
 def say(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
+
+
+def print_table(
+    title: str, headings: Sequence[str], rows: Sequence[Sequence[str]], text_columns: int = 1
+) -> None:
+    """One line a row, never wrapped or cut short, so that the output can be searched."""
+    rule = ["-" * width for width in _widths([headings, *rows])]
+    print(title)
+    for line in aligned([headings, rule, *rows], text_columns):
+        print(line.rstrip())
+    print()
+
+
+def aligned(rows: Sequence[Sequence[str]], text_columns: int = 0) -> Iterator[str]:
+    """The first `text_columns` to the left, and the rest to the right."""
+    widths = _widths(rows)
+    for row in rows:
+        yield "  ".join(
+            cell.ljust(width) if column < text_columns else cell.rjust(width)
+            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+
+
+def _widths(rows: Sequence[Sequence[str]]) -> list[int]:
+    return [max(map(len, column)) for column in zip(*rows, strict=True)]
+
+
+def with_progress(items: Iterable[_Item], title: str, total: int) -> Iterable[_Item]:
+    """Shows a bar on a terminal while the items are taken."""
+    from rich.console import Console
+    from rich.progress import track
+
+    shown = Console(stderr=True)
+    return track(items, title, total, console=shown, transient=True, disable=not shown.is_terminal)
+
+
+def throttled(report: Callable[[float], None], interval_s: float) -> Callable[[float], None]:
+    """Passes a call on only if the last one that it passed on was at least this long ago."""
+    due = 0.0
+
+    def call(simulated_s: float) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + interval_s
+            report(simulated_s)
+
+    return call
 
 
 class ProgressDisplay:

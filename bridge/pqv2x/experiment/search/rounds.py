@@ -70,7 +70,6 @@ class _Searching:
 def search(
     experiment: Experiment,
     plugins: Sequence[Path],
-    out: Path,
     options: SearchOptions,
     sweep_options: SweepOptions,
 ) -> SweepResult:
@@ -81,7 +80,7 @@ def search(
     searches = [_Searching(series, _strategy(series, options)) for series in every_series]
     for each in searches:
         each.series.plan(each.requests[0])  # raises now if the key takes only certain values
-    with open_sweep(starts, out, sweep_options, search=options) as opened:
+    with open_sweep(starts, sweep_options, search=options) as opened:
         rounds = _Rounds(opened, starts, over, options.width, searches)
         rounds.finish_all()
         if options.sensitivity:
