@@ -14,7 +14,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 from pqv2x.experiment.schema import FIELDS, REPEATED, alternatives
 from pqv2x.measure.notices import NOTES, WARNINGS
-from pqv2x.results import FORMAT_VERSION
+from pqv2x.results.layout import FORMAT_VERSION
 from pqv2x.results.record import JUDGED_COLUMNS, SCENARIO_COLUMNS
 from pqv2x.settings import RunSettings
 from pqv2x.tables import SUMMARY_COLUMNS, TABLES, Column

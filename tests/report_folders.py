@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from pqv2x.results import ParquetSink, ResultFolder, RunRecord, StoredMap, dotted
+from pqv2x.results.folder import ResultFolder
+from pqv2x.results.maps import StoredMap
+from pqv2x.results.parquet import ParquetSink
+from pqv2x.results.record import RunRecord, dotted
 from pqv2x.settings import RunSettings
 from pqv2x.tables import OUTCOMES, SUMMARY_COLUMNS, TABLES
 
@@ -84,7 +87,7 @@ def write_folder(path, runs, failed=None, experiment="made-up", **manifest):
     failed = failed or {}
     with ResultFolder.claim(path) as folder:
         folder.begin([*names, *failed], {"experiment": experiment, "paper": None} | manifest)
-        folder.store_map("road", _ROAD)
+        folder.ensure_map("road", lambda: _ROAD)
         for name, run in zip(names, runs, strict=True):
             with ParquetSink(folder.draft(name), name) as sink:
                 for table, rows in run.tables.items():

@@ -16,7 +16,7 @@ _HOMES = {
     "run": "pqv2x.experiment.api",
     "capacity": "pqv2x.experiment.api",
     "simulate": "pqv2x.experiment.api",
-    "load": "pqv2x.results",
+    "load": "pqv2x.results.reading",
 }
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 from pqv2x import traffic
 from pqv2x.cli import main
-from pqv2x.results import read_manifest
+from pqv2x.results.integrity import read_manifest
 from pqv2x.settings import RunSettings
 from sweep_support import TINY, pqv2x_command, rows
 

@@ -16,7 +16,7 @@ from pqv2x.experiment import schema
 from pqv2x.experiment.matrix import from_assignments, from_table
 from pqv2x.experiment.plan import make_plan
 from pqv2x.experiment.sources import PRESETS, open_experiment
-from pqv2x.results import dotted
+from pqv2x.results.record import dotted
 from pqv2x.settings import RunSettings
 from pqv2x.toml_file import MAX_FILE_BYTES, Document, parse
 

@@ -9,7 +9,7 @@ import pqv2x
 import psutil
 import pytest
 from pqv2x.experiment import plan
-from pqv2x.results import read_manifest
+from pqv2x.results.integrity import read_manifest
 from sweep_support import (
     TINY,
     is_gone,

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from pqv2x.report.charts import style
 from pqv2x.report.charts.maps import Outlines, failure_maps, scenario_map
-from pqv2x.results import StoredMap
+from pqv2x.results.maps import StoredMap
 
 SQUARE = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
 

@@ -8,7 +8,9 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pqv2x import results
+from pqv2x.results.folder import ResultFolder
+from pqv2x.results.integrity import read_manifest
+from pqv2x.results.reading import load_map, run_table
 from sweep_support import stored_runs
 
 SETTINGS = {"traffic.vehicles": 4, "duration": 1, "seed": [1, 2]}
@@ -29,7 +31,7 @@ def folder(original, tmp_path):
 
 
 def homes(folder):
-    return [folder / "runs" / run for run in results.read_manifest(folder)["runs"]]
+    return [folder / "runs" / run for run in read_manifest(folder)["runs"]]
 
 
 def flip(path, at=None):
@@ -75,7 +77,7 @@ def test_damage_is_named_and_costs_only_its_run(folder, name, harm, complaint):
         pqv2x.load(folder)
     with pytest.warns(UserWarning, match=name):
         assert list(pqv2x.load(folder, skip_damaged=True)["runs"]["run"]) == [intact.name]
-    with results.ResultFolder.claim(folder) as claimed:
+    with ResultFolder.claim(folder) as claimed:
         assert (claimed.has_run(damaged.name), claimed.has_run(intact.name)) == (False, True)
 
 
@@ -87,14 +89,14 @@ def test_a_repeat_mends_a_table_a_map_and_the_manifest(original, folder, capsys)
     road_map.write_bytes(road_map.read_bytes()[:-30])
     (folder / "manifest.json").unlink()
     with pytest.raises(pqv2x.InputError, match=f"{road_map} is damaged"):
-        results.load_map(folder, intact.name)
+        load_map(folder, intact.name)
 
     repeat(folder)
     said, after = capsys.readouterr().err, stored_runs(folder)
     assert f"{damaged / 'messages.parquet'} is damaged" in said and str(road_map) in said
     assert [run for run in before if before[run] != after[run]] == [damaged.name]
     assert pqv2x.load(folder)["messages"].equals(pqv2x.load(original)["messages"])
-    assert results.load_map(folder, intact.name).roads
+    assert load_map(folder, intact.name).roads
 
 
 @given(st.integers(0, 2**16))
@@ -156,7 +158,7 @@ def test_what_an_older_run_lacks_is_empty(original, folder):
         record["summary"]["a_plugins_own"] = 7
 
     edit(older / "run.json", age)
-    with results.ResultFolder.claim(folder) as claimed:
+    with ResultFolder.claim(folder) as claimed:
         claimed.reopen()
         claimed.publish({})
     tables, whole = pqv2x.load(folder), pqv2x.load(original)
@@ -166,4 +168,4 @@ def test_what_an_older_run_lacks_is_empty(original, folder):
     assert pq.read_table(folder / "messages.parquet").to_pandas().equals(tables["messages"])
     assert tables["runs"]["cbr"].isna().tolist() == [True, False]
     assert tables["runs"]["a_plugins_own"][0] == 7
-    assert results.run_table(folder, older.name, "samples", ["x"]).shape == (0, 1)
+    assert run_table(folder, older.name, "samples", ["x"]).shape == (0, 1)

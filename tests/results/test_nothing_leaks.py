@@ -12,7 +12,7 @@ from leak_search import files_with
 from pqv2x import traffic
 from pqv2x.cli import folders
 from pqv2x.engines.veins.installation import find_installation
-from pqv2x.results import read_manifest
+from pqv2x.results.integrity import read_manifest
 from pqv2x.results.paths import portable_names, without_paths
 from pqv2x.settings import RunSettings
 from sweep_support import pqv2x_command, rows, sabotage, stored_runs

@@ -9,7 +9,8 @@ import pqv2x
 import pytest
 from pqv2x.cli import cryptography, folders
 from pqv2x.device import load_profile
-from pqv2x.results import read_manifest, reading
+from pqv2x.results import reading
+from pqv2x.results.integrity import read_manifest
 from pqv2x.service.keys import service_keys
 from sweep_support import pqv2x_command, rows, sabotage, stored_runs
 

@@ -8,7 +8,7 @@ import pqv2x
 import pytest
 from pqv2x.measure import notices
 from pqv2x.measure.notices import Notice, in_words, notice, notice_columns, read_notices
-from pqv2x.results import RunRecord
+from pqv2x.results.record import RunRecord
 from pqv2x.results.upgrade import upgraded
 
 RELEASED = Path(__file__).parents[1] / "released"

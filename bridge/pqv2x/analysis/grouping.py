@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 import pandas as pd
 
-from pqv2x import results
 from pqv2x.analysis import naming
+from pqv2x.results.reading import run_batches, run_table
 from pqv2x.tables import Cell
 
 MIN_SEEDS = 4
@@ -151,7 +151,7 @@ def _described(folder: Path, runs: pd.DataFrame) -> pd.DataFrame:
         used = {
             algorithm
             for run in alike.sort_values(_SHARE, kind="stable")["run"].iloc[-3:]
-            for batch in results.run_batches(folder, run, "operations", ["algorithm"])
+            for batch in run_batches(folder, run, "operations", ["algorithm"])
             for algorithm in batch["algorithm"].unique()
         }
         in_use = dict.fromkeys(str(name) for name in signatures if name in used)
@@ -182,7 +182,7 @@ def _vehicles(folder: Path, runs: pd.DataFrame) -> "pd.Series[float]":
 
 def _mean_present(folder: Path, run: "pd.Series[float]") -> float:
     """The column `vehicles` counts all that took part, so it grows with the length of the run."""
-    stays = results.run_table(folder, str(run["run"]), "stations", ["role", "joined", "left"])
+    stays = run_table(folder, str(run["run"]), "stations", ["role", "joined", "left"])
     stays = stays[stays["role"] == "vehicle"]
     if stays.empty:
         return float(run["vehicles"])

@@ -13,7 +13,7 @@ from typing import Any
 
 import pandas as pd
 
-from pqv2x.results import dotted
+from pqv2x.results.record import dotted
 from pqv2x.settings import RunSettings
 
 DENSITY_KEYS = ("traffic.vehicles", "traffic.scale", "traffic.begin")

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple, Self
 import msgspec
 import pandas as pd
 
-from pqv2x import results
 from pqv2x.analysis import naming
 from pqv2x.analysis.grouping import Attack, SearchRecord, group
 from pqv2x.analysis.measures import PLAIN, Measure
 from pqv2x.analysis.statistics import over_seeds
 from pqv2x.errors import InputError
+from pqv2x.results.integrity import read_manifest
+from pqv2x.results.reading import load_runs, run_batches, run_table
 from pqv2x.tables import Cell
 
 PROTOCOLS = ("awareness", "alert", "key-exchange")
@@ -74,8 +75,8 @@ class Study:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        manifest = results.read_manifest(folder)
-        runs = results.load_runs(folder)
+        manifest = read_manifest(folder)
+        runs = load_runs(folder)
         if runs.empty:
             return cls(folder, manifest, runs, pd.DataFrame())
         try:
@@ -196,12 +197,12 @@ class Study:
     def table(self, name: str, columns: Sequence[str]) -> pd.DataFrame:
         """One of the small tables, of all runs, with each row's `configuration` and `run`."""
         return pd.concat(
-            results.run_table(self.folder, run, name, columns).assign(configuration=own, run=run)
+            run_table(self.folder, run, name, columns).assign(configuration=own, run=run)
             for run, own in zip(self.runs["run"], self.runs["configuration"], strict=True)
         ).reset_index(drop=True)
 
     def batches(self, name: str, columns: Sequence[str]) -> Iterator[tuple[int, int, pd.DataFrame]]:
         """A table that grows with a run's length, in pieces, each with configuration and seed."""
         for run, configuration, seed in self.runs[["run", "configuration", "seed"]].to_numpy():
-            for batch in results.run_batches(self.folder, run, name, columns):
+            for batch in run_batches(self.folder, run, name, columns):
                 yield configuration, seed, batch

@@ -22,7 +22,8 @@ def report(
     force: Force = False,
 ) -> None:
     """Write a result folder's report again. It needs nothing but the folder."""
-    from pqv2x.results import ResultFolder, read_manifest
+    from pqv2x.results.folder import ResultFolder
+    from pqv2x.results.integrity import read_manifest
 
     planned = len(read_manifest(folder := folder.expanduser())["runs"])
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pqv2x.experiment.terminal import aligned, printable
 from pqv2x.measure.notices import Notice, in_words, read_notices
-from pqv2x.results import RunRecord, layout
+from pqv2x.results import layout
+from pqv2x.results.record import RunRecord
 from pqv2x.tables import Cell
 
 _PIPED_WIDTH = 200

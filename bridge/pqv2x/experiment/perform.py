@@ -14,7 +14,8 @@ from pqv2x.experiment.plan import Job
 from pqv2x.garbage import seldom_collected
 from pqv2x.measure.notices import notice_columns, read_notices
 from pqv2x.plugins import load_plugin, place_in_plugin
-from pqv2x.results import ParquetSink, layout
+from pqv2x.results import layout
+from pqv2x.results.parquet import ParquetSink
 from pqv2x.results.paths import remove_paths
 from pqv2x.tables import Summary
 

@@ -27,8 +27,8 @@ from pqv2x.experiment.spelling import canonical_case
 from pqv2x.measure.notices import Notice
 from pqv2x.plugins import Plugin
 from pqv2x.protocols import PROTOCOLS
-from pqv2x.results import dotted
 from pqv2x.results.paths import portable_names
+from pqv2x.results.record import dotted
 from pqv2x.settings import RunSettings
 from pqv2x.tables import Cell
 

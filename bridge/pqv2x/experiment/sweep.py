@@ -19,8 +19,11 @@ from pqv2x.experiment.plan import Job, Plan, hashed_id
 from pqv2x.experiment.provenance import versions
 from pqv2x.experiment.terminal import ProgressDisplay, count, say
 from pqv2x.protocols import PROTOCOLS
-from pqv2x.results import ResultFolder, RunRecord, StoredMap, layout
+from pqv2x.results import layout
+from pqv2x.results.folder import ResultFolder
+from pqv2x.results.maps import StoredMap
 from pqv2x.results.paths import portable_names
+from pqv2x.results.record import RunRecord
 
 MAX_JOBS = 1024
 # With less than this free, a simulator's own error is taken to mean a full disk.

@@ -14,8 +14,9 @@ from pqv2x.analysis.study import Study
 from pqv2x.report.caveats import note
 from pqv2x.report.exhibit import Grid
 from pqv2x.report.wording import Estimates, losses, without_controls
-from pqv2x.results import layout, spreadsheet_text
+from pqv2x.results import layout
 from pqv2x.results.files import replacing
+from pqv2x.results.record import spreadsheet_text
 
 _INTERVALS = ("vehicles", "per_km", "neighbours", "value")
 _VERDICT_COLUMNS = """
@@ -59,7 +60,7 @@ def write_csv(path: Path, pieces: Iterable[pd.DataFrame]) -> None:
     with path.open("w", encoding="utf-8", errors="replace") as file:
         for index, piece in enumerate(pieces):
             texts = piece.select_dtypes(exclude=["number", "bool"])
-            texts = texts.map(lambda it: spreadsheet_text(it) if isinstance(it, str) else it)
+            texts = texts.map(spreadsheet_text)
             piece.assign(**texts).to_csv(file, header=index == 0, index=False, float_format="%.10g")
 
 

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 
@@ -57,16 +57,12 @@ class Ledger:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        try:
-            entries = {(Path(name), str(digest)) for name, digest in json.loads(path.read_bytes())}
-        except (OSError, ValueError, TypeError):
-            entries = set()
-        # A folder may come from someone else, so its ledger must not reach outside it.
-        self._entries = {
-            (str(name), digest)
-            for name, digest in entries
-            if not name.is_absolute() and ".." not in name.parts
-        }
+        self._entries: set[tuple[str, str]] = set()
+        with suppress(OSError, ValueError, TypeError):
+            for name, digest in json.loads(path.read_bytes()):
+                # A folder may come from someone else, so its ledger must not reach outside it.
+                if not Path(name).is_absolute() and ".." not in Path(name).parts:
+                    self._entries.add((str(Path(name)), str(digest)))
 
     def names(self) -> set[str]:
         return {name for name, _ in self._entries}

@@ -30,7 +30,7 @@ from pqv2x.results.integrity import (
 )
 from pqv2x.results.maps import StoredMap, read_map, write_map
 from pqv2x.results.paths import remove_paths, without_paths
-from pqv2x.results.reading import load_map
+from pqv2x.results.reading import load_map, table_path
 from pqv2x.results.record import RunRecord, write_runs_csv
 from pqv2x.tables import TABLES
 
@@ -53,7 +53,6 @@ class ResultFolder:
         self._has_previous_results = bool(_stored_runs(root) or self._previous["complete"])
         self._manifest: dict[str, Any] = {}
         self._is_reopened = False
-        self._damaged: set[str] = set()
         self._repeated: list[str] = []
 
     @classmethod
@@ -123,7 +122,6 @@ class ResultFolder:
             return False
         if damage := _damage(whole_record, self.root, run):
             self._say(f"{damage} Performing that run again.")
-            self._damaged.add(run)
             return False
         link_all(files_in(home), layout.run_folder(self.path, run))
         return True
@@ -132,20 +130,15 @@ class ResultFolder:
         stored, staged = (layout.map_file(folder, name) for folder in (self.root, self.path))
         if staged.exists():
             return
-        if not (damage := _damage(read_map, stored)):
-            link_all({staged.name: stored}, staged.parent)
-            return
-        if stored.exists():
-            self._say(f"{damage} Drawing it again.")
-        self.store_map(name, draw())
-
-    def store_map(self, name: str, road_map: StoredMap) -> None:
-        staged = layout.map_file(self.path, name)
-        staged.parent.mkdir(exist_ok=True)
-        with replacing(staged) as draft:
-            write_map(draft, name, road_map)
-        for folder in (self.root, *self._sharing(staged)):
-            link_all({staged.name: staged}, folder / layout.MAPS)
+        if damage := _damage(read_map, stored):
+            if stored.exists():
+                self._say(f"{damage} Drawing it again.")
+            stored.parent.mkdir(exist_ok=True)
+            with replacing(stored) as draft:
+                write_map(draft, name, draw())
+            for folder in self._sharing(staged):
+                link_all({stored.name: stored}, folder / layout.MAPS)
+        link_all({stored.name: stored}, staged.parent)
 
     def draft(self, run: str) -> Path:
         """Where a run writes until it is stored."""
@@ -161,7 +154,7 @@ class ResultFolder:
             sync(path)
         staged, stored = (layout.run_folder(folder, run) for folder in (self.path, self.root))
         _move(draft, staged)
-        if run in self._damaged:
+        if stored.exists() and _damage(whole_record, self.root, run):
             # The damage may be the user's work, such as comments added to a capture.
             _move(stored, kept := _unused(self.root / layout.DAMAGED))
             self._say(f"The damaged copy of run {run} is now in {kept}.")
@@ -198,9 +191,7 @@ class ResultFolder:
 
     def _join(self, table: str, records: Sequence[RunRecord]) -> None:
         parts = [
-            layout.table_file(layout.run_folder(self.path, record.run), table)
-            for record in records
-            if table in record.table_bytes
+            table_path(self.path, each.run, table) for each in records if table in each.table_bytes
         ]
         if records and not parts:
             return
@@ -333,14 +324,12 @@ def _remove(folder: Path, name: str) -> None:
 
 
 def _refuse_foreign(path: Path) -> None:
-    if not path.exists() or all(entry.name.startswith(".pqv2x-") for entry in path.iterdir()):
-        return
-    try:
-        stored_manifest(path)
-    except LostManifestError:
-        return
-    except InputError as error:
-        raise InputError(f"{error} Nothing was changed. Choose another --out.") from None
+    if path.exists() and not all(entry.name.startswith(".pqv2x-") for entry in path.iterdir()):
+        try:
+            with suppress(LostManifestError):
+                stored_manifest(path)
+        except InputError as error:
+            raise InputError(f"{error} Nothing was changed. Choose another --out.") from None
 
 
 def _damage(read: Callable[..., object], *arguments: object) -> DamageError | None:

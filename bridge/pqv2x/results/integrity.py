@@ -4,7 +4,8 @@ import csv
 import hashlib
 import json
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from pqv2x.errors import InputError
 from pqv2x.results import layout
 from pqv2x.results.files import files_in, sha256
 from pqv2x.results.record import RunRecord
-from pqv2x.results.upgrade import decoding_fault, upgraded, upgraded_manifest
+from pqv2x.results.upgrade import check_by_decoding, upgraded, upgraded_manifest
 from pqv2x.tables import TABLES
 
 _MAX_NAMED = 5
@@ -54,7 +55,7 @@ def read_manifest(folder: Path | str) -> dict[str, Any]:
     except LostManifestError as error:
         origin = _runs_without_manifest(Path(folder))[1]
         warnings.warn(f"{error} Reading {origin}. Repeating the run restores it.", stacklevel=1)
-    return manifest_or_guess(Path(folder))
+    return upgraded_manifest(manifest_or_guess(Path(folder)))
 
 
 def manifest_or_guess(folder: Path) -> dict[str, Any]:
@@ -127,12 +128,8 @@ def with_checksums(record: RunRecord, home: Path) -> RunRecord:
 def read_record(folder: Path, run: str) -> RunRecord:
     """A run's record, whatever the state of its tables."""
     path = layout.run_folder(folder, run) / layout.RECORD
-    try:
+    with as_damage(path):
         record = msgspec.json.decode(path.read_bytes(), type=RunRecord)
-    except OSError as error:
-        raise unreadable(path, error) from None
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise DamageError(f"{path} is damaged ({error}).") from None
     if record.format_version != layout.FORMAT_VERSION:
         raise DamageError(
             f"{path} has format {record.format_version}, not {layout.FORMAT_VERSION}."
@@ -149,15 +146,10 @@ def read_record(folder: Path, run: str) -> RunRecord:
 def whole_record(folder: Path, run: str) -> RunRecord:
     """A run's record, once every file that it lists is found to be intact."""
     record, home = read_record(folder, run), layout.run_folder(folder, run)
-    try:
-        for table, size in record.table_bytes.items():
-            _check(
-                path := layout.table_file(home, table), run, record.table_sha256.get(table), size
-            )
-        for name, checksum in record.file_sha256.items():
-            _check(path := home / name, run, checksum)
-    except OSError as error:
-        raise unreadable(path, error) from None
+    for table, size in record.table_bytes.items():
+        _check(layout.table_file(home, table), run, record.table_sha256.get(table), size)
+    for name, checksum in record.file_sha256.items():
+        _check(home / name, run, checksum)
     return record
 
 
@@ -187,21 +179,27 @@ def finished_records(folder: Path | str, skip_damaged: bool = False) -> list[Run
     return records
 
 
-def unreadable(path: Path, error: OSError) -> DamageError:
-    if isinstance(error, FileNotFoundError):
-        return DamageError(f"{path} is missing.")
-    return DamageError(f"{path} cannot be read ({error.strerror or error}).")
+@contextmanager
+def as_damage(path: Path) -> Iterator[None]:
+    """Any failure to read or decode this file becomes a DamageError that names it."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise DamageError(f"{path} is missing.") from None
+    except OSError as error:
+        raise DamageError(f"{path} cannot be read ({error.strerror or error}).") from None
+    except Exception as error:  # the decoders raise a dozen kinds for a changed byte
+        raise DamageError(f"{path} is damaged: {error}.") from None
 
 
 def _check(path: Path, run: str, checksum: str | None, written_bytes: int | None = None) -> None:
-    if written_bytes not in (None, size := path.stat().st_size):
-        fault: str | None = f"it has {size:,} bytes, and {written_bytes:,} were written"
-    elif checksum:
-        fault = None if sha256(path) == checksum else "its content does not match its checksum"
-    else:
-        fault = decoding_fault(path, run)
-    if fault:
-        raise DamageError(f"{path} is damaged: {fault}.")
+    with as_damage(path):
+        if written_bytes not in (None, size := path.stat().st_size):
+            raise ValueError(f"it has {size:,} bytes, and {written_bytes:,} were written")
+        if not checksum:
+            check_by_decoding(path, run)
+        elif sha256(path) != checksum:
+            raise ValueError("its content does not match its checksum")
 
 
 def _tables_in(home: Path) -> dict[str, Path]:

@@ -1,6 +1,7 @@
 """What is kept of a finished run beside its tables, and its row in runs.csv."""
 
 import csv
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -98,16 +99,11 @@ def write_runs_csv(path: Path, records: Sequence[RunRecord]) -> None:
     with path.open("w", newline="", encoding="utf-8", errors="replace") as file:
         writer = csv.DictWriter(file, column_names(records))
         writer.writeheader()
-        writer.writerows(_as_text(record.row()) for record in records)
+        for record in records:
+            writer.writerow({key: spreadsheet_text(cell) for key, cell in record.row().items()})
 
 
-def spreadsheet_text(text: str) -> str:
-    """Text that a spreadsheet will not evaluate: a leading apostrophe disarms a formula."""
-    risky = text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{text}" if risky else text
-
-
-def _as_text(row: Mapping[str, Cell]) -> dict[str, Cell]:
-    return {
-        key: spreadsheet_text(cell) if isinstance(cell, str) else cell for key, cell in row.items()
-    }
+def spreadsheet_text(cell: Cell) -> Cell:
+    """A cell that a spreadsheet will not evaluate: a leading apostrophe disarms a formula."""
+    is_risky = isinstance(cell, str) and re.match(r"[\t\r]|\s*[=+@-]", cell)
+    return f"'{cell}" if is_risky else cell

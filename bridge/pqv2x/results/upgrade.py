@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pqv2x.measure.notices import OLD_NOTE, OLD_WARNING, Notice, notice_columns
@@ -90,14 +89,13 @@ def _from_sentence(code: str, sentence: str) -> Notice:
     return Notice(code, {str(place): piece for place, piece in enumerate(pieces)})
 
 
-def decoding_fault(path: Path, run: str) -> str | None:
-    """What can be found wrong with a table that was stored without a checksum."""
+def check_by_decoding(path: Path, run: str) -> None:
+    """Raises on what can be found wrong with a table that was stored without a checksum."""
     try:
         with path.open("rb") as raw, pq.ParquetFile(raw) as file:
             for batch in file.iter_batches(use_threads=False):
                 batch.validate(full=True)
                 if batch["run"].unique().to_pylist() != [run]:
-                    return "it has rows of another run"
-    except (pa.ArrowException, OSError, ValueError, KeyError) as error:
-        return " ".join(str(error).split()).rstrip(".")
-    return None
+                    raise ValueError("it has rows of another run")
+    except OSError as error:  # Arrow's error for a page that it cannot decode
+        raise ValueError(" ".join(str(error).split()).rstrip(".")) from None

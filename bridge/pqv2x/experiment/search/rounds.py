@@ -19,8 +19,8 @@ from pqv2x.experiment.search.series import Series, density_key, expand
 from pqv2x.experiment.search.strategy import Request, Sample, Search
 from pqv2x.experiment.sources import Experiment
 from pqv2x.experiment.sweep import OpenSweep, SweepOptions, SweepResult, open_sweep
-from pqv2x.results import RunRecord, dotted
 from pqv2x.results.integrity import whole_record
+from pqv2x.results.record import RunRecord, dotted
 from pqv2x.settings import RunSettings
 from pqv2x.settings.traffic import MAX_VEHICLES
 from pqv2x.tables import Cell

@@ -20,7 +20,7 @@ from pqv2x.experiment.sources import Experiment
 from pqv2x.experiment.spelling import key_and_field
 from pqv2x.measure.counters import warmup_ns
 from pqv2x.protocols import PROTOCOLS
-from pqv2x.results import dotted
+from pqv2x.results.record import dotted
 from pqv2x.settings import RunSettings
 from pqv2x.tables import Cell
 from pqv2x.traffic.built_in import GENERATED

@@ -14,7 +14,7 @@ from pqv2x.report.charts.maps import cell_size_m, failure_maps
 from pqv2x.report.charts.rows import stacks
 from pqv2x.report.exhibit import Exhibit, at_typical_density, measures_grid, typical
 from pqv2x.report.wording import number, pairs_note, seeds_note
-from pqv2x.results import load_map
+from pqv2x.results.reading import load_map
 
 MAX_SCENARIOS = 3
 LEAST_PAIRS = 50  # with fewer, a cell's share is mostly chance

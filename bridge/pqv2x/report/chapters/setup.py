@@ -13,7 +13,7 @@ from pqv2x.analysis.study import Study
 from pqv2x.report.charts.maps import Outlines, extent, is_strip, scenario_map
 from pqv2x.report.exhibit import Exhibit, Grid, typical
 from pqv2x.report.wording import number
-from pqv2x.results import load_map, run_batches, run_table
+from pqv2x.results.reading import load_map, run_batches, run_table
 
 MAX_MAPS = 6
 MAX_FRAMES = 300

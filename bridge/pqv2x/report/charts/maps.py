@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from pqv2x.analysis.statistics import Floats
 from pqv2x.report.charts import style
 from pqv2x.report.exhibit import Chart
-from pqv2x.results import StoredMap
+from pqv2x.results.maps import StoredMap
 
 MAX_FAILURE_MAPS = 6
 _MAX_ASPECT = 6
