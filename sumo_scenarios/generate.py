@@ -150,9 +150,9 @@ def urban_buildings() -> Iterator[list[Point]]:
 
 
 def write_highway(folder: Path) -> None:
-    length_m = highway.DEFAULT_LENGTH_M
+    length_m = highway.USUAL_LENGTH_M
     (folder / "highway.net.xml").write_text(highway.network_xml(length_m))
-    routes = highway.routes_xml(highway.DEFAULT_VEHICLES, length_m, seed=1, until_s=3600)
+    routes = highway.routes_xml(highway.USUAL_VEHICLES, length_m, seed=1, until_s=3600)
     (folder / "highway.rou.xml").write_text(routes)
     write_config(folder, {"end": "3600", "step-method.ballistic": "true"})
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pqv2x.errors import InputError
 from pqv2x.experiment import schema
@@ -89,12 +89,12 @@ class _Count(int):
 
 
 def _leaves(
-    table: Mapping[str, object], prefix: str, path: KeyPath
+    table: Mapping[str, Any], prefix: str, path: KeyPath
 ) -> Iterator[tuple[str, KeyPath, object]]:
     for name, value in table.items():
         key, inner_path = f"{prefix}{name}", (*path, *str(name).split("."))
-        repeated = schema.fold(key) in schema.REPEATED
-        if repeated and isinstance(value, list | tuple) and all(map(_is_table, value)):
+        repeated, is_list = schema.fold(key) in schema.REPEATED, isinstance(value, list | tuple)
+        if repeated and is_list and all(isinstance(each, Mapping) for each in value):
             yield key, inner_path, _Count(len(value))
             for number, item in enumerate(value):
                 yield from _leaves(item, f"{key}.{number}.", (*inner_path, number))
@@ -107,10 +107,6 @@ def _leaves(
                 yield key, inner_path, value
         else:
             yield key, inner_path, value
-
-
-def _is_table(value: object) -> bool:
-    return isinstance(value, Mapping)
 
 
 def _entry(given: str, value: object, also: tuple[str, ...] = ()) -> tuple[str, tuple[Cell, ...]]:

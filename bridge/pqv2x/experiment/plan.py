@@ -107,12 +107,10 @@ def make_plan(experiment: Experiment, plugin_paths: Sequence[Path] = ()) -> Plan
                 _check_plugin(plugin, is_tracked(plugin.module), settings, profile)
             files = tuple(map(read_input, traffic.input_files(settings)))
             pattern = pattern_of(settings.protocol.capture)
-        job = Job(
-            "", label or experiment.name, settings, profile, file_names, files, plugins, pattern
-        )
+        label = label or experiment.name
+        job = Job("", label, settings, profile, file_names, files, plugins, pattern)
         run = _run_id(job, profile_hash(settings.device.profile))
-        job = replace(job, run=run)
-        jobs.setdefault(run, job)
+        jobs.setdefault(run, replace(job, run=run))
         chosen.setdefault(run, (settings, {key for key in case if not case[key].inherited}))
     for run, warnings in idle_warnings(chosen, swept).items():
         jobs[run] = replace(jobs[run], warnings=warnings)

@@ -171,14 +171,10 @@ def versions() -> dict[str, str]:
     for folder in (_PACKAGE, OMNETPP_PROJECT, SUMO_SCENARIOS):
         for path in _files(folder):
             name = path.removeprefix(f"{folder}/")
-            part = _part(name) if folder == _PACKAGE else "data"
+            is_compiled = {"so", "dylib"}.intersection(name.rpartition("/")[2].split(".")[1:])
+            part = "data" if folder != _PACKAGE else "compiled" if is_compiled else "source"
             digests[part].update(f"{name}\0{sha256(path)}\0".encode())
     return found | {part: digest.hexdigest() for part, digest in digests.items()} | _plugins()
-
-
-def _part(name: str) -> str:
-    suffixes = name.rpartition("/")[2].split(".")[1:]
-    return "compiled" if {"so", "dylib"}.intersection(suffixes) else "source"
 
 
 @cache

@@ -123,17 +123,12 @@ def checked_value(key: str, given: object, field: FieldInfo | None = None) -> Ce
             raise InputError(
                 f"{key} cannot be {_shown(given)}: it has a tab, line break or control character."
             )
-        value = (
-            None
-            if value is None
-            else words.get(_word(plain(str(value)).strip()), str(value).strip())
-        )
-        if (
-            NoneType in options
-            and key.split(".")[0] not in REPEATED
-            and _word(str(value)) == "none"
-        ):
-            value = None  # not for accident.vehicle, as a vehicle may be named "none"
+        if value is not None:
+            value = words.get(_word(plain(str(value)).strip()), str(value).strip())
+        # Not for accident.vehicle, as a vehicle may be named "none".
+        may_be_none = NoneType in options and key.split(".")[0] not in REPEATED
+        if may_be_none and _word(str(value)) == "none":
+            value = None
     elif isinstance(value, str):
         value = plain(value).strip().casefold()
         if _word(value) in words:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -18,7 +19,7 @@ from pqv2x.toml_file import Document, KeyPath, decode, parse, plain, read_bounde
 FORMAT_VERSION = 1
 PRESETS = {path.stem: path for path in sorted((Path(__file__).parent / "presets").glob("*.toml"))}
 
-_SUMO_SUFFIXES = (".sumocfg", ".sumo.cfg", ".sumocfg.gz", ".sumocfg.xml")
+SUMO_SUFFIXES = (".sumocfg", ".sumo.cfg", ".sumocfg.gz", ".sumocfg.xml")
 # A line that an .ini or a .ned file has, and no experiment.
 _OMNETPP_FILE = re.compile(
     r"^[ \t]*(\[General\]|\[Config |\*\*?\.\S+[ \t]*=|(package|import) [\w.*]+;)", re.MULTILINE
@@ -50,16 +51,15 @@ class Experiment:
 def open_experiment(source: str | os.PathLike[str]) -> Experiment:
     given = os.fspath(source)
     if given.casefold() in PRESETS:
-        paper = _paper(_preset_document(given.casefold()))
-        return Experiment(given.casefold(), given, _preset(given), paper=paper)
+        return _preset(given)
     path = Path(os.path.expanduser(given))  # noqa: PTH111 (an unknown ~user stays as it is)
     if not os.path.isfile(path):  # noqa: PTH113 (never raises, whatever the name)
-        raise _not_found(given, path)
-    suffix = next((s for s in _SUMO_SUFFIXES if path.name.casefold().endswith(s)), None)
+        raise not_found("experiment", given, (".toml", *SUMO_SUFFIXES), "a preset", PRESETS)
+    suffix = next((s for s in SUMO_SUFFIXES if path.name.casefold().endswith(s)), None)
     if suffix or traffic.is_sumo_config(path):
         scenario = {"scenario": Axis((str(path.absolute()),), given)}
         name = _safe(path.name[: -len(suffix)] if suffix else path.stem)
-        return Experiment(name, given, _overlay(_preset("highway"), scenario))
+        return Experiment(name, given, _overlay(_preset("highway").cases, scenario))
     if path.name.casefold().endswith((".xml", ".xml.gz")) or traffic.root_tag(path):
         raise InputError(f"{given} is not an experiment. Give the .sumocfg that names it.")
     text = decode(read_bounded(path))
@@ -77,40 +77,30 @@ def _safe(name: str) -> str:
     return name.strip(". ") or "experiment"
 
 
-def _not_found(given: str, path: Path) -> InputError:
-    kinds = (".toml", *_SUMO_SUFFIXES)
+def not_found(
+    what: str, given: str, suffixes: tuple[str, ...], kind: str, names: Collection[str]
+) -> InputError:
+    """An error with the nearest file that has one of the `suffixes`, or the nearest of `names`."""
+    path, files = Path(os.path.expanduser(given)), []  # noqa: PTH111
     is_folder = os.path.isdir(path)  # noqa: PTH112
-    try:
-        entries = list((path if is_folder else path.parent).iterdir())
-    except (OSError, ValueError):
-        entries = []
-    files = [str(entry) for entry in entries if entry.name.casefold().endswith(kinds)]
-    if is_folder:
-        cause = "It is a folder, not a file"
-    else:
-        cause = f"It is neither a file nor a preset ({', '.join(PRESETS)})"
-    choices = files if is_folder or os.sep in given else [*files, *PRESETS]
-    return InputError(f"{unknown_choice('experiment', given, choices)} {cause}.")
-
-
-def _preset(name: object) -> list[Matrix]:
-    folded = plain(str(name)).strip().casefold()
-    if folded not in PRESETS:
-        raise unknown_choice("preset", str(name), PRESETS)
-    return _read_preset(folded)
+    with suppress(OSError, ValueError):
+        entries = (path if is_folder else path.parent).iterdir()
+        files = [str(entry) for entry in entries if entry.name.casefold().endswith(suffixes)]
+    cause = "a folder" if is_folder else f"neither a file nor {kind} ({', '.join(names)})"
+    choices = files if is_folder or os.sep in given else [*files, *names]
+    return InputError(f"{unknown_choice(what, given, choices)} It is {cause}.")
 
 
 @cache
-def _read_preset(name: str) -> list[Matrix]:
-    document = _preset_document(name)
-    return [
+def _preset(given: str) -> Experiment:
+    if (name := plain(given).strip().casefold()) not in PRESETS:
+        raise unknown_choice("preset", given, PRESETS)
+    document = parse(PRESETS[name].read_text(encoding="utf-8"), f"preset {name}")
+    cases = [
         {key: axis._replace(place=document.name, inherited=True) for key, axis in case.items()}
         for case in _cases(document, PRESETS[name].parent, is_preset=True)
     ]
-
-
-def _preset_document(name: str) -> Document:
-    return parse(PRESETS[name].read_text(encoding="utf-8"), f"preset {name}")
+    return Experiment(name, given, cases, paper=_paper(document))
 
 
 def _paper(document: Document) -> str | None:
@@ -147,7 +137,7 @@ def _cases(document: Document, folder: Path, is_preset: bool = False) -> list[Ma
         if preset is None and not is_preset and _is_awareness(own):
             preset = "highway"
         with at(document.place(preset_path)):
-            base = [{}] if preset is None else _preset(preset)
+            base = [{}] if preset is None else _preset(str(preset)).cases
         cases += _overlay(base, own)
         if len(cases) > MAX_RUNS:
             raise InputError(f"{document.name} has more cases than the limit of {MAX_RUNS:,} runs.")

@@ -9,13 +9,16 @@ from pydantic.fields import FieldInfo
 from pqv2x import crypto, security, traffic
 from pqv2x.attacks import ATTACKERS
 from pqv2x.device import DeviceProfile, built_in_profiles
-from pqv2x.errors import InputError, unknown_choice
+from pqv2x.errors import unknown_choice
 from pqv2x.experiment import schema
 from pqv2x.experiment.matrix import Axis, Matrix, at
+from pqv2x.experiment.sources import SUMO_SUFFIXES, not_found
 from pqv2x.plugins import configurable_plugin
 from pqv2x.protocols import CONGESTION_CONTROLS, PROTOCOLS
 from pqv2x.security.adaptive import ladder_names
 from pqv2x.toml_file import plain
+
+_FREE_TEXT_KEYS = ("traffic.projection", "security.policy", "sidelink.mcs", *schema.TABLE_KEYS)
 
 
 def canonical_case(case: Matrix, profile_of: Callable[[str], DeviceProfile]) -> Matrix:
@@ -33,7 +36,6 @@ def canonical_case(case: Matrix, profile_of: Callable[[str], DeviceProfile]) -> 
         "device.profile": profile,
         "protocol.name": lambda name, _: _one_of(PROTOCOLS.names(), "protocol.name", name),
         "protocol.capture": _capture,
-        "traffic.projection": lambda text, _: plain(text),
         "attack.kind": lambda name, _: _one_of(["none", *ATTACKERS.names()], "attack.kind", name),
         "security.scheme": lambda name, _: _one_of(
             security.scheme_names(), "security.scheme", name
@@ -42,16 +44,13 @@ def canonical_case(case: Matrix, profile_of: Callable[[str], DeviceProfile]) -> 
             _one_of(security.scheme_names(), "security.ladder scheme", name)
             for name in ladder_names(plain(names))
         ),
-        "security.policy": lambda name, _: plain(name),
         "radio.congestion_control": lambda name, _: _one_of(
             ["off", *CONGESTION_CONTROLS.names()], "radio.congestion_control", name
         ),
-        "radio.frame_error_curve": lambda points, _: plain(points),
-        "sidelink.block_error_curves": lambda curves, _: plain(curves),
-        "sidelink.mcs": lambda mcs, _: plain(mcs),
         "security.signature": lambda name, _: crypto.signature(plain(name), modelled).name,
         "security.ca_signature": lambda name, _: crypto.signature(plain(name), modelled).name,
         "security.kem": lambda name, _: crypto.kem(plain(name), modelled).name,
+        **dict.fromkeys(_FREE_TEXT_KEYS, lambda text, _: plain(text)),
     }
     canonical = dict(_canonical_plugin_key(*item) for item in case.items())
     for key in (key for key in spellers if key in case):
@@ -95,19 +94,14 @@ def _scenario(name: str, folder: Path) -> str:
         return schema.fold(name)
     located = _located(name, folder)
     if not os.path.isfile(located):  # noqa: PTH113
-        path = Path(located)
-        siblings = (path if os.path.isdir(path) else path.parent).glob("*.sumo*cfg")  # noqa: PTH112
-        choices = [*map(str, siblings)] if path.is_absolute() else []
-        error = unknown_choice("scenario", located, choices or traffic.BUILT_IN)
-        raise InputError(f"{error} It is neither a file nor a built-in name.")
+        raise not_found("scenario", located, SUMO_SUFFIXES, "a built-in name", traffic.BUILT_IN)
     return located
 
 
 def _capture(name: str, folder: Path) -> str | None:
     """`none` means no capture, so that one sweep can compare a capture with generated CAMs."""
-    return (
-        None if schema.fold(name) == "none" else str((folder / _located(name, folder)).absolute())
-    )
+    is_none = schema.fold(name) == "none"
+    return None if is_none else str((folder / _located(name, folder)).absolute())
 
 
 def _located(name: str, folder: Path) -> str:

@@ -86,16 +86,13 @@ def outline(points: Floats) -> Floats | None:
 def distinct_outlines(buildings: list[Polygon]) -> list[Floats]:
     """Each building once, in the file's order, from polygons that are in metres."""
     shapes = [(each.points, each.is_converted) for each in buildings if not each.is_piece]
-    shapes += [
-        (ring, True) for ring in _joined([each.points for each in buildings if each.is_piece])
-    ]
-    closed = [
-        (corners, converted)
-        for shape, converted in shapes
-        if (corners := outline(shape)) is not None
-    ]
-    outlines = [corners for corners, _ in closed]
-    repeated = _repeated(outlines, np.array([converted for _, converted in closed]))
+    rings = _joined([each.points for each in buildings if each.is_piece])
+    outlines, is_converted = [], []
+    for shape, converted in [*shapes, *((ring, True) for ring in rings)]:
+        if (corners := outline(shape)) is not None:
+            outlines.append(corners)
+            is_converted.append(converted)
+    repeated = _repeated(outlines, np.array(is_converted))
     return [corners for number, corners in enumerate(outlines) if number not in repeated]
 
 

@@ -13,6 +13,7 @@ from pqv2x.traffic.sumo_xml import (
     cached_until_changed,
     check_size,
     elements,
+    first_element,
     is_true,
     may_hold,
     parse_time,
@@ -107,7 +108,9 @@ def read_config(path: Path) -> SumoConfig:
     nets = needed("net-file")
     if len(nets) != 1:
         raise InputError(f"{path} is not a SUMO configuration with one net-file.")
-    begin_s = time("begin", _saved_time(needed("load-state")))
+    # A saved state's time is SUMO's default for `begin`.
+    saved = (first_element(state, "snapshot").get("time", "") for state in needed("load-state"))
+    begin_s = time("begin", parse_time(next(filter(None, saved), "")) or 0)
     end_s, step_s = time("end", -1), time("step-length", 1)
     if begin_s < 0 or 0 <= end_s <= begin_s:
         raise InputError(f"begin in {path} is {begin_s:g} s: it must be from 0 and before the end.")
@@ -184,11 +187,3 @@ def _checked(file: Path, named_by: str) -> Path:
         raise InputError(f"{file} does not exist. It is named by {named_by}.")
     check_size(file, file.stat().st_size)
     return file
-
-
-def _saved_time(states: tuple[Path, ...]) -> float:
-    """A saved state's time is SUMO's default for `begin`."""
-    for state in states:
-        for _, snapshot in elements(state, {"snapshot"}):
-            return parse_time(snapshot.get("time", "")) or 0
-    return 0

@@ -3,25 +3,18 @@
 import dataclasses
 import math
 import os
+import sys
 import tempfile
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from pqv2x.errors import InputError, RunError, unknown_choice
 from pqv2x.protocols import PROTOCOLS
 from pqv2x.settings import Accident, Rsu, RunSettings
-from pqv2x.settings.section import MAX_DURATION_S
+from pqv2x.settings.section import MAX_DURATION_S, Section
 from pqv2x.settings.traffic import LATEST_BEGIN_S, MAX_VEHICLES, TrafficSettings
-from pqv2x.traffic import highway
-from pqv2x.traffic.built_in import (
-    ARRIVALS,
-    BUILT_IN,
-    GENERATED,
-    URBAN_RSU_M,
-    config_path,
-    scaled_vehicles,
-)
+from pqv2x.traffic import built_in, highway
+from pqv2x.traffic.built_in import ARRIVALS, BUILT_IN, GENERATED, TIMES, Times, config_path
 from pqv2x.traffic.config import SumoConfig, read_config
 from pqv2x.traffic.demand import busiest_place, stated_departure_s
 from pqv2x.traffic.network import read_bounds, read_projection
@@ -30,6 +23,7 @@ from pqv2x.traffic.session import LONGEST_SLICE_STEPS, Session, in_slices, open_
 from pqv2x.traffic.sumo_xml import cached_until_changed
 from pqv2x.units import NS_PER_MS, to_ns
 
+_Section = TypeVar("_Section", bound=Section)
 _FINE_UPDATE_S = 0.1
 _ATTACKER_OFFSET_M = 5  # off the lane, and never on top of an RSU
 _RURAL_MIDDLE_M = (400.0, 30.0)
@@ -41,76 +35,50 @@ _ACCIDENT_DURATION_S = 20
 _QUICK_TO_LOAD_BYTES = 2**23  # larger inputs load in another process, as libsumo delays Ctrl-C
 
 
-@dataclass(frozen=True)
-class _Times:
-    """A built-in scenario's times. Rural and urban follow Gonçalves and Leithardt's Table 7."""
-
-    duration_s: float
-    update_interval_s: float
-    accident_time_s: float
-    accident_duration_s: float
-
-
-_BUILT_IN_TIMES = {
-    "rural": _Times(60, 0.1, 20, 3),
-    "urban": _Times(200, 1, 73, 20),
-    "erlangen": _Times(200, 1, 73, 20),
-    "highway": _Times(10, 0.1, 3, 5),
-}
-
-
 def resolve(settings: RunSettings) -> RunSettings:
     """The settings with no gaps left. Resolving them again changes nothing."""
     name = _scenario_name(settings.scenario)
     config = read_config(config_path(name))
-    usual = _BUILT_IN_TIMES.get(name)
-    own_interval_s = usual.update_interval_s if usual else _own_update_interval_s(config)
+    usual = TIMES.get(name)
     has_real_positions = settings.security.encoding != "compact"
-    if has_real_positions:  # a real station learns its position ten times a second
-        own_interval_s = _own_update_interval_s(config)
+    own_interval_s = round(config.step_s * math.ceil(round(_FINE_UPDATE_S / config.step_s, 6)), 3)
+    if usual and not has_real_positions:  # a real station learns its position ten times a second
+        own_interval_s = usual.update_interval_s
     interval_s = float(settings.traffic.update_interval or own_interval_s)
     if usual:
         begin_s = config.begin_s if settings.traffic.begin is None else settings.traffic.begin
         duration_s = settings.duration or float(usual.duration_s)
     else:
         begin_s, duration_s = _window_s(settings, config, interval_s)
-        usual = _Times(duration_s, own_interval_s, duration_s / 2, _ACCIDENT_DURATION_S)
+        usual = Times(duration_s, own_interval_s, duration_s / 2, _ACCIDENT_DURATION_S)
     _check_times(config, begin_s, interval_s, duration_s)
 
     protocol = PROTOCOLS.find(settings.protocol.name).code
     is_awareness = protocol.family == "awareness"
-    extrapolate = settings.traffic.extrapolate
-    if extrapolate is None:
-        extrapolate = (
-            is_awareness and interval_s > _FINE_UPDATE_S and settings.abilities.extrapolates
-        )
-    traffic = _with_size(name, settings.traffic, begin_s + duration_s).model_copy(
-        update={"begin": begin_s, "update_interval": interval_s, "extrapolate": extrapolate}
-    )
+    extrapolate = is_awareness and interval_s > _FINE_UPDATE_S and settings.abilities.extrapolates
+    traffic = _with_size(name, settings.traffic, begin_s + duration_s)
+    traffic = _filled(traffic, begin=begin_s, update_interval=interval_s, extrapolate=extrapolate)
     if has_real_positions:
-        traffic = _on_earth(traffic, config)
+        projection, x_m, y_m = read_projection(config.net)
+        traffic = _filled(traffic, projection=projection, offset_x=x_m, offset_y=y_m)
 
-    def middle() -> tuple[float, float]:
-        return _middle_m(name, traffic) or busiest_place(config, begin_s, begin_s + duration_s)
+    def middle() -> Rsu:
+        x_m, y_m = _middle_m(name, traffic) or busiest_place(config, begin_s, begin_s + duration_s)
+        return Rsu(x=x_m, y=y_m)
 
     rsus = settings.rsu
-    if rsus is None:
-        rsus = _usual_rsus(name, config, is_awareness, middle)
-        if protocol.needs_rsu and not rsus:
-            x_m, y_m = middle()
-            rsus = (Rsu(x=x_m, y=y_m),)
+    if rsus is None and name == "erlangen":
+        rsus = (_veins_rsu(config),)
+    elif rsus is None:
+        is_usual = name == "urban" or (name != "rural" and not is_awareness)
+        rsus = (middle(),) if is_usual or protocol.needs_rsu else ()
     accidents = settings.accident
     if accidents is None:
         accidents = () if is_awareness else (Accident(),)
     attack = settings.attack
     if attack.kind != "none" and (attack.x is None or attack.y is None):
-        x_m, y_m = middle()
-        attack = attack.model_copy(
-            update={
-                "x": x_m + _ATTACKER_OFFSET_M if attack.x is None else attack.x,
-                "y": y_m if attack.y is None else attack.y,
-            }
-        )
+        place = middle()
+        attack = _filled(attack, x=place.x + _ATTACKER_OFFSET_M, y=place.y)
     return settings.model_copy(
         update={
             "scenario": name,
@@ -123,37 +91,27 @@ def resolve(settings: RunSettings) -> RunSettings:
     )
 
 
-def _on_earth(traffic: TrafficSettings, config: SumoConfig) -> TrafficSettings:
-    projection, x_m, y_m = read_projection(config.net)
-    own = {"projection": projection, "offset_x": x_m, "offset_y": y_m}
-    return traffic.model_copy(update={k: v for k, v in own.items() if getattr(traffic, k) is None})
+def _filled(section: _Section, **usual: object) -> _Section:
+    """The section with these values for the keys that it leaves open."""
+    gaps = {key: value for key, value in usual.items() if getattr(section, key) is None}
+    return section.model_copy(update=gaps)
 
 
 def _scenario_name(given: str) -> str:
     """A built-in name, or an absolute path."""
     if (name := given.strip().casefold()) in BUILT_IN:
         return name
-    path = os.path.expanduser(given)  # noqa: PTH111 (pathlib raises on names that os.path takes)
-    if os.path.isfile(path):  # noqa: PTH113
-        return _as_text(str(Path(path).parent.resolve() / Path(path).name))
-    if os.path.isdir(path):  # noqa: PTH112
-        raise InputError(f"The scenario {given} is a folder. Name the .sumocfg file in it.")
-    if os.sep in given or "." in given:
-        raise InputError(f"The scenario file {given} does not exist.")
-    raise unknown_choice("scenario", given, BUILT_IN)
-
-
-def _as_text(path: str) -> str:
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 (pathlib raises on an unknown ~user)
+    if not os.path.isfile(path):  # noqa: PTH113 (never raises, whatever the name)
+        unknown = unknown_choice("scenario", given, BUILT_IN)
+        raise InputError(f"{unknown} The file {given} does not exist.")
     try:
-        return path.encode().decode()
-    except UnicodeEncodeError:
+        return str(path.parent.resolve() / path.name).encode().decode()
+    except UnicodeEncodeError as error:
         raise InputError(
-            f"The path {path!r} is not UTF-8, so results cannot record it. Rename it."
+            f"The path {error.object!r} is not {sys.getfilesystemencoding().upper()}, this "
+            "locale's encoding, so results cannot record it. Rename it, or change the locale."
         ) from None
-
-
-def _own_update_interval_s(config: SumoConfig) -> float:
-    return round(config.step_s * math.ceil(round(_FINE_UPDATE_S / config.step_s, 6)), 3)
 
 
 def _check_times(config: SumoConfig, begin_s: float, interval_s: float, duration_s: float) -> None:
@@ -186,17 +144,15 @@ def _with_size(name: str, traffic: TrafficSettings, until_s: float) -> TrafficSe
             )
         return traffic
     if name == "highway":
-        length_m = traffic.length or highway.DEFAULT_LENGTH_M
-        size = {"vehicles": traffic.vehicles or highway.DEFAULT_VEHICLES, "length": length_m}
+        traffic = _filled(traffic, vehicles=highway.USUAL_VEHICLES, length=highway.USUAL_LENGTH_M)
     else:
-        size = {"vehicles": traffic.vehicles or ARRIVALS[name].usual_vehicles(until_s)}
-    traffic = traffic.model_copy(update=size)
-    vehicles = scaled_vehicles(traffic)
+        traffic = _filled(traffic, vehicles=ARRIVALS[name].usual_vehicles(until_s))
+    vehicles = built_in.scaled_vehicles(traffic)
     try:
         if not 1 <= vehicles <= MAX_VEHICLES:
             raise InputError(f"traffic.vehicles is {vehicles}, not from 1 to {MAX_VEHICLES:,}.")
-        if name == "highway":
-            highway.check_fit(vehicles, length_m)
+        if traffic.length:
+            highway.check_fit(vehicles, traffic.length)
         else:
             ARRIVALS[name].headway_s(vehicles, until_s)  # raises if they cannot all enter
     except InputError as error:
@@ -209,37 +165,22 @@ def _with_size(name: str, traffic: TrafficSettings, until_s: float) -> TrafficSe
 def _middle_m(name: str, traffic: TrafficSettings) -> tuple[float, float] | None:
     if traffic.length is not None:
         return traffic.length / 2, 0.0  # the central reservation
-    return {"rural": _RURAL_MIDDLE_M, "urban": URBAN_RSU_M}.get(name)
+    return {"rural": _RURAL_MIDDLE_M, "urban": built_in.URBAN_RSU_M}.get(name)
 
 
-def _usual_rsus(
-    name: str, config: SumoConfig, is_awareness: bool, middle: Callable[[], tuple[float, float]]
-) -> tuple[Rsu, ...]:
-    if name == "erlangen":
-        bounds = read_bounds(config.net)
-        if bounds is None:
-            raise InputError(f"{config.net} is not a SUMO network: it has no boundary.")
-        # Veins' y axis points down, from a margin above the network's top left corner.
-        inset_m = _VEINS_RSU_M - _VEINS_MARGIN_M
-        return (Rsu(x=round(bounds.x_min_m + inset_m, 2), y=round(bounds.y_max_m - inset_m, 2)),)
-    if name == "rural" or (is_awareness and name != "urban"):
-        return ()
-    x_m, y_m = middle()
-    return (Rsu(x=x_m, y=y_m),)
+def _veins_rsu(config: SumoConfig) -> Rsu:
+    if (bounds := read_bounds(config.net)) is None:
+        raise InputError(f"{config.net} is not a SUMO network: it has no boundary.")
+    # Veins' y axis points down, from a margin above the network's top left corner.
+    inset_m = _VEINS_RSU_M - _VEINS_MARGIN_M
+    return Rsu(x=round(bounds.x_min_m + inset_m, 2), y=round(bounds.y_max_m - inset_m, 2))
 
 
-def _timed(accident: Accident, usual: _Times, duration_s: float) -> Accident:
-    time_s = accident.time
-    if time_s is None:
-        time_s = usual.accident_time_s
-        if time_s + usual.update_interval_s >= duration_s:  # scale it to a shortened run
-            time_s = round(time_s * duration_s / usual.duration_s, 3)
-    return accident.model_copy(
-        update={
-            "time": float(time_s),
-            "duration": float(accident.duration or usual.accident_duration_s),
-        }
-    )
+def _timed(accident: Accident, usual: Times, duration_s: float) -> Accident:
+    time_s = usual.accident_time_s
+    if time_s + usual.update_interval_s >= duration_s:  # scale it to a shortened run
+        time_s = round(time_s * duration_s / usual.duration_s, 3)
+    return _filled(accident, time=float(time_s), duration=float(usual.accident_duration_s))
 
 
 def _window_s(settings: RunSettings, config: SumoConfig, interval_s: float) -> tuple[float, float]:
@@ -276,9 +217,8 @@ def _begin_s(
     if config.begin_s + duration_s >= end_s or "load-state" in config.options:
         return config.begin_s
     first_s = _first_departure_s(tuple(config.files()), settings.traffic.radios)
-    if first_s is None or first_s - config.begin_s < min(
-        max(duration_s, _EXCERPT_S) / 2, duration_s
-    ):
+    tolerated_s = min(max(duration_s, _EXCERPT_S) / 2, duration_s)
+    if first_s is None or first_s - config.begin_s < tolerated_s:
         return config.begin_s
     # A random flow starts a little after its `begin`, which is the rounder time.
     stated_s = stated_departure_s(config)
@@ -297,10 +237,9 @@ def _first_departure_s(files: tuple[Path, ...], radios: str) -> float | None:
     # The run itself checks the files against their schemas, which are slow to load.
     unchecked = dict.fromkeys(("xml-validation", "xml-validation.routes"), "never")
     config = dataclasses.replace(config, options={**config.options, **unchecked})
+    settings = RunSettings(scenario=str(config.path), traffic=traffic)
     with tempfile.TemporaryDirectory(prefix="pqv2x-departure-") as folder:
-        scenario = launchable(
-            RunSettings(scenario=str(config.path), traffic=traffic), config, Path(folder)
-        )
+        scenario = launchable(settings, config, Path(folder))
         keep = ["--keep-after-arrival", str(math.ceil(LONGEST_SLICE_STEPS * config.step_s))]
         scenario = dataclasses.replace(scenario, sumo_command=scenario.sumo_command + keep)
         try:

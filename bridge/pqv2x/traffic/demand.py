@@ -122,9 +122,8 @@ def _journeys(file: Path, from_s: float, routes: dict[str, list[str]]) -> Iterat
         elif tag in _SINGLE or tag in _FLOWS:
             if current:
                 yield current
-            depart_s = _departure_s(
-                tag, attributes if "begin" in attributes else interval | attributes, from_s
-            )
+            timed = attributes if "begin" in attributes else interval | attributes
+            depart_s = _departure_s(tag, timed, from_s)
             start_m = max(parse_time(attributes.get("departPos", "")) or 0, 0)
             current = None if depart_s is None else _Journey(depart_s, start_m, edges)
         elif tag == "routeDistribution":

@@ -10,8 +10,8 @@ import math
 from pqv2x.errors import InputError
 from pqv2x.streams import stream
 
-DEFAULT_LENGTH_M = 2000.0
-DEFAULT_VEHICLES = 100
+USUAL_LENGTH_M = 2000.0
+USUAL_VEHICLES = 100
 HALF_WIDTH_M = 12
 
 _LANE_SPEEDS_M_PER_S = (25, 30, 35)  # from the right

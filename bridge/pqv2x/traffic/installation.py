@@ -39,19 +39,3 @@ def veins_root() -> Path | None:
         if folder := os.environ.get(variable):
             return Path(folder).expanduser().absolute()
     return None
-
-
-def erlangen_config() -> Path:
-    root = veins_root()
-    if root is None:
-        raise InputError(
-            "The scenario 'erlangen' is Veins' example map, and Veins was not found. Set "
-            "PQV2X_VEINS to its folder, or give the path of erlangen.sumo.cfg as the scenario."
-        )
-    config = root / "examples" / "veins" / "erlangen.sumo.cfg"
-    if not config.is_file():
-        raise InputError(
-            f"The scenario 'erlangen' needs {config}, which does not exist. "
-            "Set PQV2X_VEINS to the folder that holds Veins' src and examples."
-        )
-    return config

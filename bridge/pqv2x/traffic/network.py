@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pqv2x.seam import Floats
-from pqv2x.traffic.sumo_xml import cached_until_changed, elements, parse_shape
+from pqv2x.traffic.sumo_xml import cached_until_changed, elements, first_element, parse_shape
 
 
 class Bounds(NamedTuple):
@@ -50,22 +50,19 @@ class Lane(NamedTuple):
 
 def read_bounds(net: Path) -> Bounds | None:
     """The boundary that the network declares, from which Veins takes its origin."""
-    for _, location in elements(net, {"location"}):
-        try:
-            return Bounds(*map(float, location["convBoundary"].split(",")))
-        except (KeyError, TypeError, ValueError):
-            break
+    location = first_element(net, "location")
+    with contextlib.suppress(KeyError, TypeError, ValueError):
+        return Bounds(*map(float, location["convBoundary"].split(",")))
     return None
 
 
 def read_projection(net: Path) -> tuple[str | None, float, float]:
     """Its projection and its offset. Without one, an offset that puts its middle at the origin."""
-    for _, location in elements(net, {"location"}):
-        with contextlib.suppress(KeyError, ValueError, OverflowError):
-            if projection := _projection(location):
-                x_m, y_m, *_ = map(float, location["netOffset"].split(","))
-                return projection, x_m, y_m
-        break
+    location = first_element(net, "location")
+    with contextlib.suppress(KeyError, ValueError, OverflowError):
+        if projection := _projection(location):
+            x_m, y_m, *_ = map(float, location["netOffset"].split(","))
+            return projection, x_m, y_m
     x_min, y_min, x_max, y_max = read_bounds(net) or (0, 0, 0, 0)
     return None, (x_min + x_max) / 2, (y_min + y_max) / 2
 

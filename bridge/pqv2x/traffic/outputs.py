@@ -62,7 +62,7 @@ def redirecting_options(config: SumoConfig, folder: Path) -> dict[str, str]:
     prefix_suffices = not _SPECIAL.search(config.path.name) and all(
         _is_redirectable(given, path) and names[path] == path.name for given, path in outputs
     )
-    path = _plainly(config.path) if prefix_suffices else _Copies(config, folder, names).of_config()
+    path = _plainly(config.path) if prefix_suffices else _copied(config, folder, names)
     own_prefix = config.options.get("output-prefix", "").rpartition("/")[2]
     return {
         "configuration-file": str(path),
@@ -88,57 +88,40 @@ def _link(folder: Path) -> Path:
     return link
 
 
-class _Copies:
-    """Writes copies of the input files that name outputs, with those paths changed."""
+def _copied(config: SumoConfig, folder: Path, names: dict[Path, str]) -> Path:
+    """Copy the configuration and each input that names outputs, with those paths changed."""
+    copies, made = folder / _COPIES_FOLDER, dict[Path, Path]()
+    copies.mkdir(exist_ok=True)
 
-    def __init__(self, config: SumoConfig, folder: Path, names: dict[Path, str]) -> None:
-        self._config = config
-        self._folder = folder
-        self._names = names
-        self._made: dict[Path, Path] = {}
-        (folder / _COPIES_FOLDER).mkdir(exist_ok=True)
+    def output(given: str, base: Path) -> str:
+        return given if given in _NOT_FILES else str(folder / names[_located(given, base)])
 
-    def of_config(self) -> Path:
-        path = self._config.path
-        root = read_tree(path)
-        for option, value, element in list(option_elements(root)):
-            if is_output_option(option):
-                value = ",".join(self._output(name, path) for name in _split(option, value))
-            elif option in INPUT_OPTIONS:
-                files = listed_files(path, expanded(value))
-                may_write = option in ("additional-files", "route-files")
-                files = [self._of(file) if may_write else _plainly(file) for file in files]
-                value = ",".join(quote(os.fsencode(file)) for file in files)
-            else:
-                continue
-            element.text, element.attrib = None, {"value": value}
-        return self._write(root, self._folder / _COPIES_FOLDER / "run.sumocfg")
+    def copy_of(file: Path) -> Path:
+        if file not in made and any(map(_named_outputs, with_referenced([file]))):
+            made[file] = copies / f"{len(made)}-{_portable(file.name).removesuffix('.gz')}"
+            root = read_tree(file)
+            for element in root.iter():
+                if attribute := _output_attribute(element.tag, element.attrib):
+                    base = config.path if element.get("key") in _DEVICE_OUTPUTS else file
+                    element.set(attribute, output(element.attrib[attribute], base))
+                if named := element.get(REFERENCES.get(element.tag, "")):
+                    element.set(REFERENCES[element.tag], str(copy_of(beside(file, named))))
+            ElementTree.ElementTree(root).write(made[file], encoding="utf-8")
+        return made.get(file) or _plainly(file)
 
-    def _of(self, file: Path) -> Path:
-        if file in self._made:
-            return self._made[file]
-        if not any(map(_named_outputs, with_referenced([file]))):
-            return _plainly(file)
-        name = f"{len(self._made)}-{_portable(file.name).removesuffix('.gz')}"
-        self._made[file] = self._folder / _COPIES_FOLDER / name
-        root = read_tree(file)
-        for element in root.iter():
-            if attribute := _output_attribute(element.tag, element.attrib):
-                base = self._config.path if element.get("key") in _DEVICE_OUTPUTS else file
-                element.set(attribute, self._output(element.attrib[attribute], base))
-            if named := element.get(REFERENCES.get(element.tag, "")):
-                element.set(REFERENCES[element.tag], str(self._of(beside(file, named))))
-        return self._write(root, self._made[file])
-
-    def _output(self, given: str, base: Path) -> str:
-        if given in _NOT_FILES:
-            return given
-        return str(self._folder / self._names[_located(given, base)])
-
-    @staticmethod
-    def _write(root: ElementTree.Element, copy: Path) -> Path:
-        ElementTree.ElementTree(root).write(copy, encoding="utf-8")
-        return copy
+    root = read_tree(config.path)
+    for option, value, element in list(option_elements(root)):
+        if is_output_option(option):
+            value = ",".join(output(name, config.path) for name in _split(option, value))
+        elif option in INPUT_OPTIONS:
+            locate = copy_of if option in ("additional-files", "route-files") else _plainly
+            files = map(locate, listed_files(config.path, expanded(value)))
+            value = ",".join(quote(os.fsencode(file)) for file in files)
+        else:
+            continue
+        element.text, element.attrib = None, {"value": value}
+    ElementTree.ElementTree(root).write(copies / "run.sumocfg", encoding="utf-8")
+    return copies / "run.sumocfg"
 
 
 def _outputs(config: SumoConfig) -> Iterator[tuple[str, Path]]:

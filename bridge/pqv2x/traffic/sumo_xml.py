@@ -1,5 +1,6 @@
 """SUMO's XML files, streamed: a city's network can be far larger than a run's memory."""
 
+import contextlib
 import functools
 import gzip
 import io
@@ -73,14 +74,17 @@ def elements(path: Path, tags: Collection[str] | None = None) -> Iterator[Elemen
 
     parser = expat.ParserCreate()
     parser.StartElementHandler = start
-    for text in _texts(path):
-        try:
+    with contextlib.suppress(expat.ExpatError, UnicodeError):
+        for text in _texts(path):
             parser.Parse(text)
-        except (expat.ExpatError, UnicodeError):
             yield from found
-            return
-        yield from found
-        found.clear()
+            found.clear()
+    yield from found
+
+
+def first_element(path: Path, tag: str) -> dict[str, str]:
+    """Its attributes, or none if there is no such element."""
+    return next((attributes for _, attributes in elements(path, {tag})), {})
 
 
 def root_tag(path: Path) -> str | None:
