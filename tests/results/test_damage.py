@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pqv2x.results.folder import ResultFolder
 from pqv2x.results.integrity import read_manifest
+from pqv2x.results.maps import read_map
 from pqv2x.results.reading import load_map, run_table
 from sweep_support import stored_runs
 
@@ -105,7 +106,7 @@ def test_a_map_with_a_changed_byte_is_refused_or_reads_the_same(original, tmp_pa
     path = shutil.copyfile(source, tmp_path_factory.mktemp("map") / source.name)
     flip(path, at)
     try:
-        assert repr(results.maps.read_map(path)) == repr(results.maps.read_map(source))
+        assert repr(read_map(path)) == repr(read_map(source))
     except pqv2x.InputError as error:
         assert str(path) in str(error)
 

@@ -9,6 +9,9 @@ import pqv2x
 import pytest
 from pqv2x.cli import cryptography, folders
 from pqv2x.device import load_profile
+from pqv2x.engines import embedded
+from pqv2x.experiment import sweep
+from pqv2x.experiment.pool import Pool
 from pqv2x.results import reading
 from pqv2x.results.integrity import read_manifest
 from pqv2x.service.keys import service_keys
@@ -117,6 +120,36 @@ def test_a_report_that_fails_replaces_nothing(original, folder, monkeypatch):
     assert seeds_in(run(folder, 2)) == [2]
     assert [path.name for path in folder.glob("earlier/*")] == ["001"]
     assert not (folder / "unfinished").exists()
+
+
+def test_a_file_added_to_an_unfinished_run_is_kept(folder, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("pqv2x.experiment.sweep.write_report", lambda _: 1 / 0)
+        run(folder, 2, report=True)
+    (next(folder.glob("unfinished/runs/*")) / "notes.txt").write_text("mine")
+    run(folder, 2)
+    assert [path.read_text() for path in folder.rglob("notes.txt")] == ["mine"]
+
+
+def test_an_interrupted_repeat_of_a_search_with_a_failure_keeps_its_record(tmp_path, monkeypatch):
+    simulate, fault = embedded.run, pqv2x.RunError
+
+    def failing(settings, *rest):
+        if settings.security.scheme == "none":
+            raise fault
+        return simulate(settings, *rest)
+
+    def search():
+        settings = SMALL | {"traffic.vehicles": 2, "security.scheme": ["none", "pqc"]}
+        options = {"width": 1, "max_seeds": 4, "report": False, "progress": False}
+        with pytest.raises(fault):
+            pqv2x.capacity("highway", settings, out=tmp_path, **options)
+        return read_manifest(tmp_path)
+
+    monkeypatch.setattr(embedded, "run", failing)
+    monkeypatch.setattr(Pool, "run", lambda _, *rest: sweep._run_here(*rest))
+    ended, fault = search(), KeyboardInterrupt
+    assert ended["failed"] and search() == ended
 
 
 def test_ctrl_c_at_any_change_to_the_folder_loses_nothing(tmp_path, monkeypatch):

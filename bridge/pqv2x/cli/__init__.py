@@ -23,6 +23,10 @@ _SUBCOMMANDS = {
 
 @seldom_collected()
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
+        # Python could then name no file with other letters, and reads this mode only as it starts.
+        utf8_names = {"PYTHONIOENCODING": "ascii", **os.environ, "PYTHONUTF8": "1"}
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], utf8_names)
     tolerate_any_encoding()
     resumable = sys.argv[1:2] in (["run"], ["capacity"])
     advice = " Finished runs are kept; repeat the command to go on." if resumable else ""

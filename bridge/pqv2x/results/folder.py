@@ -213,7 +213,10 @@ class ResultFolder:
     def _is_in_place(self) -> bool:
         """Whether the stage replaces no result, and so is installed however the command ends."""
         is_resumed = self._is_staged(self._previous) and not self._previous["complete"]
-        return is_resumed or not self._has_previous_results
+        # A search lists its runs round by round, so its repeat at first has fewer than were stored.
+        has_ended = (self.path / layout.RUNS_CSV).exists()
+        has_caught_up = has_ended or set(self._previous["runs"]) <= set(self._manifest["runs"])
+        return (is_resumed and has_caught_up) or not self._has_previous_results
 
     def _close(self, interrupted: bool) -> None:
         if not self._manifest:
@@ -268,7 +271,9 @@ class ResultFolder:
         """Delete unfinished/, unless it has another experiment's results or the user's files."""
         ledger = Ledger(unfinished / _LEDGER)
         is_other = _stored_runs(unfinished) and not self._is_staged(manifest_or_guess(unfinished))
-        if is_other or any(map(ledger.would_lose, files_in(unfinished, but=_NOT_SUMMARIES))):
+        is_changed = any(map(ledger.would_lose, files_in(unfinished, but=_NOT_SUMMARIES)))
+        has_more = not all((self.root / name).exists() for name in _run_files(unfinished))
+        if is_other or is_changed or has_more:
             _move(unfinished, kept := _unused(self.root / layout.EARLIER))
             self._say(f"What {unfinished} held is now in {kept}.")
         else:

@@ -189,7 +189,8 @@ def as_damage(path: Path) -> Iterator[None]:
     except OSError as error:
         raise DamageError(f"{path} cannot be read ({error.strerror or error}).") from None
     except Exception as error:  # the decoders raise a dozen kinds for a changed byte
-        raise DamageError(f"{path} is damaged: {error}.") from None
+        fault = " ".join(str(error).split()).rstrip(".")
+        raise DamageError(f"{path} is damaged: {fault}.") from None
 
 
 def _check(path: Path, run: str, checksum: str | None, written_bytes: int | None = None) -> None:

@@ -98,4 +98,4 @@ def check_by_decoding(path: Path, run: str) -> None:
                 if batch["run"].unique().to_pylist() != [run]:
                     raise ValueError("it has rows of another run")
     except OSError as error:  # Arrow's error for a page that it cannot decode
-        raise ValueError(" ".join(str(error).split()).rstrip(".")) from None
+        raise ValueError(error) from None

@@ -80,7 +80,8 @@ def search(
     searches = [_Searching(series, _strategy(series, options)) for series in every_series]
     for each in searches:
         each.series.plan(each.requests[0])  # raises now if the key takes only certain values
-    with open_sweep(starts, sweep_options, search=options) as opened:
+    seeds = [series.seeds for series in every_series]  # `starts` has only the first of each
+    with open_sweep(starts, sweep_options, search=(options, seeds)) as opened:
         rounds = _Rounds(opened, starts, over, options.width, searches)
         rounds.finish_all()
         if options.sensitivity:
