@@ -1,6 +1,7 @@
 """The `pqv2x` command. Subcommands import what they need as they run, so help is quick."""
 
 import gc
+import locale
 import os
 import sys
 import warnings
@@ -23,10 +24,11 @@ _SUBCOMMANDS = {
 
 @seldom_collected()
 def main() -> None:
-    if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
-        # Python could then name no file with other letters, and reads this mode only as it starts.
-        utf8_names = {"PYTHONIOENCODING": "ascii", **os.environ, "PYTHONUTF8": "1"}
-        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], utf8_names)
+    if locale.setlocale(locale.LC_CTYPE) == "C" and os.environ.get("LC_ALL") != "C.UTF-8":
+        # In this locale Python and SUMO can name only ASCII files, and Python reads it at start.
+        os.environ.setdefault("PYTHONIOENCODING", sys.getfilesystemencoding())
+        os.environ.update(LC_ALL="C.UTF-8", PYTHONUTF8="1")
+        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
     tolerate_any_encoding()
     resumable = sys.argv[1:2] in (["run"], ["capacity"])
     advice = " Finished runs are kept; repeat the command to go on." if resumable else ""
