@@ -109,6 +109,8 @@ def test_an_ascii_terminal_gets_every_character_spelt_out(tmp_path, city):
     options = {"env": os.environ | plain, "cwd": tmp_path, "check": True}
     settings = ("--set", "duration=3", "--set", "security.encoding=wave", "--no-report")
     city = city.rename(city.with_name("Köln.sumocfg"))
+    city.with_name("rural.rou.xml").rename(city.with_name("straße.rou.xml"))
+    city.write_text(city.read_text().replace("rural.rou", "straße.rou"), encoding="utf-8")
     assert "48 deg N" in pqv2x_command("run", city, *settings, "--out", "ö", **options).stdout
     assert rows(tmp_path / "ö")[0]["scenario"] == "Köln.sumocfg"
     assert "runs.csv: 1 row" in pqv2x_command("export", "ö", **options).stdout

@@ -11,7 +11,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -191,16 +191,14 @@ def _perform_remotely(request: _Request, *files: PackedFile) -> tuple[Outcome, b
             raise RunError("The client has gone.")
         report(simulated_s)
 
-    _check_versions(request.versions)
-    engine_versions(task.job.settings.engine)  # finds OMNeT++, and Veins' `erlangen`
-    _check_built_in(task.job)
+    _check_worker(request.versions, task.job)
     if cache := task.traffic_cache:  # Dask clears its own folder when the worker closes
         task = task._replace(traffic_cache=Path(worker.local_directory, request.topic, cache.name))
     with tempfile.TemporaryDirectory(prefix="pqv2x-", ignore_cleanup_errors=True) as root:
         job = _relocated(task.job, files, Path(root, "inputs"))
         task = task._replace(job=job, folder=Path(root, "run"))
         # In a process of its own: a Dask worker has many threads, and libsumo allows one run.
-        with Pool(1) as pool:
+        with closing(Pool(1)) as pool:
             [(_, outcome)] = pool.run([task], relay)
         if isinstance(outcome, Failed):  # only this machine can recognise its own paths
             remove_paths(task.folder / layout.SIMULATOR)
@@ -212,7 +210,7 @@ def _drop_traffic_caches(topic: str, dask_worker: Any) -> None:
     shutil.rmtree(Path(dask_worker.local_directory, topic), ignore_errors=True)
 
 
-def _check_versions(client_versions: Mapping[str, str]) -> None:
+def _check_worker(client_versions: Mapping[str, str], job: Job) -> None:
     for name, wanted in client_versions.items():
         found = versions().get(name)
         if found != wanted and (name in _SHARED_VERSIONS or name.startswith("plugin")):
@@ -220,10 +218,8 @@ def _check_versions(client_versions: Mapping[str, str]) -> None:
                 f"this worker has {name} {found}, and the client has {wanted}. "
                 "Install the same pqv2x on both."
             )
-
-
-def _check_built_in(job: Job) -> None:
-    """A worker runs its own copy of a built-in scenario, which must be the client's too."""
+    engine_versions(job.settings.engine)  # finds OMNeT++, and Veins' `erlangen`
+    # A worker runs its own copy of a built-in scenario, which must be the client's too.
     if job.settings.scenario in traffic.BUILT_IN:
         ours = [InputFile.read(path).sha256 for path in traffic.input_files(job.settings)]
         if ours != [file.sha256 for file in job.scenario_files]:

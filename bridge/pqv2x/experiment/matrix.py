@@ -94,17 +94,15 @@ def _leaves(
     for name, value in table.items():
         key, inner_path = f"{prefix}{name}", (*path, *str(name).split("."))
         repeated, is_list = schema.fold(key) in schema.REPEATED, isinstance(value, list | tuple)
+        is_table = isinstance(value, Mapping) and key.count(".") < 2
         if repeated and is_list and all(isinstance(each, Mapping) for each in value):
             yield key, inner_path, _Count(len(value))
             for number, item in enumerate(value):
                 yield from _leaves(item, f"{key}.{number}.", (*inner_path, number))
-        elif isinstance(value, Mapping) and key.count(".") < 2:
-            if repeated and not value:
-                yield key, inner_path, _Count(1)
-            elif value or schema.fold(key) in schema.SECTIONS:
-                yield from _leaves(value, f"{key}.", inner_path)
-            else:
-                yield key, inner_path, value
+        elif repeated and is_table and not value:
+            yield key, inner_path, _Count(1)
+        elif is_table and (value or schema.fold(key) in schema.SECTIONS):
+            yield from _leaves(value, f"{key}.", inner_path)
         else:
             yield key, inner_path, value
 

@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing import connection
-from typing import Self
 
 from pqv2x.engines import prefix
 from pqv2x.experiment.perform import Failed, Finished, Outcome, Outcomes, Progress, Task, perform
@@ -59,24 +58,18 @@ class _Worker:
         return self.process.end()
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 class Pool:
     """Workers are kept between a search's rounds, as each new one repeats the imports.
 
     concurrent.futures would fail every run when one worker crashes, and cannot stop a running one.
     """
 
-    def __init__(self, count: int) -> None:
-        self._count = count
+    def __init__(self, count: int | None) -> None:
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+        self._count = count or cores or 1
         self._idle: list[_Worker] = []
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         for worker in self._idle:
             worker.connection.close()
         for worker in self._idle:

@@ -2,13 +2,12 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from pqv2x import traffic
 from pqv2x.engines import embedded
-from pqv2x.engines.embedded.simulation import Simulation
 from pqv2x.errors import InputError
 from pqv2x.experiment.perform import with_setup_notices
 from pqv2x.experiment.plan import Job
@@ -42,16 +41,14 @@ class Pairs(NamedTuple):
 class SteppedRun:
     """Times are seconds. Where it pauses does not change its result."""
 
-    def __init__(
-        self,
-        job: Job,
-        scenario: traffic.Scenario,
-        fleet: Fleet,
-        simulation: Simulation,
-        sink: MemorySink,
-    ) -> None:
-        self._scenario = scenario
-        self._job, self._fleet, self._simulation, self._sink = job, fleet, simulation, sink
+    def __init__(self, job: Job, stack: ExitStack) -> None:
+        """SUMO and its folder last as long as `stack`."""
+        self._job, self._sink, settings = job, MemorySink(), job.settings
+        self._fleet = fleet = Fleet(settings, job.profile, self._sink)
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="pqv2x-"))
+        self._scenario = traffic.prepare(settings, Path(folder))
+        starting = embedded.start(settings, self._scenario, fleet, lambda _: None)
+        self._simulation = stack.enter_context(starting)
         self._tables: dict[str, DataFrame] | None = None
         self.duration = job.duration_s
         self.measured = tuple(map(to_seconds, fleet.host.metrics.measured_ns))
@@ -127,11 +124,8 @@ class SteppedRun:
 
 @contextmanager
 def start(job: Job) -> Iterator[SteppedRun]:
-    settings, sink = job.settings, MemorySink()
-    if settings.abilities.in_omnetpp:
-        raise InputError(f"Only the embedded engine can be stepped, not engine={settings.engine}.")
-    fleet = Fleet(settings, job.profile, sink)
-    with tempfile.TemporaryDirectory(prefix="pqv2x-") as folder:
-        scenario = traffic.prepare(settings, Path(folder))
-        with embedded.start(settings, scenario, fleet, lambda _: None) as simulation:
-            yield SteppedRun(job, scenario, fleet, simulation, sink)
+    if job.settings.abilities.in_omnetpp:
+        engine = job.settings.engine
+        raise InputError(f"Only the embedded engine can be stepped, not engine={engine}.")
+    with ExitStack() as stack:
+        yield SteppedRun(job, stack)

@@ -186,9 +186,9 @@ def _executor(options: SweepOptions, single: bool) -> Iterator[Executor]:
     elif single:
         yield _run_here
     else:
-        from pqv2x.experiment import pool
+        from pqv2x.experiment.pool import Pool
 
-        with pool.Pool(options.jobs or pool.available_cores()) as workers:
+        with closing(Pool(options.jobs)) as workers:
             yield workers.run
 
 

@@ -160,9 +160,8 @@ def finished_records(folder: Path | str, skip_damaged: bool = False) -> list[Run
     has_ended = manifest["complete"] or manifest["failed"]
     records, damage = [], []
     for run in manifest["runs"]:
-        if run not in manifest["failed"] and (
-            has_ended or layout.run_folder(Path(folder), run).exists()
-        ):
+        is_stored = has_ended or layout.run_folder(Path(folder), run).exists()
+        if is_stored and run not in manifest["failed"]:
             try:
                 records.append(whole_record(Path(folder), run))
             except DamageError as error:

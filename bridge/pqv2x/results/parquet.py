@@ -65,7 +65,6 @@ class ParquetSink:
     def __init__(self, folder: Path, run: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._run, self._folder = run, folder
-        self._appended: set[str] = set()
         self._open_files = ExitStack()
         self._writers: dict[str, pq.ParquetWriter] = {}
         self._waiting: dict[str, list[Sequence[Cell]]] = {table: [] for table in TABLES}
@@ -84,9 +83,8 @@ class ParquetSink:
     def append(self, file: str, data: bytes) -> None:
         path = self._folder / file
         path.parent.mkdir(exist_ok=True)
-        with path.open("ab" if file in self._appended else "wb") as opened:
+        with path.open("ab") as opened:
             opened.write(data)
-        self._appended.add(file)
 
     def __enter__(self) -> Self:
         return self

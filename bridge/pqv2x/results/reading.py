@@ -39,12 +39,11 @@ def load(
     records = finished_records(folder, skip_damaged)
     frames = {"runs": _runs_frame(records)}
     for table in [tables] if isinstance(tables, str) else tables:
-        if table == "runs":
-            continue
-        if table not in TABLES:
+        if table in TABLES:
+            files = [table_path(folder, record.run, table) for record in records]
+            frames[table] = read_whole(files, schema(table)).to_pandas()
+        elif table != "runs":
             raise unknown_choice("table", table, TABLES)
-        files = [table_path(folder, record.run, table) for record in records]
-        frames[table] = read_whole(files, schema(table)).to_pandas()
     return frames
 
 

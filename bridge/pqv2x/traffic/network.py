@@ -22,10 +22,6 @@ class Bounds(NamedTuple):
         x_min, y_min, x_max, y_max = self
         return max(0, x_min - x_m, x_m - x_max, y_min - y_m, y_m - y_max)
 
-    def including(self, x_m: float, y_m: float) -> "Bounds":
-        x_min, y_min, x_max, y_max = self
-        return Bounds(min(x_min, x_m), min(y_min, y_m), max(x_max, x_m), max(y_max, y_m))
-
     @property
     def corners(self) -> list[tuple[float, float]]:
         return [(self.x_min_m, self.y_min_m), (self.x_max_m, self.y_max_m)]

@@ -78,11 +78,12 @@ def _extent(config: SumoConfig, additionals: list[Path], scenario: Scenario) -> 
     if extent is None:
         with open_session(scenario):  # raises SUMO's own complaint, if it has one
             raise InputError(f"{config.net} is not a SUMO network: it has no lanes.")
+    points = extent.corners
     for file in (file for file in additionals if may_hold(file, ["<space"])):
         for _, space in elements(file, {"space"}):
-            for x_m, y_m in parse_shape(f"{space.get('x')},{space.get('y')}").tolist():
-                extent = extent.including(x_m, y_m)
-    return extent
+            points += parse_shape(f"{space.get('x')},{space.get('y')}").tolist()
+    xs, ys = zip(*points, strict=True)
+    return Bounds(min(xs), min(ys), max(xs), max(ys))
 
 
 def _in_metres(

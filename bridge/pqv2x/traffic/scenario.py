@@ -111,10 +111,7 @@ def _options(settings: RunSettings, config: SumoConfig, folder: Path) -> dict[st
     options = {"seed": str(settings.seed), "random": "false", "num-clients": "1"}
     if settings.scenario in GENERATED:
         options["configuration-file"] = str(plain_folder(config.path.parent) / config.path.name)
-        for option, (name, content) in _generated_files(settings).items():
-            (folder / name).write_text(content, encoding="utf-8")
-            options[option] = str(folder / name)
-        return options
+        return options | _generate_files(settings, folder)
     options |= redirecting_options(config, folder)
     # These are plain SUMO's defaults. libsumo checks files against schemas only when told to.
     options["xml-validation"] = validation = config.options.get("xml-validation", "local")
@@ -124,15 +121,14 @@ def _options(settings: RunSettings, config: SumoConfig, folder: Path) -> dict[st
     return options
 
 
-def _generated_files(settings: RunSettings) -> dict[str, tuple[str, str]]:
-    name, traffic = settings.scenario, settings.traffic
-    vehicles = scaled_vehicles(traffic)
+def _generate_files(settings: RunSettings, folder: Path) -> dict[str, str]:
+    """Write the routes, and the highway's network. Returns the options that name them."""
+    name, traffic, vehicles = settings.scenario, settings.traffic, scaled_vehicles(settings.traffic)
     until_s = resolved(traffic.begin) + resolved(settings.duration)
+    net, routes = folder / f"{name}.net.xml", folder / f"{name}.rou.xml"
     if traffic.length is None:
-        routes = ARRIVALS[name].routes_xml(vehicles, until_s)
-        return {"route-files": (f"{name}.rou.xml", routes)}
-    routes = highway.routes_xml(vehicles, traffic.length, settings.seed, until_s)
-    return {
-        "net-file": (f"{name}.net.xml", highway.network_xml(traffic.length)),
-        "route-files": (f"{name}.rou.xml", routes),
-    }
+        routes.write_text(ARRIVALS[name].routes_xml(vehicles, until_s))
+        return {"route-files": str(routes)}
+    net.write_text(highway.network_xml(traffic.length))
+    routes.write_text(highway.routes_xml(vehicles, traffic.length, settings.seed, until_s))
+    return {"net-file": str(net), "route-files": str(routes)}
