@@ -35,16 +35,19 @@ class Cpus:
         self.estimated: set[tuple[str, str]] = set()
 
     def charge(self, station: int, work: Work) -> tuple[int, int]:
-        if self.queues.lacks_price(work):
-            self._add_prices(work)
-        return self.queues.run_own(station, self._clock.now_ns, work)
+        try:
+            return self.queues.run_own(station, self._clock.now_ns, [*work])
+        except LookupError:
+            return self._with_prices(work).run_own(station, self._clock.now_ns, [*work])
 
     def charge_checks(
         self, stations: Stations, work: Work, repeats: Integers | None = None
     ) -> tuple[Integers, Integers]:
-        if self.queues.lacks_price(work):
-            self._add_prices(work)
-        return self.queues.run_checks(stations, self._clock.now_ns, work, repeats)
+        now_ns = self._clock.now_ns
+        try:
+            return self.queues.run_checks(stations, now_ns, [*work], repeats)
+        except LookupError:
+            return self._with_prices(work).run_checks(stations, now_ns, [*work], repeats)
 
     def verify(
         self,
@@ -65,12 +68,12 @@ class Cpus:
             nearness = np.maximum(1 - distances_m / _FARTHEST_M, 0)
             allowances_ns = (self._nearest_allowance_ns * nearness).astype(np.int64)
         first = [] if certificate_attached is False else certificate_work
-        if self.queues.lacks_price(first + work):
-            self._add_prices(first + work)
         now_ns = self._clock.now_ns
-        return self.queues.verify(
-            stations, now_ns, valid, work, known, certificate_attached, first, allowances_ns
-        )
+        check = (stations, now_ns, valid, work, known, certificate_attached, first, allowances_ns)
+        try:
+            return self.queues.verify(*check)
+        except LookupError:
+            return self._with_prices(first + work).verify(*check)
 
     def take_operations(self) -> Batch | None:
         """The `operations` table's new rows."""
@@ -88,8 +91,11 @@ class Cpus:
             np.array([key in self.estimated for key in self._priced])[prices],
         ]
 
-    def _add_prices(self, work: Work) -> None:
-        """Only what is charged gets a price, so a profile needs none for the CA's own work."""
+    def _with_prices(self, work: Work) -> CpuQueues:
+        """The queues, now with the prices for which they refused `work`.
+
+        Only what is charged gets a price, so a profile needs none for the CA's own work.
+        """
         for operation in work:
             if (names := (operation.algorithm, operation.name)) not in self._priced:
                 cost = charged_cost(self._profile, self._device, *names)
@@ -98,3 +104,4 @@ class Cpus:
                 self._priced.append(names)
                 times_ns = (cost.mean_s * NS_PER_S, cost.sd_s * NS_PER_S)
                 self.queues.add_price(names, *times_ns, cost.accelerated)
+        return self.queues

@@ -8,7 +8,6 @@ from functools import partial
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
 from pqv2x._native import ReplayFilter, Verdicts
 from pqv2x.crypto import Work
@@ -108,7 +107,7 @@ class SecurityEntity:
         if scheme.uses_certificates and not with_certificate:
             pseudonym.name_signer(request, encoding)
 
-        work = Work()
+        work: Work = []
         outer, self._meter.work = self._meter.work, work  # as `measure` does, without its call
         if is_short_alert and isinstance(encoding, Compact):
             draft, finish = encoding.draft_short_alert(scheme, identity, request, pseudonym.rng)
@@ -234,13 +233,14 @@ class SecurityEntity:
     def _check(self, signed: _Signed, stations: Stations, attached: Flags, pqc: bool) -> Verdicts:
         """Ask the scheme once, and charge stations that are all PQC or all legacy."""
         host, entry, scheme, reception = self._host, signed.entry, signed.scheme, signed.reception
-        known, trusted, certificate_work = None, True, Work()
+        known, trusted = None, True
+        certificate_work: Work = []
         if entry:
             trusted, certificate_work = entry.checks.get(pqc) or self._pki.check(entry, pqc)
             # An untrusted certificate is not cached, so each receiver verifies it again.
             known = entry.known if trusted else entry.rejected
         valid: Flags = False
-        work = Work()
+        work: Work = []
         outer, self._meter.work = self._meter.work, work  # as `measure` does, without its call
         if not trusted:
             signed.reasons[pqc] = "its certificate is not trusted"
@@ -287,7 +287,11 @@ class SecurityEntity:
             verdicts.restate(np.intersect1d(stations, accepted_before), "duplicate")
         key = signed.replay_key if scheme.filters_on_confirmation else None
         confirm = partial(self._confirm, signed.arrival, verification, key)
-        scheme.after_accept(replace(reception, receivers=stations), done_ns, confirm)
+        r = reception
+        passed = Reception(
+            r.message, r.certificate, stations, r.type, r.motion, r.reason, r.pending
+        )
+        scheme.after_accept(passed, done_ns, confirm)
 
     def _confirm(
         self,
@@ -305,7 +309,9 @@ class SecurityEntity:
         if not len(verdicts):
             return
         confirms = _WHOLE if is_whole else Scope(scope)
-        verification = replace(first, verdicts=verdicts, reasons={}, confirms=confirms)
+        verification = Verification(
+            verdicts, first.message, first.scheme, {}, confirms, first.certificate
+        )
         if arrival is self._arriving:
             self._early_confirmations.append(verification)
         else:

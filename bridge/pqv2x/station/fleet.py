@@ -37,6 +37,7 @@ from pqv2x.units import to_ns
 # its Joined.
 _ORDER = (Released, Received, LaneChanged, Left, Joined, Moved, Sensed, SidelinkSensed)
 _RANKS: dict[type, int] = {kind: rank for rank, kind in enumerate(_ORDER)}
+_FRAME_RANKS = 2  # the first two kinds are of frames
 
 
 def _with_companions(protocol: Protocol) -> Iterator[Protocol]:
@@ -91,7 +92,7 @@ class Fleet:
         ordered = []
         for number, event in enumerate(events):
             rank = _RANKS[type(event)]
-            subject = getattr(event, "frame" if rank < 2 else "station", 0)
+            subject = getattr(event, "frame" if rank < _FRAME_RANKS else "station", 0)
             ordered.append((event.time_ns, rank, subject, number, event))
         ordered.sort()
         if ordered and (ordered[0][0] < self._heard_ns or ordered[-1][0] > now_ns):
@@ -99,7 +100,7 @@ class Fleet:
                 f"The engine delivered events of {ordered[0][0]} to {ordered[-1][0]} ns out of "
                 f"order, at {now_ns} ns."
             )
-        for time_ns, _, _, _, event in ordered:
+        for time_ns, rank, _, _, event in ordered:
             if host.now_ns < time_ns:
                 if timers[0][0] < time_ns:
                     host.run_until(time_ns - 1)
@@ -122,8 +123,8 @@ class Fleet:
                 raise RunError(f"The engine reported {error}.") from None
             if message is not None:
                 self._arrive(message, time_ns)
-            elif react := self._reactions.get(type(event)):
-                react(event)
+            elif rank >= _FRAME_RANKS:
+                self._reactions[type(event)](event)
         host.run_until(now_ns)
         self._heard_ns = now_ns
         if host.now_ns < now_ns:

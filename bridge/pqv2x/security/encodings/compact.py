@@ -145,17 +145,18 @@ class Compact(Encoding):
                 return None
             payload, body = data[:at], data[HEADER_BYTES:at]
         requests = []
-        if type and (start := type.requests_at) is not None and len(body) > start:
+        if type and (start := type.requests_at) is not None and len(body) > start and body[start]:
             for number in range(min(body[start], MAX_REQUESTS)):
                 request_at = start + 1 + number * HASHED_ID3_BYTES
                 requests.append(body[request_at : request_at + HASHED_ID3_BYTES])
         signature_at, payload_only = self._signatures.get(code, _NO_SIGNATURE)
         head, rest = data[:end], data[end:]
         trailer, signature = rest[:signature_at], rest[signature_at:]
+        signed = None if payload_only else head + trailer
         return Message(
-            *(code, made_ns, payload, body, head, trailer, digest, certificate, part, requests),
-            *(signature, None if payload_only else head + trailer),
-        )
+            code, made_ns, payload, body, head, trailer, digest, certificate, part, requests,
+            signature, signed,
+        )  # fmt: skip
 
     def claimed_motion(self, data: bytes) -> Motion | None:
         message = self.parse(data)

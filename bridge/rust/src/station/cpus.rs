@@ -1,6 +1,9 @@
 //! Charges operations to processors, and keeps a row for each.
 
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::{
+    borrow::Cow,
+    sync::atomic::{AtomicI64, Ordering::Relaxed},
+};
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pqv2x_station::{
@@ -8,20 +11,26 @@ use pqv2x_station::{
     checking::Check,
     cpus::{Cpus, Job, PerStep, Step},
 };
-use pyo3::{exceptions::PyValueError, prelude::*};
+use pyo3::{
+    exceptions::{PyLookupError, PyValueError},
+    prelude::*,
+    types::PyList,
+};
+use smallvec::SmallVec;
 
 use super::{Integers, NewArray, Stations, one_each, per_station::KnownFrom, verdicts::Verdicts};
 
 /// In place of a time on this host, for an operation that was not run.
 const UNTIMED: i64 = -1;
 
+/// Every message makes several operations, so their names stay off the heap.
+type Name = SmallVec<[u8; 32]>;
+
 /// One cryptographic call, under the names that device profiles give its cost.
 #[pyclass(frozen)]
 pub struct Operation {
-    #[pyo3(get)]
-    algorithm: String,
-    #[pyo3(get)]
-    name: String,
+    algorithm: Name,
+    name: Name,
     host_ns: AtomicI64,
 }
 
@@ -29,12 +38,22 @@ pub struct Operation {
 impl Operation {
     #[new]
     #[pyo3(signature = (algorithm, name, host_ns = UNTIMED))]
-    fn new(algorithm: String, name: String, host_ns: i64) -> Self {
+    fn new(algorithm: &str, name: &str, host_ns: i64) -> Self {
         Self {
-            algorithm,
-            name,
+            algorithm: Name::from_slice(algorithm.as_bytes()),
+            name: Name::from_slice(name.as_bytes()),
             host_ns: host_ns.into(),
         }
+    }
+
+    #[getter]
+    fn algorithm(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.algorithm)
+    }
+
+    #[getter]
+    fn name(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.name)
     }
 
     #[getter]
@@ -48,7 +67,8 @@ impl Operation {
     }
 }
 
-type Work<'py> = Vec<PyRef<'py, Operation>>;
+/// A list of `Operation`s.
+type Work<'a, 'py> = &'a Bound<'py, PyList>;
 
 /// Each operation's number among the prices, and its time on this host.
 type Priced = PerStep<(usize, i64)>;
@@ -82,18 +102,29 @@ pub struct CpuQueues {
 impl CpuQueues {
     fn price_number(&self, operation: &Operation) -> Option<usize> {
         (self.prices.iter()).position(|(algorithm, name, _)| {
-            *name == operation.name && *algorithm == operation.algorithm
+            *name.as_bytes() == *operation.name && *algorithm.as_bytes() == *operation.algorithm
         })
     }
 
     /// Work that is charged again was not run again, so its time on this host is taken only once.
-    fn priced(&self, work: &Work) -> PyResult<Priced> {
-        let each = work.iter().map(|operation| {
-            let unpriced = || PyValueError::new_err(format!("{} has no price", operation.name));
-            let number = self.price_number(operation).ok_or_else(unpriced)?;
-            Ok((number, operation.host_ns.swap(UNTIMED, Relaxed)))
-        });
-        each.collect()
+    /// If any operation has no price, it raises LookupError and takes nothing.
+    fn priced<const N: usize>(&self, lists: [Work; N]) -> PyResult<[Priced; N]> {
+        let mut found = lists.map(|_| PerStep::new());
+        for (list, found) in lists.iter().zip(&mut found) {
+            for item in list.iter() {
+                let operation = item.cast_into::<Operation>()?;
+                let unpriced = || PyLookupError::new_err("an operation has no price");
+                let number = self.price_number(operation.get()).ok_or_else(unpriced)?;
+                found.push((number, operation));
+            }
+        }
+        Ok(found.map(|each| {
+            (each.iter())
+                .map(|(number, operation)| {
+                    (*number, operation.get().host_ns.swap(UNTIMED, Relaxed))
+                })
+                .collect()
+        }))
     }
 
     fn job<'a>(&self, now_ns: i64, work: impl IntoIterator<Item = &'a (usize, i64)>) -> Job {
@@ -121,10 +152,6 @@ impl CpuQueues {
 
     fn add_price(&mut self, names: (String, String), mean_ns: f64, sd_ns: f64, accelerated: bool) {
         (self.prices).push((names.0, names.1, Step::new(mean_ns, sd_ns, accelerated)));
-    }
-
-    fn lacks_price(&self, work: Work) -> bool {
-        work.iter().any(|each| self.price_number(each).is_none())
     }
 
     fn add(&mut self, station: u32, seed: u64) {
@@ -159,7 +186,7 @@ impl CpuQueues {
     }
 
     fn run_own(&mut self, station: u32, now_ns: i64, work: Work) -> PyResult<(i64, i64)> {
-        let work = self.priced(&work)?;
+        let [work] = self.priced([work])?;
         let mut job = self.job(now_ns, &work);
         let absent = || PyValueError::new_err(format!("station {station} is not in the run"));
         let completion = self.cpus.run_own(station, &mut job).ok_or_else(absent)?;
@@ -177,7 +204,7 @@ impl CpuQueues {
         let (py, stations) = (stations.py(), stations.as_slice()?);
         let repeats = repeats.as_ref().map(Integers::as_slice).transpose()?;
         let repeats = repeats.map(|all| one_each(all, stations)).transpose()?;
-        let work = self.priced(&work)?;
+        let [work] = self.priced([work])?;
         let mut job = self.job(now_ns, &work);
         let (done_ns, charged_ns): (Vec<i64>, Vec<i64>) = (stations.iter().enumerate())
             .map(|(index, station)| {
@@ -204,7 +231,7 @@ impl CpuQueues {
         allowances_ns: Option<Integers>,
     ) -> PyResult<Verdicts> {
         let stations = stations.as_slice()?;
-        let (certificate_work, work) = (self.priced(&certificate_work)?, self.priced(&work)?);
+        let [certificate_work, work] = self.priced([certificate_work, work])?;
         let (valid, attached) = (
             valid.reader(stations)?,
             certificate_attached.reader(stations)?,

@@ -1,3 +1,5 @@
+use std::io::Write;
+
 use numpy::PyArray1;
 use pqv2x_station::{
     counters::MessageRecord,
@@ -15,13 +17,15 @@ pub fn lay_end_to_end<'py>(
     pieces: Vec<(usize, PyBackedBytes)>,
     purposes: usize,
 ) -> PyResult<(Bound<'py, PyBytes>, Vec<usize>)> {
-    let (mut data, mut sizes) = (Vec::with_capacity(1024), vec![0; purposes]);
+    let mut sizes = vec![0; purposes];
     for (purpose, piece) in &pieces {
         let unknown = || PyValueError::new_err(format!("no purpose {purpose}"));
         *sizes.get_mut(*purpose).ok_or_else(unknown)? += piece.len();
-        data.extend_from_slice(piece);
     }
-    Ok((PyBytes::new(py, &data), sizes))
+    let data = PyBytes::new_with(py, sizes.iter().sum(), |mut room| {
+        Ok((pieces.iter()).try_for_each(|(_, piece)| room.write_all(piece))?)
+    })?;
+    Ok((data, sizes))
 }
 
 /// A message of which every frame is accounted for.

@@ -50,13 +50,15 @@ impl WantedCertificates {
         Self { limit, by_station }
     }
 
-    fn add(&mut self, verdicts: &Verdicts, digest: HashedId8) {
+    fn add(&mut self, verdicts: &Verdicts, digest: &[u8]) -> PyResult<()> {
+        let digest = HashedId8::try_from(digest)?;
         for station in verdicts.with(Status::NoCertificate) {
             let wanted = self.by_station.entry(station).or_default();
             if wanted.len() < self.limit && !wanted.contains(&digest) {
                 wanted.push(digest);
             }
         }
+        Ok(())
     }
 
     fn take(&mut self, station: u32) -> Vec<HashedId8> {

@@ -31,8 +31,8 @@ impl Verdicts {
     }
 
     pub fn with(&self, status: Status) -> Vec<u32> {
-        let mut found = Vec::with_capacity(self.each.len());
-        let alike = self.pairs().filter(|(_, each)| each.status == status);
+        let mut alike = (self.pairs().filter(|(_, each)| each.status == status)).peekable();
+        let mut found = Vec::with_capacity(alike.peek().map_or(0, |_| self.each.len()));
         found.extend(alike.map(|(station, _)| station));
         found
     }
@@ -110,7 +110,9 @@ impl Verdicts {
         let stations = stations.as_slice()?;
         let times_ns = one_each(times_ns.as_slice()?, stations)?;
         self.confirmed.resize(self.each.len(), false);
-        let (mut place, mut pairs) = (0, Vec::with_capacity(stations.len()));
+        let mut place = 0;
+        let mut now = Self::of(&[], Vec::with_capacity(stations.len()));
+        now.stations.reserve(stations.len());
         for (&station, &done_ns) in stations.iter().zip(times_ns) {
             place = self.place_of(station, place)?;
             let accepted = matches!(
@@ -123,11 +125,15 @@ impl Verdicts {
                 )));
             }
             if done_ns != NEVER {
-                pairs.push((station, Verdict::uncharged(Status::Accepted, done_ns)));
+                now.stations.push(station);
+                now.each.push(Verdict::uncharged(Status::Accepted, done_ns));
             }
         }
-        pairs.sort_by_key(|(station, _)| *station);
-        let (stations, each): (Vec<_>, _) = pairs.into_iter().unzip();
-        Ok(Self::of(&stations, each))
+        if !now.stations.is_sorted() {
+            let mut pairs: Vec<_> = now.stations.into_iter().zip(now.each).collect();
+            pairs.sort_by_key(|(station, _)| *station);
+            (now.stations, now.each) = pairs.into_iter().unzip();
+        }
+        Ok(now)
     }
 }

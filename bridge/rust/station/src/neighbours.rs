@@ -166,7 +166,7 @@ impl Neighbours {
 impl Listeners<'_> {
     /// The receiver has verified a message. If that is the first of a counted encounter, returns
     /// the time since the two came into range. Receivers must come in rising order.
-    #[inline]
+    #[inline(always)]
     pub fn accept(
         &mut self,
         receiver: u32,

@@ -26,15 +26,20 @@ impl ReplayFilter {
 
     /// A message is remembered from its first acceptance, so copies cannot keep it here for ever.
     pub fn add(&mut self, message: &[u8], rising: Vec<u32>, now_ns: i64) {
-        let expired = (self.expiries).partition_point(|(expires_ns, _)| *expires_ns < now_ns);
-        for (_, old) in self.expiries.drain(..expired) {
-            self.stations.remove(&old);
+        while let Some((expires_ns, old)) = self.expiries.front()
+            && *expires_ns < now_ns
+        {
+            self.stations.remove(old);
+            self.expiries.pop_front();
+        }
+        if rising.is_empty() {
+            return;
         }
         if let Some(known) = self.stations.get_mut(message) {
             known.extend(rising);
-            known.sort_unstable();
+            known.sort(); // two rising runs, which this sort merges in one pass
             known.dedup();
-        } else if !rising.is_empty() {
+        } else {
             let message = Arc::<[u8]>::from(message);
             (self.expiries).push_back((now_ns + self.remembered_ns, message.clone()));
             self.stations.insert(message, rising);

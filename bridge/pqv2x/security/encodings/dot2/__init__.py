@@ -10,7 +10,6 @@ from functools import lru_cache, partial
 from random import Random
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from pqv2x import its
 from pqv2x._native import ItsDraft, ItsPacket, encode_extension, parse_extension
@@ -196,21 +195,22 @@ class Dot2(Encoding):
         is_known = signature[0] in self._tags.values()
         if not is_known or packet.psid != psid or not 0 <= made_ns <= LAST_NS:
             return None
+        trailer = records.get(_FIELDS, b"")
+        certificate = (ticket := packet.certificate) and ticket.canonical + annex
         return Message(
-            *(0, made_ns, head, body, head, records.get(_FIELDS, b"")),
-            digest=packet.digest,
-            certificate=(ticket := packet.certificate) and ticket.canonical + annex,
-            requests=packet.requests[:MAX_REQUESTS],
-            signature=signature[1],
-            tbs_data=sha256(packet.tbs_data),
-            psid=psid,
-        )
+            0, made_ns, head, body, head, trailer, packet.digest, certificate, None,
+            packet.requests[:MAX_REQUESTS], signature[1], packet.tbs_data, psid,
+        )  # fmt: skip
 
     def under(self, scheme: Scheme, message: Message) -> Message:
-        if scheme.security_profile and scheme.security_profile.algorithm:
-            return replace(message, scheme_code=scheme.code)
-        trailer = message.trailer + message.signature
-        return replace(message, scheme_code=scheme.code, trailer=trailer, signature=b"")
+        trailer, signature, tbs_data = message.trailer, message.signature, message.tbs_data
+        if not (scheme.security_profile and scheme.security_profile.algorithm):
+            trailer, signature, tbs_data = trailer + signature, b"", None
+        return Message(
+            scheme.code, message.made_ns, message.payload, message.body, message.head, trailer,
+            message.digest, message.certificate, None, message.requests, signature,
+            tbs_data and sha256(tbs_data), message.psid,
+        )  # fmt: skip
 
     def claimed_motion(self, data: bytes) -> Motion | None:
         """Its x and y are east and north of the first position that the run claimed."""
