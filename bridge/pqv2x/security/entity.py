@@ -252,7 +252,8 @@ class SecurityEntity:
         elif pqc and (stateful := self._schemes.stateful.get(scheme.code)):
             reception.receivers = stations
             if not isinstance(answer := stateful.verify_at(reception), bool):
-                answer = np.array(answer, bool) if np.ndim(answer) else bool(answer)
+                answer = np.array(answer, bool)
+                answer = answer if answer.ndim else bool(answer)
             valid = answer
             signed.reasons[pqc] = reception.reason or "this receiver's state does not allow it"
         self._meter.work = outer

@@ -31,23 +31,23 @@ def join(pieces: Pieces) -> bytes:
     return pieces[0][1] if len(pieces) == 1 else b"".join([data for _, data in pieces])
 
 
+_PURPOSES = frozenset(Purpose)
+
+
 def is_pieces(value: object, *_: object) -> bool:
-    match value:
-        case [*pieces]:
-            return all(map(_is_piece, pieces))
-    return False
+    if not isinstance(value, list | tuple):
+        return False
+    for piece in value:
+        match piece:
+            case tuple([int(purpose), bytes() | bytearray()]) if purpose in _PURPOSES:
+                continue
+        return False
+    return True
 
 
 def check_pieces(value: object) -> None:
     if not is_pieces(value):
         raise TypeError(f"a message must be a list of (Purpose, bytes), not {reprlib.repr(value)}")
-
-
-def _is_piece(value: object) -> bool:
-    match value:
-        case tuple([int(purpose), bytes() | bytearray()]):
-            return 0 <= purpose < len(Purpose)
-    return False
 
 
 @dataclass(frozen=True, eq=False)

@@ -111,7 +111,10 @@ class Encoding(ABC):
         """None if `data` is no message. Its requests are found only with its `type`."""
 
     def under(self, scheme: Scheme, message: Message) -> Message:
-        """A parsed message as its scheme must see it, once the certificate has named the scheme."""
+        """A parsed message as its scheme must see it, once the certificate has named the scheme.
+
+        Until then its `trailer`, `signature` and `tbs_data` are as they came off the air.
+        """
         return message
 
     @abstractmethod

@@ -146,8 +146,8 @@ class Compact(Encoding):
             payload, body = data[:at], data[HEADER_BYTES:at]
         requests = []
         if type and (start := type.requests_at) is not None and len(body) > start and body[start]:
-            for number in range(min(body[start], MAX_REQUESTS)):
-                request_at = start + 1 + number * HASHED_ID3_BYTES
+            end_at = start + 1 + min(body[start], MAX_REQUESTS) * HASHED_ID3_BYTES
+            for request_at in range(start + 1, end_at, HASHED_ID3_BYTES):
                 requests.append(body[request_at : request_at + HASHED_ID3_BYTES])
         signature_at, payload_only = self._signatures.get(code, _NO_SIGNATURE)
         head, rest = data[:end], data[end:]
