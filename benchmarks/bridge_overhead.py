@@ -27,13 +27,14 @@ PR_SET_CHILD_SUBREAPER = 36  # linux/prctl.h
 def run_bridged(scenario: Path, seed: int) -> tuple[float, float]:
     """Wall and CPU seconds."""
     settings = {
+        "scenario": scenario,
         "security.scheme": "none",
         "radio.preset": "veins",
         "protocol.payload": PAYLOAD_BYTES,
         "duration": SECONDS,
         "seed": seed,
     }
-    command = [Path(sys.executable).with_name("pqv2x"), "run", scenario, "--engine=veins"]
+    command = [Path(sys.executable).with_name("pqv2x"), "run", "free-space", "--engine=veins"]
     command += [f"--set={key}={value}" for key, value in settings.items()]
     with tempfile.TemporaryDirectory() as out:
         wall_s, cpu_s = time.perf_counter(), children_cpu_s()

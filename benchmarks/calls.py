@@ -2,7 +2,7 @@
 
     python benchmarks/calls.py [--list]
 
-It counts the calls of six seconds of 200 vehicles on `highway`, after three to settle in, and
+It counts the calls of six seconds of 200 vehicles on `free-space`, after three to settle in, and
 divides by the CAMs made. Whatever else runs then, such as the traffic's updates, is included.
 """
 
@@ -27,7 +27,7 @@ def calls_a_cam(scheme: str, encoding: str, backend: str) -> dict[str, float]:
         if event == "call":
             calls[frame.f_code.co_qualname] += 1
 
-    with pqv2x.simulate("highway", settings | {"security.backend": backend}) as run:
+    with pqv2x.simulate("free-space", settings | {"security.backend": backend}) as run:
         run.run_until(FROM_S)
         sys.setprofile(count)
         run.run_until(TO_S)

@@ -51,7 +51,8 @@ def verdict(folder: Path) -> pd.Series:
 
 def search(options: argparse.Namespace, settings: Settings) -> pd.Series:
     shared = {"out": options.out, "jobs": options.jobs, "report": False, "progress": False}
-    return verdict(pqv2x.capacity(options.scenario, settings, width=options.width, **shared))
+    settings = {"scenario": options.scenario, **settings}
+    return verdict(pqv2x.capacity("free-space", settings, width=options.width, **shared))
 
 
 def grid(
@@ -61,9 +62,9 @@ def grid(
     key, centre, reach = found["over"], found["value"], options.reach
     values = SearchGrid.around(key, centre).every(GRID_STRIDE)
     densities = [point for point in values if centre / reach <= point <= centre * reach]
-    sweep = {key: densities, "seed": range(2, 2 + seeds)}
+    sweep = {"scenario": options.scenario, key: densities, "seed": range(2, 2 + seeds)}
     shared = {"out": options.out, "jobs": options.jobs, "report": False, "progress": False}
-    write_analysis(pqv2x.run(options.scenario, {**settings, **sweep}, **shared))
+    write_analysis(pqv2x.run("free-space", {**settings, **sweep}, **shared))
     return verdict(options.out)
 
 

@@ -22,7 +22,7 @@ STUDIES = {
         ["scenario", "protocol.name", "protocol.reply"],
         ["handshakes_completed", "alerts_accepted", "lane_changes", "latency"],
     ),
-    "awareness": ("highway", ["security.scheme"], ["cbr", "verified_pdr", "latency"]),
+    "awareness": ("free-space", ["security.scheme"], ["cbr", "verified_pdr", "latency"]),
 }
 AWARENESS = {"traffic.vehicles": 50, "duration": 3, "security.scheme": ["ecdsa", "pqc"]}
 

@@ -23,7 +23,7 @@ def waits_s(scheme: str, seed: int) -> "pd.Series[float]":
         "device.profile": "laptop-i7-6600",
         "output.trace": True,
     }
-    with pqv2x.simulate("highway", settings) as run:
+    with pqv2x.simulate("free-space", settings) as run:
         run.run_until(DURATION_S)
         trace = run.finish()["receptions"]
     pairs = ["sender", "receiver"]

@@ -14,7 +14,7 @@ MOST_FOR_TEN_TIMES = 15
 def cpu_s(preset: str, vehicles: int, length_m: int, repeats: int) -> float:
     road = [f"traffic.vehicles={vehicles}", f"traffic.length={length_m}"]
     settings = [*BEACONS, f"radio.preset={preset}", *PRESETS.get(preset, []), *road]
-    return median(repeats, lambda: run_ours("highway", settings)).cpu_s
+    return median(repeats, lambda: run_ours("free-space", settings)).cpu_s
 
 
 def main() -> None:

@@ -144,7 +144,8 @@ def beacons(name: str, work: Work, given: argparse.Namespace) -> Row:
 
     def run(work: Work = work) -> Timing:
         settings = {setting.partition("=")[0]: setting for setting in [*BEACONS, *work.settings]}
-        return run_ours(scenario, [*settings.values(), f"duration={work.seconds}"])
+        own = [f"scenario={scenario}", f"duration={work.seconds}"]
+        return run_ours("free-space", [*settings.values(), *own])
 
     if work.against:
         other = functools.partial(run, WORKS[work.against])
@@ -161,7 +162,7 @@ def beacons(name: str, work: Work, given: argparse.Namespace) -> Row:
 def scaling(given: argparse.Namespace) -> Row:
     common = [f"duration={given.scaling_seconds}", "protocol.rate=etsi", *ANCHOR, MODELLED]
     small, large = (
-        run_ours("highway", [*common, f"traffic.vehicles={n}", f"traffic.length={10 * n}"])
+        run_ours("free-space", [*common, f"traffic.vehicles={n}", f"traffic.length={10 * n}"])
         for n in (200, 5000)
     )
     ratio = (large.cpu_s / large.cams) / (small.cpu_s / small.cams)
@@ -195,7 +196,7 @@ def sweep(given: argparse.Namespace) -> Row:
         sys.exit("The sweep row needs two cores.")
     seeds = ",".join(str(seed + 1) for seed in range(given.sweep_runs))
     settings = ["traffic.vehicles=200", "duration=10", f"seed={seeds}"]
-    on_cores = functools.partial(run_ours, "highway", settings)
+    on_cores = functools.partial(run_ours, "free-space", settings)
     two, ratio, text = compare(given.repeats, lambda: on_cores(2), lambda: on_cores(1), speed_up)
     work = f"{given.sweep_runs} seeds of 200 vehicles, 10 s, `ecdsa`, on two cores"
     return Row(work, two, [f"{text} as fast as one core"], ratio >= 1.8)

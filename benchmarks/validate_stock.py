@@ -69,12 +69,13 @@ def compare(
             print(f"{name} is left out, as it needs --reference.", file=sys.stderr)
             continue
         settings = PLAIN_BEACONS | {
+            "scenario": scenario_file(reference, first.scenario),
             "protocol.payload": first.payload,
             "duration": first.seconds,
             "seed": list(seeds or theirs.seed),
         }
         folder = pqv2x.run(
-            scenario_file(reference, first.scenario),
+            "free-space",
             settings,
             engine=engine,
             out=out / engine / f"{first.scenario}-{first.payload}",

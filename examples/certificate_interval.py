@@ -20,6 +20,7 @@ parser.add_argument("--small", action="store_true", help="a few short runs, with
 arguments = parser.parse_args()
 
 settings = {
+    "scenario": arguments.scenario,
     "security.scheme": "pqc",
     "security.signature": "Falcon-512",
     "security.certificate_requests": False,
@@ -31,7 +32,7 @@ if arguments.small:
     if arguments.scenario == "highway":
         settings["traffic.vehicles"] = 10
 
-folder = pqv2x.run(arguments.scenario, settings, out=arguments.out, report=not arguments.small)
+folder = pqv2x.run("free-space", settings, out=arguments.out, report=not arguments.small)
 runs = pqv2x.load(folder, tables=[])["runs"]
 
 table = runs.groupby(INTERVAL)[

@@ -231,7 +231,7 @@ def _cases():
     for cases in (*kinds, _plugin_cases):
         for name, scheme, own in cases():
             settings = _ROAD | {"security.scheme": scheme} | own
-            yield name, "highway", {k: v for k, v in settings.items() if v is not None}
+            yield name, "free-space", {k: v for k, v in settings.items() if v is not None}
     deployed = _FEW | {"seed": 1, "duration": 3, "verdict.warmup": 1}
     deployed |= {"security.backend": "modelled", "security.signature": "Falcon-512"}
     for preset in ("europe", "us"):

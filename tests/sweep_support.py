@@ -8,7 +8,7 @@ import time
 import psutil
 
 COMMAND = (sys.executable, "-m", "pqv2x")
-TINY = ("highway", "--set", "traffic.vehicles=4", "--set", "duration=1", "--no-report")
+TINY = ("free-space", "--set", "traffic.vehicles=4", "--set", "duration=1", "--no-report")
 
 # A plugin that makes some seeds misbehave in whichever process performs them.
 SABOTAGE = """

@@ -43,7 +43,7 @@ def train(
     reward: Callable[[Outcomes], float] = delivery_and_protection,
 ) -> None:
     inputs, targets, weights = [], [], []
-    with SchemeChoice("highway", SETTINGS, reward=reward) as env:
+    with SchemeChoice("free-space", SETTINGS, reward=reward) as env:
         for seed, vehicles in enumerate(densities, start=1000):
             rollouts = [rollout(env, seed, vehicles, n) for n in range(len(env.schemes))]
             returns = np.array([total for _, total in rollouts])

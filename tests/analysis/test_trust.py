@@ -122,7 +122,7 @@ def test_a_run_stores_its_schemes_claim_and_an_old_one_gets_the_same_from_its_la
     }
     tiny = {"traffic.vehicles": 2, "duration": 0.3, "security.backend": "modelled"}
     settings = tiny | {"security.scheme": list(claims)}
-    pqv2x.run("highway", settings, out=tmp_path / "new", jobs=1, report=False, progress=False)
+    pqv2x.run("free-space", settings, out=tmp_path / "new", jobs=1, report=False, progress=False)
     assert list(pd.read_csv(tmp_path / "new/runs.csv")["quantum_claim"]) == list(claims.values())
     labels = [
         "classical only",

@@ -40,7 +40,7 @@ def test_vehicles_repeat_its_sizes_and_timing_each_from_its_own_moment(capture, 
 def test_a_run_is_named_by_the_captures_content(capture, tmp_path):
     def runs():
         settings = {"protocol.capture": capture, "traffic.vehicles": 2, "duration": 1}
-        folder = pqv2x.run("highway", settings, out=tmp_path / "out", report=False)
+        folder = pqv2x.run("free-space", settings, out=tmp_path / "out", report=False)
         return pqv2x.load(folder)["runs"]
 
     assert runs()["protocol.capture"].tolist() == [capture.name]
@@ -113,7 +113,7 @@ def test_a_runs_own_capture_weighs_what_a_run_under_each_scheme_sends(tmp_path):
 
 def test_a_report_sets_the_encodings_side_by_side(tmp_path):
     settings = {"security.encoding": ["compact", "etsi"], "traffic.vehicles": 2, "duration": 1}
-    analysis = analyse(pqv2x.run("highway", settings, out=tmp_path, jobs=1, report=False))
+    analysis = analyse(pqv2x.run("free-space", settings, out=tmp_path, jobs=1, report=False))
     assert analysis.study.configurations[["scheme_id", "conditions_id"]].nunique().tolist() == [
         2,
         1,

@@ -90,7 +90,7 @@ def test_a_single_run_without_a_report_loads_no_analysis_library(tmp_path):
     out = subprocess.check_output(
         [sys.executable, "-c", probe, *arguments], cwd=tmp_path, text=True
     )
-    assert out.splitlines()[-2:] == ["Results: results/highway/runs.csv", "set()"]
+    assert out.splitlines()[-2:] == ["Results: results/free-space/runs.csv", "set()"]
     assert "cryptography was modelled" in out
 
 

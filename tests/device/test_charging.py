@@ -5,7 +5,7 @@ import pytest
 def charged(tmp_path, settings):
     tiny = {"traffic.vehicles": 4, "traffic.length": 100, "duration": 1}
     settings = tiny | {"device.profile": "cortex-a53"} | settings
-    folder = pqv2x.run("highway", settings, out=tmp_path, report=False, progress=False)
+    folder = pqv2x.run("free-space", settings, out=tmp_path, report=False, progress=False)
     times = pqv2x.load(folder)["operations"].groupby("operation")["charged_time"].mean()
     return times["sign"] * 1e6, times["verify"] * 1e6
 

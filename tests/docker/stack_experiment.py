@@ -58,7 +58,7 @@ def test_losing_the_service_fails_the_study_and_keeps_finished_runs(stack, work)
 
 
 def test_stopping_the_experiment_interrupts_it_cleanly(stack, work):
-    study = stack.start(*UP, PQV2X_RUN="highway --set duration=600")
+    study = stack.start(*UP, PQV2X_RUN="free-space --set duration=600")
     eventually(lambda: list(work.rglob("omnetpp.log")), seconds=300)
     docker("stop", stack.container("experiment")["Id"])
     assert "Finished runs are kept" in finish(study, status=130)

@@ -37,7 +37,7 @@ def test_it_runs_in_the_image_with_the_same_results(bare, tmp_path):
     ("seeds", "ending"), [("1", signal.SIGINT), ("1,2", signal.SIGINT), ("1", signal.SIGKILL)]
 )
 def test_it_shows_progress_and_leaves_no_container(bare, tmp_path, seeds, ending):
-    command = [PQV2X, "run", "highway", "--engine", "veins", "--out", tmp_path / "out"]
+    command = [PQV2X, "run", "free-space", "--engine", "veins", "--out", tmp_path / "out"]
     command += ["--set", "duration=600", "--set", "traffic.vehicles=20", "--set", f"seed={seeds}"]
     with subprocess.Popen(
         command, env=bare, stderr=subprocess.PIPE, text=True, start_new_session=True

@@ -65,7 +65,7 @@ def test_it_finds_the_capacity_that_arithmetic_gives_and_repeats_no_run(small, t
     assert "receiver's processor" in done.stdout
 
     before, text = stored_runs(out), (out / "verdict.csv").read_text()
-    pqv2x.capacity("highway", small, width=0.4, out=out, **QUIET)
+    pqv2x.capacity("free-space", small, width=0.4, out=out, **QUIET)
     assert (stored_runs(out), (out / "verdict.csv").read_text()) == (before, text)
 
 
@@ -80,14 +80,14 @@ def test_a_failed_run_ends_its_search_and_the_verdict_says_so(small, tmp_path):
 @pytest.mark.parametrize(
     ("experiment", "options", "complaint"),
     [
-        ("highway", {"over": "device.sped"}, "nearest valid choice is 'device.speed'"),
-        ("highway", {"over": "security.scheme"}, "not a number"),
-        ("highway", {"over": "seed"}, "stands for chance"),
-        ("highway", {"over": "radio.bitrate_mbps"}, "802.11p has no rate"),
-        ("highway", {"over": "security.pseudonym_interval"}, "no number to start from"),
-        ("highway", {"over": "device.cost_factor"}, "needs device.cost"),
-        ("highway", {"width": 10}, "--width is a share"),
-        ("highway", {"max_seeds": 1}, "--max-seeds"),
+        ("free-space", {"over": "device.sped"}, "nearest valid choice is 'device.speed'"),
+        ("free-space", {"over": "security.scheme"}, "not a number"),
+        ("free-space", {"over": "seed"}, "stands for chance"),
+        ("free-space", {"over": "radio.bitrate_mbps"}, "802.11p has no rate"),
+        ("free-space", {"over": "security.pseudonym_interval"}, "no number to start from"),
+        ("free-space", {"over": "device.cost_factor"}, "needs device.cost"),
+        ("free-space", {"width": 10}, "--width is a share"),
+        ("free-space", {"max_seeds": 1}, "--max-seeds"),
         ("rural", {}, "protocol.name=awareness"),
     ],
 )
@@ -100,7 +100,7 @@ def test_what_cannot_be_searched_is_refused_before_any_run(
 
 
 def test_the_densities_of_an_experiment_only_say_where_to_start():
-    [series] = series_of("highway", "traffic.vehicles=20,50,400", "seed=7,8")
+    [series] = series_of("free-space", "traffic.vehicles=20,50,400", "seed=7,8")
     jobs = series.plan(Request(63, 1, 3)).jobs
     assert series.first_value == 50
     assert [job.settings.seed for job in jobs] == [7, 8, 100_010]
@@ -109,7 +109,7 @@ def test_the_densities_of_an_experiment_only_say_where_to_start():
 
 def test_a_plugins_own_key_can_be_searched():
     plugin = Path(__file__).parents[2] / "examples/false_certificates.py"
-    attacked = open_experiment("highway").with_settings(
+    attacked = open_experiment("free-space").with_settings(
         from_assignments(["attack.kind=false-certificates", "plugin.false-certificates.burst=20"])
     )
     [series], _ = expand(attacked, "plugin.false_certificates.burst", [plugin])

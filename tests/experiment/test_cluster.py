@@ -104,7 +104,7 @@ def test_a_workers_runs_share_a_run_up_and_leave_no_traffic_cache(scheduler, add
     add_worker()
     settings = {"traffic.begin": 5, "traffic.vehicles": 4, "duration": 1}
     settings |= {"security.scheme": ["none", "ecdsa"]}
-    out = pqv2x.run("highway", settings, scheduler=scheduler, out=tmp_path / "out", **QUIET)
+    out = pqv2x.run("free-space", settings, scheduler=scheduler, out=tmp_path / "out", **QUIET)
     logs = [log.read_text() for log in out.rglob("pqv2x-sumo.log")]
     assert ["come from the sweep's cache" in log for log in logs] == [True, True]
     assert not list((tmp_path / "dask").rglob("*.pickle"))
@@ -115,7 +115,9 @@ def test_the_manuals_recipe_listens_on_loopback_and_admits_only_its_key(tmp_path
     recipe = manual.partition("## A cluster")[2].split("```")[1].removeprefix("sh")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    (tmp_path / "study.toml").write_text('preset = "highway"\nduration = 1\ntraffic.vehicles = 4')
+    (tmp_path / "study.toml").write_text(
+        'preset = "free-space"\nduration = 1\ntraffic.vehicles = 4'
+    )
     (tmp_path / "plugin.py").write_text("import beside")
     (tmp_path / "beside.py").write_text("")
     script = recipe.replace("8786", str(port)).rstrip() + " --no-report --plugin plugin.py"

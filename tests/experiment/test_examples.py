@@ -54,7 +54,7 @@ def test_certificate_interval(tmp_path, monkeypatch):
 
 
 def test_the_example_scheme_saves_what_the_tutorial_says(run):
-    tables = run("highway", SMALL | {"security.scheme": ["pqc", "compact-ca"]}, plugins=[PLUGIN])
+    tables = run("free-space", SMALL | {"security.scheme": ["pqc", "compact-ca"]}, plugins=[PLUGIN])
     largest = tables["messages"].groupby("run")["certificate_bytes"].max()[tables["runs"]["run"]]
     assert largest.iloc[0] - largest.iloc[1] == 2324
     assert tables["runs"]["verified_pdr"].min() > 0.5
@@ -63,7 +63,7 @@ def test_the_example_scheme_saves_what_the_tutorial_says(run):
 @pytest.mark.parametrize("kind", ["forge", "replay", "quantum"])
 def test_the_example_scheme_accepts_no_forgery(run, kind):
     settings = SMALL | {"security.scheme": "compact-ca", "attack.kind": kind, "duration": 4}
-    result = run("highway", settings, plugins=[PLUGIN])["runs"].iloc[0]
+    result = run("free-space", settings, plugins=[PLUGIN])["runs"].iloc[0]
     assert result["forgeries_received"] > result["forgeries_accepted"] == 0
 
 
@@ -73,11 +73,11 @@ def test_the_example_scheme_runs_in_veins(run):
     except pqv2x.InputError as missing:
         pytest.skip(str(missing))
     settings = SMALL | {"security.scheme": "compact-ca"}
-    result = run("highway", settings, engine="veins", plugins=[PLUGIN])["runs"].iloc[0]
+    result = run("free-space", settings, engine="veins", plugins=[PLUGIN])["runs"].iloc[0]
     assert result["verified_pdr"] > 0.5
 
 
 def test_a_scheme_left_over_from_an_earlier_call_is_refused(run):
-    make_plan(open_experiment("highway"), [PLUGIN])
+    make_plan(open_experiment("free-space"), [PLUGIN])
     with pytest.raises(pqv2x.InputError, match="give that file as a plugin"):
-        run("highway", {"security.scheme": "compact-ca"})
+        run("free-space", {"security.scheme": "compact-ca"})

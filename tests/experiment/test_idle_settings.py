@@ -10,7 +10,7 @@ TINY = {"traffic.vehicles": 2, "traffic.length": 100, "duration": 1, "security.b
 
 
 def runs(folder, settings):
-    pqv2x.run("highway", TINY | settings, out=folder, jobs=1, report=False, progress=False)
+    pqv2x.run("free-space", TINY | settings, out=folder, jobs=1, report=False, progress=False)
     return pqv2x.load(folder, tables=[])["runs"].fillna({"warnings": ""})
 
 
@@ -43,7 +43,7 @@ def test_the_size_of_a_real_cam_is_its_own(encoding, tmp_path):
 
 def test_an_idle_setting_is_not_searched(tmp_path):
     with pytest.raises(pqv2x.InputError, match="clock_bound does nothing under"):
-        pqv2x.capacity("highway", TINY, over="security.clock_bound", out=tmp_path)
+        pqv2x.capacity("free-space", TINY, over="security.clock_bound", out=tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_a_table_that_is_no_curve_is_refused_with_the_cause(pasted, complaint):
 
 def test_a_table_in_an_experiment_file_reaches_the_run(tmp_path):
     file = tmp_path / "curve.toml"
-    file.write_text('preset = "highway"\nradio.frame_error_curve = """\n−5\t1\n10\t0,4\n"""\n')
+    file.write_text('preset = "free-space"\nradio.frame_error_curve = """\n−5\t1\n10\t0,4\n"""\n')
     small = {"duration": 0.5, "traffic.vehicles": 2, "security.scheme": "none"}
     folder = pqv2x.run(file, small, out=tmp_path / "out", report=False, progress=False)
     assert list(pqv2x.load(folder)["runs"][KEY]) == ["-5:1 10:0.4"]

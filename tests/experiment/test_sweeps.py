@@ -29,7 +29,7 @@ QUIET = {"report": False, "progress": False}
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
     out = tmp_path_factory.mktemp("undisturbed")
-    return pqv2x.run("highway", SMALL | {"seed": range(1, 41)}, out=out, jobs=1, **QUIET)
+    return pqv2x.run("free-space", SMALL | {"seed": range(1, 41)}, out=out, jobs=1, **QUIET)
 
 
 def assert_same_tables(folder, other):
@@ -59,7 +59,7 @@ def test_a_killed_parallel_sweep_resumes_to_the_serial_tables(undisturbed, tmp_p
 
 
 def test_a_run_alone_equals_its_twin_in_a_sweep(undisturbed, tmp_path):
-    pqv2x.run("highway", SMALL | {"seed": 40}, out=tmp_path, **QUIET)
+    pqv2x.run("free-space", SMALL | {"seed": 40}, out=tmp_path, **QUIET)
     assert rows(tmp_path) == rows(undisturbed)[-1:]
 
 
@@ -107,9 +107,9 @@ def test_a_full_disk_stops_the_sweep_and_loses_nothing(undisturbed, tmp_path, mo
     settings = SMALL | {"seed": range(1, 5)}
     with monkeypatch.context() as patch, pytest.raises(pqv2x.RunError, match="disk is full"):
         patch.setattr(os, "fsync", fill_after_two)
-        pqv2x.run("highway", settings, out=tmp_path, jobs=1, **QUIET)
+        pqv2x.run("free-space", settings, out=tmp_path, jobs=1, **QUIET)
     survivors = stored_runs(tmp_path)
-    pqv2x.run("highway", settings, out=tmp_path, jobs=1, **QUIET)
+    pqv2x.run("free-space", settings, out=tmp_path, jobs=1, **QUIET)
     assert len(survivors) == 2 and survivors.items() <= stored_runs(tmp_path).items()
     assert rows(tmp_path) == rows(undisturbed)[:4]
 
@@ -120,7 +120,9 @@ def test_changed_code_profiles_and_plugins_are_never_reused(tmp_path, monkeypatc
 
     def runs_after_repeat():
         settings = SMALL | {"device.profile": profile}
-        return len(stored_runs(pqv2x.run("highway", settings, out=out, plugins=[plugin], **QUIET)))
+        return len(
+            stored_runs(pqv2x.run("free-space", settings, out=out, plugins=[plugin], **QUIET))
+        )
 
     profile.write_text(unit.format(100))
     plugin.write_text("# one")
@@ -182,7 +184,7 @@ def test_an_edit_of_a_module_that_a_plugin_imports_gives_new_runs(tmp_path, capf
 
     def repeat(seed=1):
         settings = SMALL | {"protocol.name": "sized", "seed": seed}
-        out = pqv2x.run("highway", settings, out=tmp_path / "out", plugins=[plugin], **QUIET)
+        out = pqv2x.run("free-space", settings, out=tmp_path / "out", plugins=[plugin], **QUIET)
         return len(stored_runs(out)), set(capfd.readouterr().out.split()) - {"bytes:"}
 
     for size, runs in ((100, 1), (200, 2)):

@@ -30,7 +30,7 @@ def test_a_trained_model_runs_as_a_plugin_and_another_gives_new_runs(tmp_path):
 
     def chosen():
         options = {"plugins": [plugin], "report": False, "progress": False}
-        folder = pqv2x.run("highway", LEARNED, out=tmp_path / "results", **options)
+        folder = pqv2x.run("free-space", LEARNED, out=tmp_path / "results", **options)
         return set(pqv2x.load(folder, ["observations"])["observations"].chosen)
 
     runpy.run_path(str(EXAMPLE / "train.py"))["train"](model, (6,))

@@ -19,7 +19,7 @@ def run(tmp_path):
     def run(plugin, settings, report=False, **options):
         out = tmp_path / "results"
         options |= {"plugins": [plugin] if plugin else [], "report": report, "progress": False}
-        return pqv2x.load(pqv2x.run("highway", SMALL | settings, out=out, **options))
+        return pqv2x.load(pqv2x.run("free-space", SMALL | settings, out=out, **options))
 
     return run
 

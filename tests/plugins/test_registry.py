@@ -80,7 +80,7 @@ def test_a_plugins_setting_is_swept_and_names_only_the_runs_that_use_it(run):
 def test_an_experiment_file_sets_a_plugins_key_and_its_default_is_recorded(tmp_path):
     study = tmp_path / "study.toml"
     study.write_text(
-        'preset = "highway"\nseed = 1\nduration = 0.3\ntraffic.vehicles = 2\n'
+        'preset = "free-space"\nseed = 1\nduration = 0.3\ntraffic.vehicles = 2\n'
         'security.scheme = "chained"\n[[case]]\n[[case]]\n[case.plugin.chained]\nsigned_every = 3\n'
     )
     pqv2x.run(study, plugins=CHAINED, out=tmp_path / "out", report=False, progress=False, jobs=1)
@@ -225,7 +225,9 @@ def test_an_installed_plugin_needs_no_option(tmp_path):
     options = [part for key in keys.split() for part in ("--set", key)]
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     out = tmp_path / "out"
-    done = pqv2x_command("run", "highway", *options, "--no-report", "--out", out, env=environment)
+    done = pqv2x_command(
+        "run", "free-space", *options, "--no-report", "--out", out, env=environment
+    )
     assert done.returncode == 0, done.stderr
     assert rows(out)[0]["plugin.chained.signed_every"] == "2"
 

@@ -47,7 +47,7 @@ def test_a_rejection_explains_itself(run, attack, reasons):
 
 
 def test_a_stepped_run_shows_its_state_and_ends_as_a_whole_one(tmp_path):
-    with pqv2x.simulate("highway", ONE_RUN) as run:
+    with pqv2x.simulate("free-space", ONE_RUN) as run:
         assert (run.now, run.stations) == (0, [])
         run.run_until(0.55)
         first = run.stations[0]
@@ -59,11 +59,11 @@ def test_a_stepped_run_shows_its_state_and_ends_as_a_whole_one(tmp_path):
             with pytest.raises(pqv2x.InputError, match=r"it is 1\.55 s now"):
                 run.run_until(time)
         stepped = run.finish()
-    whole = pqv2x.load(pqv2x.run("highway", ONE_RUN, out=tmp_path, report=False, progress=False))
+    whole = pqv2x.load(pqv2x.run("free-space", ONE_RUN, out=tmp_path, report=False, progress=False))
     assert stepped["runs"].fingerprint.item() == whole["runs"].fingerprint.item()
     assert stepped["messages"].bytes.tolist() == whole["messages"].bytes.tolist()
 
 
 def test_a_sweep_cannot_be_stepped():
     with pytest.raises(pqv2x.InputError, match="has 2"):
-        pqv2x.simulate("highway", ONE_RUN | {"seed": [1, 2]})
+        pqv2x.simulate("free-space", ONE_RUN | {"seed": [1, 2]})

@@ -18,7 +18,7 @@ SETTINGS = {"traffic.vehicles": 4, "duration": 1, "seed": [1, 2]}
 
 
 def repeat(folder, **options):
-    return pqv2x.run("highway", SETTINGS, out=folder, jobs=1, report=False, **options)
+    return pqv2x.run("free-space", SETTINGS, out=folder, jobs=1, report=False, **options)
 
 
 @pytest.fixture(scope="module")

@@ -21,7 +21,7 @@ from veins_support import needs_veins
 CHECKOUT = Path(__file__).parents[2]
 STUDY = """
 scenario = "city/rural.sumocfg"
-preset = "highway"
+preset = "free-space"
 duration = 3
 seed = [1, 2]
 device.profile = "unit.toml"

@@ -24,7 +24,7 @@ SMALL |= {"security.backend": "modelled"}
 def run(out, seed, report=False, **options):
     """One run for each seed."""
     settings = SMALL | {"seed": seed} | options.pop("settings", {})
-    return pqv2x.run("highway", settings, out=out, jobs=1, report=report, **options)
+    return pqv2x.run("free-space", settings, out=out, jobs=1, report=report, **options)
 
 
 def seeds_in(folder):
@@ -80,7 +80,7 @@ def test_a_run_after_a_search_keeps_its_verdict_and_the_search_resumes(tmp_path)
     def search():
         options = {"width": 1, "max_seeds": 4, "jobs": 1, "report": False, "progress": False}
         settings = SMALL | {"traffic.vehicles": 2, "security.scheme": "pqc"}
-        return pqv2x.capacity("highway", settings, out=tmp_path, **options)
+        return pqv2x.capacity("free-space", settings, out=tmp_path, **options)
 
     verdict, record = (search() / "verdict.csv").read_bytes(), read_manifest(tmp_path)["search"]
     assert not (search() / "earlier").exists()
@@ -96,7 +96,7 @@ def test_a_command_that_fails_replaces_nothing_and_its_runs_open(original, folde
     plugin = sabotage(tmp_path, "if settings.seed == 3: pirnt('a typo')")
     small = [part for key, value in SMALL.items() for part in ("--set", f"{key}={value}")]
     arguments = ("--set", "seed=2,3", "--plugin", plugin, "--no-report", "--jobs", 1)
-    done = pqv2x_command("run", "highway", *small, *arguments, "--out", folder)
+    done = pqv2x_command("run", "free-space", *small, *arguments, "--out", folder)
     assert done.returncode == 1 and str(folder / "unfinished/manifest.json") in done.stderr
     assert contents(original).items() <= contents(folder).items()
     assert seeds_in(folder / "unfinished") == [2] and not (folder / "earlier").exists()
@@ -143,7 +143,7 @@ def test_an_interrupted_repeat_of_a_search_with_a_failure_keeps_its_record(tmp_p
         settings = SMALL | {"traffic.vehicles": 2, "security.scheme": ["none", "pqc"]}
         options = {"width": 1, "max_seeds": 4, "report": False, "progress": False}
         with pytest.raises(fault):
-            pqv2x.capacity("highway", settings, out=tmp_path, **options)
+            pqv2x.capacity("free-space", settings, out=tmp_path, **options)
         return read_manifest(tmp_path)
 
     monkeypatch.setattr(embedded, "run", failing)

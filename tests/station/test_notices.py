@@ -47,13 +47,13 @@ def test_a_run_stores_the_notices_of_every_layer_and_a_stepped_one_has_the_same(
         "traffic.scale": 2, "attack.rate": 5, "rsu.x": 0, "rsu.y": 9000,
         "radio.preset": "lte-v2x", "radio.fading": "nakagami",
     }  # fmt: skip
-    pqv2x.run("highway", settings, out=tmp_path, report=False, progress=False)
+    pqv2x.run("free-space", settings, out=tmp_path, report=False, progress=False)
     (run,) = pqv2x.load(tmp_path, [])["runs"].to_dict("records")
     stored = {each["code"]: each["values"] for each in json.loads(run["notices"])}
     assert {"idle-without", "station-off-map", "rsu-unheard", "fading-twice"} <= set(stored)
     assert stored["vehicles-scaled"] == {"vehicles": 2, "scaled": 4}
     assert "(0, 9000)" in run["warnings"] and run["notes"] not in run["warnings"]
-    with pqv2x.simulate("highway", settings) as stepped:
+    with pqv2x.simulate("free-space", settings) as stepped:
         assert stepped.finish()["runs"]["notices"].item() == run["notices"]
 
 

@@ -48,7 +48,7 @@ def test_a_sweeps_workers_do_not_ask_the_prefix_again(calls, tmp_path):
     )
     script = (
         "import pqv2x, sys; from pqv2x.engines.prefix import behind_prefix; behind_prefix('');"
-        "pqv2x.run('highway', {'traffic.vehicles': 2, 'duration': 1, 'seed': [1, 2]}, jobs=1,"
+        "pqv2x.run('free-space', {'traffic.vehicles': 2, 'duration': 1, 'seed': [1, 2]}, jobs=1,"
         " out=sys.argv[1], plugins=sys.argv[2], report=False)"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path / "out", plugin], check=True)

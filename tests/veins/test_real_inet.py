@@ -49,7 +49,7 @@ def test_every_kem_agrees_keys_and_only_the_largest_is_fragmented(run):
 
 def test_scavetool_reads_the_summary_and_the_channel_over_time(tmp_path):
     settings = {"traffic.vehicles": 4, "duration": 1, "radio.preset": "veins"}
-    pqv2x.run("highway", settings, engine="inet", out=tmp_path, report=False, progress=False)
+    pqv2x.run("free-space", settings, engine="inet", out=tmp_path, report=False, progress=False)
     row = pqv2x.load(tmp_path)["runs"].iloc[0]
     scalars, vectors = recorded_by_omnetpp(tmp_path / "runs" / row.run / "simulator")
     assert scalars["frames_sent"] == row.frames_sent > 0
@@ -70,7 +70,7 @@ def test_every_signed_alert_is_accepted_into_the_same_tables(run):
 
 def test_the_mac_splits_above_1442_bytes_and_each_frame_takes_its_airtime(run):
     settings = BEACONS | {"traffic.vehicles": 2, "traffic.length": 200, "duration": 1}
-    tables = run("highway", settings | {"protocol.payload": [1432, 1433]})  # and 10 B of header
+    tables = run("free-space", settings | {"protocol.payload": [1432, 1433]})  # and 10 B of header
     sent = tables["messages"].query("time < 0.9").groupby("bytes")
     assert sent.frames.agg(set).to_dict() == {1432: {1}, 1433: {2}}
     # 1500 B and 22 bits, at 48 bits in each 8 µs, after 40 µs of preamble.
@@ -85,7 +85,7 @@ def test_congestion_control_gates_each_frame_and_holds_it_to_4_ms(run):
     # It fills two frames of 1500 B, and at 3 Mbit/s each would last 4.05 ms.
     settings |= {"protocol.payload": 2 * 1426, "radio.congestion_control": "reactive"}
     for bitrate_mbps, frames in ((3, 3), (6, 2)):
-        tables = run("highway", settings | {"radio.bitrate_mbps": bitrate_mbps})
+        tables = run("free-space", settings | {"radio.bitrate_mbps": bitrate_mbps})
         assert set(tables["messages"].query("time < 1.5").frames) == {frames}
         assert 2 * 18 <= tables["runs"].frames_sent[0] <= 2 * 20  # one each 100 ms
 

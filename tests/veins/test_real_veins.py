@@ -67,7 +67,7 @@ def test_an_alert_changes_the_same_lanes_on_both_engines(tmp_path, service):
 
 def test_scavetool_reads_the_summary_and_the_channel_over_time(tmp_path, service):
     settings = BEACONS | {"traffic.vehicles": 10, "duration": 3}
-    row = run(tmp_path, "highway", settings, service=service)["runs"].iloc[0]
+    row = run(tmp_path, "free-space", settings, service=service)["runs"].iloc[0]
     scalars, vectors = recorded_by_omnetpp(tmp_path / "runs" / row.run / "simulator")
     for column in ("frames_sent", "frames_received", "pdr", "cbr"):
         assert scalars[column] == pytest.approx(row[column])
@@ -107,7 +107,9 @@ def test_parking_teleports_cyclists_and_a_far_rsu_are_handled_alike(tmp_path, se
 
 
 def test_secured_awareness_agrees_by_distance_and_in_latency(tmp_path, service):
-    veins, embedded = on_both(tmp_path, "highway", {"traffic.vehicles": 30, "duration": 3}, service)
+    veins, embedded = on_both(
+        tmp_path, "free-space", {"traffic.vehicles": 30, "duration": 3}, service
+    )
     ours, theirs = (
         tables["delivery"]
         .groupby(lambda row, t=tables: t["delivery"].distance[row] // 250)
@@ -126,10 +128,10 @@ def test_plain_beacons_end_the_same_whether_or_not_the_fleet_runs_ahead(
 ):
     settings = BEACONS | {"traffic.vehicles": 15, "traffic.length": 500, "duration": 2}
     settings |= {"protocol.payload": 3000, "protocol.rate": 20, "radio.queue_frames": queue_frames}
-    ahead = run(tmp_path / "ahead", "highway", settings, service=service)
+    ahead = run(tmp_path / "ahead", "free-space", settings, service=service)
     # An accident makes the fleet listen to every frame, even one that never happens.
     late = {"accident": [{"time": 1, "vehicle": "nobody"}]}
-    in_step = run(tmp_path / "in step", "highway", settings | late, service=service)
+    in_step = run(tmp_path / "in step", "free-space", settings | late, service=service)
     assert ahead["runs"].frames_received[0] > 0
     for table in ("messages", "delivery", "latencies"):
         pd.testing.assert_frame_equal(*(t[table].drop(columns="run") for t in (ahead, in_step)))
@@ -138,14 +140,18 @@ def test_plain_beacons_end_the_same_whether_or_not_the_fleet_runs_ahead(
 def test_seeds_repeat_in_parallel_behind_a_prefix_like_opp_env(tmp_path, service, monkeypatch):
     settings = BEACONS | {"traffic.vehicles": 10, "duration": 1}
     settings |= {"radio.path_loss": "two-ray", "radio.fading": "nakagami-capped"}
-    first = run(tmp_path / "first", "highway", settings | {"seed": [1, 2]}, service=service)["runs"]
+    first = run(tmp_path / "first", "free-space", settings | {"seed": [1, 2]}, service=service)[
+        "runs"
+    ]
     found = require_installation()
     if PREFIX_VARIABLE not in os.environ:
         kept = {"PATH": f"{found.omnetpp_root}/bin:{os.defpath}", "VEINS_ROOT": found.veins_root}
         monkeypatch.setenv(PREFIX_VARIABLE, nix_prefix(tmp_path, **kept))
         for name in ("VEINS_ROOT", "PQV2X_VEINS", "PQV2X_OMNETPP"):
             monkeypatch.delenv(name, raising=False)
-    again = run(tmp_path / "a b's $folder", "highway", settings | {"seed": [1, 2]}, jobs=2)["runs"]
+    again = run(tmp_path / "a b's $folder", "free-space", settings | {"seed": [1, 2]}, jobs=2)[
+        "runs"
+    ]
     assert again.fingerprint.tolist() == first.fingerprint.tolist()
     assert first.fingerprint[0] != first.fingerprint[1]
 
@@ -161,7 +167,7 @@ def test_seeds_repeat_in_parallel_behind_a_prefix_like_opp_env(tmp_path, service
 )
 def test_a_death_ends_the_rest_and_is_named(victim, named, tmp_path):
     compiled_model(require_installation())
-    command = [PQV2X, "run", "highway", "--engine=veins", "--set=duration=600", "--no-report"]
+    command = [PQV2X, "run", "free-space", "--engine=veins", "--set=duration=600", "--no-report"]
     with subprocess.Popen(
         [*command, "--out", tmp_path], stderr=subprocess.PIPE, text=True
     ) as runner:
@@ -185,7 +191,7 @@ def test_no_process_of_a_run_listens_beyond_loopback(tmp_path, monkeypatch):
     monkeypatch.setenv("PQV2X_VEINS", found.veins_root)
     # SUMO stops listening once OMNeT++ connects, so delay that until the port has been seen.
     monkeypatch.setenv(PREFIX_VARIABLE, """sh -c 'sleep 2; exec "$@"' sh""")
-    command = [PQV2X, "run", "highway", "--engine=veins", "--no-report", "--out", tmp_path]
+    command = [PQV2X, "run", "free-space", "--engine=veins", "--no-report", "--out", tmp_path]
     seen = listeners_during([*command, "--set=duration=1", "--set=traffic.vehicles=4"])
     assert ("sumo", "127.0.0.1") in seen
     assert {address for _, address in seen} == {"127.0.0.1"}
@@ -221,7 +227,7 @@ def test_the_example_verifies_beacons_and_rejects_altered_ones(tmp_path, service
 def test_a_capture_comes_back_from_the_service_with_the_same_messages(tmp_path, service):
     settings = {"traffic.vehicles": 3, "traffic.length": 200, "duration": 1, "output.pcap": True}
     settings |= {"security.scheme": "hybrid", "security.signature": "Falcon-512"}
-    veins, _ = on_both(tmp_path, "highway", settings | {"security.encoding": "etsi"}, service)
+    veins, _ = on_both(tmp_path, "free-space", settings | {"security.encoding": "etsi"}, service)
     ours, theirs = (next((tmp_path / name / "runs").iterdir()) for name in ("embedded", "veins"))
     frames = [sorted(frames_of((run / "air.pcapng").read_bytes())) for run in (ours, theirs)]
     assert frames[0] == frames[1]
