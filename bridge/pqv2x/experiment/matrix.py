@@ -24,6 +24,20 @@ class Axis(NamedTuple):
     """The folder that relative paths among the values start from."""
     inherited: bool = False
     """Whether a preset chose the values, and not the user."""
+    origin: str = ""
+    """The preset whose file holds inherited values. Others may have inherited them from it."""
+    assumed: bool = False
+    """Whether they are inherited although the experiment names no preset."""
+    replaced: "Axis | None" = None
+    """The inherited values that the user's have taken the place of."""
+
+    @property
+    def of_preset(self) -> "Axis | None":
+        """What a preset chose for the key, whether or not the user has changed it since."""
+        return self if self.inherited else self.replaced
+
+    def over(self, old: "Axis | None") -> "Axis":
+        return self._replace(replaced=old.of_preset) if old else self
 
 
 # The keys `rsu` and `accident` hold how many there are, where a list of them was given.

@@ -20,6 +20,7 @@ from pqv2x.engines import engine, engine_versions
 from pqv2x.errors import InputError
 from pqv2x.experiment import schema
 from pqv2x.experiment.checks import idle_warnings
+from pqv2x.experiment.deployments import with_stack_of_radio
 from pqv2x.experiment.matrix import Axis, Matrix, at, check_size
 from pqv2x.experiment.provenance import InputFile, LoadedPlugins, load_plugins, versions
 from pqv2x.experiment.sources import Experiment
@@ -177,7 +178,7 @@ def _swept_keys(cases: Sequence[Matrix]) -> list[str]:
 def _combinations(case: Matrix) -> Iterator[dict[str, Cell]]:
     keys = sorted(case, key=lambda key: key == "seed")
     for values in itertools.product(*(case[key].values for key in keys)):
-        given = dict(zip(keys, values, strict=True))
+        given = with_stack_of_radio(case, dict(zip(keys, values, strict=True)))
         name = given.get("protocol.name")
         if name and (scheme := PROTOCOLS.find(str(name)).code.default_scheme):
             given.setdefault("security.scheme", scheme)

@@ -14,6 +14,7 @@ from pqv2x.errors import InputError, unknown_choice
 from pqv2x.experiment import schema
 from pqv2x.experiment.matrix import MAX_RUNS, Axis, Matrix, at, check_size, from_table
 from pqv2x.experiment.provenance import InputFile
+from pqv2x.tables import Cell
 from pqv2x.toml_file import Document, KeyPath, decode, parse, plain, read_bounded
 
 FORMAT_VERSION = 1
@@ -24,11 +25,14 @@ SUMO_SUFFIXES = (".sumocfg", ".sumo.cfg", ".sumocfg.gz", ".sumocfg.xml")
 _OMNETPP_FILE = re.compile(
     r"^[ \t]*(\[General\]|\[Config |\*\*?\.\S+[ \t]*=|(package|import) [\w.*]+;)", re.MULTILINE
 )
+DEPLOYMENTS = ("europe", "us")
 _ALERT_SCENARIOS = ("rural", "urban")
 # Setting one of these keys first drops the cases that have another value, if any case has this one.
 _SELECTING_KEYS = ("scenario", "protocol.name", "security.scheme")
 # A preset's values for these keys suit only its protocol, so changing the protocol drops them.
 _PROTOCOL_BOUND_KEYS = ("security.scheme", "security.kem", "security.signature", "protocol.reply")
+# A deployment's values for the keys that begin so suit only its own road.
+_ROAD_BOUND_KEYS = ("duration", "verdict.warmup", "traffic.")
 
 
 @dataclass(frozen=True)
@@ -96,11 +100,22 @@ def _preset(given: str) -> Experiment:
     if (name := plain(given).strip().casefold()) not in PRESETS:
         raise unknown_choice("preset", given, PRESETS)
     document = parse(PRESETS[name].read_text(encoding="utf-8"), f"preset {name}")
+
+    def inherited(axis: Axis) -> Axis:
+        origin = axis.origin or name
+        return axis._replace(place=document.name, inherited=True, origin=origin, replaced=None)
+
     cases = [
-        {key: axis._replace(place=document.name, inherited=True) for key, axis in case.items()}
+        {key: inherited(axis) for key, axis in case.items()}
         for case in _cases(document, PRESETS[name].parent, is_preset=True)
     ]
     return Experiment(name, given, cases, paper=_paper(document))
+
+
+def preset_values(name: str) -> dict[str, Cell]:
+    """The settings of a preset that is one run."""
+    (case,) = _preset(name).cases
+    return {key: axis.values[0] for key, axis in case.items()}
 
 
 def _paper(document: Document) -> str | None:
@@ -134,11 +149,9 @@ def _cases(document: Document, folder: Path, is_preset: bool = False) -> list[Ma
         own_preset = _take(table, "preset", (*cases_path, number))
         preset, preset_path = top_preset if own_preset[0] is None else own_preset
         own = _merged(shared, from_table(table, document, (*cases_path, number), folder))
-        if preset is None and not is_preset and _is_awareness(own):
-            preset = "highway"
         with at(document.place(preset_path)):
             base = [{}] if preset is None else _preset(str(preset)).cases
-        cases += _overlay(base, own)
+        cases += _overlay(base, own, assumes=not is_preset)
         if len(cases) > MAX_RUNS:
             raise InputError(f"{document.name} has more cases than the limit of {MAX_RUNS:,} runs.")
     return cases
@@ -149,15 +162,18 @@ def _take(table: dict[str, Any], name: str, path: KeyPath) -> tuple[Any, KeyPath
     return table.pop(spelling, None), (*path, spelling)
 
 
-def _is_awareness(case: Matrix) -> bool:
-    if "protocol.name" in case:
-        return case["protocol.name"].values == ("awareness",)
-    return "scenario" in case and not _folded(case["scenario"]) & set(_ALERT_SCENARIOS)
-
-
-def _overlay(cases: list[Matrix], settings: Matrix) -> list[Matrix]:
+def _overlay(cases: list[Matrix], settings: Matrix, assumes: bool = True) -> list[Matrix]:
+    """The cases with `settings`. If it `assumes`, each then gets the defaults that suit it."""
     with at(", ".join(axis.place for axis in settings.values() if len(axis.values) > 1)):
         check_size([settings])
+    cases = _with_selection(cases, settings)
+    if assumes:
+        cases = [_with_defaults(case) for case in cases]
+    rest = {key: axis for key, axis in settings.items() if key not in _SELECTING_KEYS}
+    return [_merged(case, rest) for case in cases]
+
+
+def _with_selection(cases: list[Matrix], settings: Matrix) -> list[Matrix]:
     for key in _SELECTING_KEYS:
         if key in settings:
             axis = settings[key]
@@ -166,8 +182,30 @@ def _overlay(cases: list[Matrix], settings: Matrix) -> list[Matrix]:
                 for value in axis.values
                 for case in _selected(cases, key, value)
             ]
-    rest = {key: axis for key, axis in settings.items() if key not in _SELECTING_KEYS}
-    return [_merged(case, rest) for case in cases]
+    return cases
+
+
+def _with_defaults(case: Matrix) -> Matrix:
+    """The case on `highway`, unless it names a preset or is an alert study on the paper's roads.
+
+    `rural` and `urban` hold only the paper's alert, so under `awareness` they name no more than
+    a scenario. So a file and a command line that say the same give the same run.
+    """
+    chosen = case["protocol.name"].of_preset if "protocol.name" in case else None
+    is_awareness = "protocol.name" in case and _folded(case["protocol.name"]) == {"awareness"}
+    if chosen and not chosen.assumed and not (chosen.origin == "rural" and is_awareness):
+        return case
+    own = {
+        key: axis._replace(replaced=None)
+        for key, axis in case.items()
+        if not axis.inherited or (key == "scenario" and not axis.assumed)
+    }
+    is_papers_road = "scenario" not in own or _folded(own["scenario"]) <= set(_ALERT_SCENARIOS)
+    if is_papers_road and not ("protocol.name" in own and is_awareness):
+        return own
+    (highway,) = _preset("highway").cases
+    base = {key: axis._replace(assumed=True) for key, axis in highway.items()}
+    return _overlay([base], own, assumes=False)[0]
 
 
 def _selected(cases: list[Matrix], key: str, value: object) -> list[Matrix]:
@@ -187,14 +225,18 @@ def _changed(case: Matrix, key: str, axis: Axis) -> Matrix:
             unsuited = _PROTOCOL_BOUND_KEYS
         elif key == "security.scheme" and signatures and len(signatures.values) > 1:
             unsuited = ("security.signature",)
+        elif key == "scenario":
+            deployed = (name for name, old in case.items() if old.origin in DEPLOYMENTS)
+            unsuited = tuple(name for name in deployed if name.startswith(_ROAD_BOUND_KEYS))
     kept = {name: old for name, old in case.items() if not (old.inherited and name in unsuited)}
-    return kept | {key: axis}
+    return kept | {key: axis.over(case.get(key))}
 
 
 def _merged(base: Mapping[str, Axis], over: Matrix) -> Matrix:
     """A new list of RSUs or accidents replaces the old one whole."""
     replaced = schema.REPEATED.keys() & over.keys()
-    return {key: axis for key, axis in base.items() if key.split(".")[0] not in replaced} | over
+    kept = {key: axis for key, axis in base.items() if key.split(".")[0] not in replaced}
+    return kept | {key: axis.over(kept.get(key)) for key, axis in over.items()}
 
 
 def _folded(axis: Axis) -> set[str]:

@@ -57,7 +57,7 @@ def canonical_case(case: Matrix, profile_of: Callable[[str], DeviceProfile]) -> 
         axis = case[key]
         with at(axis.place):
             names = [value and spellers[key](str(value), axis.folder) for value in axis.values]
-        canonical[key] = Axis(tuple(dict.fromkeys(names)), axis.place)
+        canonical[key] = axis._replace(values=tuple(dict.fromkeys(names)), folder=Path())
     return canonical
 
 
