@@ -57,6 +57,24 @@ def ranges(table: pd.DataFrame) -> Iterator[Check]:
         )
 
 
+def winner_heights(table: pd.DataFrame) -> Iterator[Check]:
+    """The same ranges under the path loss of `europe` and `us`, by both readings of its height."""
+    for row in table.itertuples():
+        keys = UNITS[row.radio] | TRACK | {"radio.tx_power_dbm": float(row.tx_power_dbm)}
+        keys |= {"radio.path_loss": "winner-b1"}
+        distances_m = np.arange(20.0, 2000, 20)
+        ours_m, lower_m = (
+            reach_m(keys | {"radio.winner_height": height_m}, row.size_bytes, distances_m)
+            for height_m in (1.5, 0.5)
+        )
+        yield Check(
+            f"range under WINNER+ B1, {row.radio} at {row.tx_power_dbm} dBm",
+            f"{ours_m:.0f} m at 1.5 m, {lower_m:.0f} m at 0.5 m; measured {row.range_90_m} m",
+            "nearer at 1.5 m",
+            abs(ours_m - row.range_90_m) < abs(lower_m - row.range_90_m),
+        )
+
+
 def sensitivities(table: pd.DataFrame) -> Iterator[Check]:
     """On cables. Free space stands in for the attenuator."""
     for (radio, power_dbm, size), points in table.groupby(["radio", "tx_power_dbm", "size_bytes"]):
@@ -98,6 +116,7 @@ def checks(folder: Path) -> Iterator[Check]:
     load = ["units", "stands_for_vehicles", "rate_control", "interval_ms", "cbr_low", "cbr_high"]
     for file, columns, check in [
         ("field-5gaa-range.csv", [*sender, "range_90_m"], ranges),
+        ("field-5gaa-range.csv", [*sender, "range_90_m"], winner_heights),
         ("field-5gaa-lab.csv", [*sender, "path_loss_db", "per"], sensitivities),
         ("field-congestion.csv", load, congestion),
     ]:

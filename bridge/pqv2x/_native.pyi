@@ -269,6 +269,7 @@ class Radio:
         noise_dbm: float,
         sensitivity_dbm: float,
         cca_dbm: float,
+        cbr_dbm: float | None,
         frame_error_points: list[tuple[float, float]],
     ) -> Radio: ...
     @staticmethod

@@ -33,7 +33,9 @@ _PRESETS: dict[str, dict[str, Any]] = {
     "j3161": _SIDELINK | {"tx_power_dbm": 20.0, "header_bytes": 20},  # layer 2 about 15, WSMP 5
     "nr-v2x": _EUROPEAN_SIDELINK,
 }
-_DOT11P_ONLY = ("bitrate_mbps", "cca_dbm", "frame_error_curve", "congestion_control", "duty_limit")
+_DOT11P_ONLY = (
+    "bitrate_mbps", "cca_dbm", "cbr_dbm", "frame_error_curve", "congestion_control", "duty_limit",
+)  # fmt: skip
 DOT11P_PRESETS = ("veins", "etsi")
 _ETSI_CONTROLS = ("reactive", "adaptive")
 _BITRATES_MBPS = (3, 4.5, 6, 9, 12, 18, 24, 27)
@@ -52,6 +54,8 @@ class RadioSettings(Section):
     """A frame this strong locks the receiver and makes the channel busy: -85 in `etsi`."""
     cca_dbm: float = Field(-65, ge=-150, le=0)
     """Summed power that makes the channel busy without a frame to lock on."""
+    cbr_dbm: float | None = Field(None, ge=-150, le=0)
+    """Summed power of frames that counts for the CBR. Without a value, all busy time counts."""
     interference_range: float = Field(2600, gt=0, le=20_000)
     """Metres beyond which a frame has no effect."""
     path_loss: Literal["free-space", "two-ray", "winner-b1"] = "free-space"

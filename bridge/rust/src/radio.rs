@@ -41,6 +41,7 @@ struct Radio {
 #[pymethods]
 impl Radio {
     #[staticmethod]
+    #[expect(clippy::too_many_arguments, reason = "one for each setting")]
     fn dot11p(
         medium: &Medium,
         bitrate_mbps: f64,
@@ -48,6 +49,7 @@ impl Radio {
         noise_dbm: f64,
         sensitivity_dbm: f64,
         cca_dbm: f64,
+        cbr_dbm: Option<f64>,
         frame_error_points: Vec<(f64, f64)>,
     ) -> PyResult<Self> {
         let rate = rate(bitrate_mbps)?;
@@ -57,6 +59,7 @@ impl Radio {
             noise_mw: from_db(noise_dbm) / f64::from(medium.receive_antennas),
             sensitivity_mw: from_db(sensitivity_dbm),
             cca_mw: from_db(cca_dbm),
+            cbr_mw: cbr_dbm.map(from_db),
             range_m: medium.range_m,
             delivery_delay_ns: medium.max_propagation_ns,
             propagation: medium.propagation,

@@ -72,6 +72,7 @@ def make_radio(settings: RunSettings, buildings: Sequence[Floats] = ()) -> Radio
         noise_dbm=radio.noise_dbm,
         sensitivity_dbm=radio.sensitivity_dbm,
         cca_dbm=radio.cca_dbm,
+        cbr_dbm=radio.cbr_dbm,
         frame_error_points=radio.frame_error_points,
     )
 

@@ -13,6 +13,7 @@ from pqv2x.analysis.measures import JUDGED, VERIFIED
 from pqv2x.analysis.naming import DENSITY_KEYS
 from pqv2x.errors import InputError
 from pqv2x.experiment import schema
+from pqv2x.experiment.assumptions import assumptions
 from pqv2x.experiment.plan import Job, Plan
 from pqv2x.experiment.search.grid import SearchGrid
 from pqv2x.experiment.search.series import Series, density_key, expand
@@ -21,14 +22,9 @@ from pqv2x.experiment.sources import Experiment
 from pqv2x.experiment.sweep import OpenSweep, SweepOptions, SweepResult, open_sweep
 from pqv2x.results.integrity import whole_record
 from pqv2x.results.record import RunRecord, dotted
-from pqv2x.settings import RunSettings
-from pqv2x.settings.traffic import MAX_VEHICLES
-from pqv2x.tables import Cell
 
 MOST_SEEDS = 1000
 _UNFINISHED = StudyNotice("unfinished")
-_LONGER_ROAD = 3
-_PATH_LOSSES = {"free-space": "free-space", "two-ray": "two-ray", "winner-b1": "WINNER+ B1"}
 # For any other key, the search looks both ways.
 _HIGHER_HELPS = {"device.speed": True, "device.cores": True} | dict.fromkeys(
     (*DENSITY_KEYS, "traffic.equipped", "security.pqc_share", "device.cost_factor"), False
@@ -135,7 +131,7 @@ def _varied(
     if answer is None:
         return
     at_answer = given.series.with_settings({over: given.search.grid.nearest(answer, 1)})
-    for name, settings in _assumptions(at_answer.first.settings, estimated):
+    for name, settings in assumptions(at_answer.first.settings, estimated):
         if over in settings and over != "traffic.vehicles":
             continue
         try:
@@ -151,30 +147,6 @@ def _varied(
         # The vehicles that a longer road starts with differ from scheme to scheme.
         changed = (f"{key}={value}" for key, value in settings.items() if key != "traffic.vehicles")
         yield _Searching(series, strategy, (name, ", ".join(changed)), index)
-
-
-def _assumptions(given: RunSettings, estimated: set[str]) -> Iterator[tuple[str, dict[str, Cell]]]:
-    """What `--sensitivity` varies: a name that reads after "with", and the settings to change."""
-    for cost in sorted(estimated):
-        for change, factor in (("halved", 0.5), ("doubled", 2.0)):
-            yield (
-                f"the cost of {cost} {change}",
-                {"device.cost": cost, "device.cost_factor": factor},
-            )
-    for model, name in _PATH_LOSSES.items():
-        if model != given.radio.path_loss:
-            yield f"{name} path loss", {"radio.path_loss": model}
-    if given.radio.fading == "none":
-        yield "Nakagami fading", {"radio.fading": "nakagami"}
-    else:
-        yield "no fading", {"radio.fading": "none"}
-    # On a short road every sender senses nearly every other, so few are hidden.
-    if (length_m := given.traffic.length) and (vehicles := given.traffic.vehicles):
-        longer: dict[str, Cell] = {
-            "traffic.length": _LONGER_ROAD * length_m,
-            "traffic.vehicles": min(_LONGER_ROAD * vehicles, MAX_VEHICLES),
-        }
-        yield f"{_LONGER_ROAD * length_m / 1000:g} km of road", longer
 
 
 class _Rounds:

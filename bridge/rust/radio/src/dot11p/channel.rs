@@ -20,6 +20,8 @@ pub struct Config {
     pub sensitivity_mw: f64,
     /// Above `noise_mw`.
     pub cca_mw: f64,
+    /// The summed power of frames that counts for the CBR. Without one, the MAC's busy time does.
+    pub cbr_mw: Option<f64>,
     pub range_m: f64,
     /// From a frame's end to its delivery; no less than the delay over `range_m`.
     pub delivery_delay_ns: i64,
@@ -69,6 +71,7 @@ impl Channel {
         Self {
             air: Air {
                 busy_mw: config.cca_mw - config.noise_mw,
+                cbr_mw: config.cbr_mw,
                 attempts: Vec::new(),
             },
             links: Links::new(config.range_m, config.propagation, buildings, budget),
@@ -130,7 +133,7 @@ impl AccessLayer for Channel {
         self.catch_up(station);
         self.flights
             .decode(&mut self.air.attempts, &mut self.transceivers);
-        self.transceivers[station as usize].report(self.now_ns)
+        self.transceivers[station as usize].report(self.now_ns, &self.air)
     }
 
     fn send(&mut self, time_ns: i64, station: u32, frame: Frame) {
@@ -235,7 +238,7 @@ impl Channel {
         let queues = &mut self.senders[sender as usize].queues;
         let frame = queues.take(self.now_ns, own.idle_from_ns(), &mut own.backoff, ends_ns);
         let end_ns = ends_ns(frame);
-        own.send(self.now_ns, end_ns);
+        own.send(self.now_ns, end_ns, &self.air);
 
         let (flight, audience) = self.flights.launch(frame);
         for link in self.links.draw(sender, self.now_ns) {

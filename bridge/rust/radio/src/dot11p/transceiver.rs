@@ -26,6 +26,8 @@ pub struct Attempt {
 pub struct Air {
     /// The summed power of frames that makes the channel busy.
     pub busy_mw: f64,
+    /// The summed power of frames that counts for the CBR. Without one, the MAC's busy time does.
+    pub cbr_mw: Option<f64>,
     /// Still to be decoded. That is much faster for many at once.
     pub attempts: Vec<Attempt>,
 }
@@ -59,6 +61,8 @@ pub struct Transceiver {
     peak_mw: f64,
     /// When the channel last turned idle, or from when its busy time is still to be counted.
     since_ns: i64,
+    /// While the channel counts for the CBR by `Air::cbr_mw`: from when that is still to be counted.
+    loaded_since_ns: Option<i64>,
     pub backoff: Backoff,
     pub counters: Counters,
 }
@@ -74,6 +78,7 @@ impl Transceiver {
             power_mw: 0.0,
             peak_mw: 0.0,
             since_ns: now_ns,
+            loaded_since_ns: None,
             backoff: Backoff::default(),
             counters: Counters::default(),
         }
@@ -121,7 +126,7 @@ impl Transceiver {
     }
 
     /// The channel must be idle.
-    pub fn send(&mut self, now_ns: i64, end_ns: i64) {
+    pub fn send(&mut self, now_ns: i64, end_ns: i64, air: &Air) {
         (self.held, self.busy, self.since_ns) = (OWN, true, now_ns);
         self.frames_on_air += 1;
         self.schedule(Edge {
@@ -130,6 +135,7 @@ impl Transceiver {
             flight: OWN,
             change: Change::Ends,
         });
+        self.measure_load(now_ns, air);
     }
 
     /// Plays the timeline up to and including `now_ns`.
@@ -141,6 +147,16 @@ impl Transceiver {
             } else {
                 self.end(edge, station, air);
             }
+            self.measure_load(edge.time_ns, air);
+        }
+    }
+
+    /// Counts the time since the last change, and notes whether the time from now on counts.
+    #[inline(always)]
+    fn measure_load(&mut self, now_ns: i64, air: &Air) {
+        if let Some(cbr_mw) = air.cbr_mw {
+            self.counters.busy_ns += self.loaded_since_ns.map_or(0, |since_ns| now_ns - since_ns);
+            self.loaded_since_ns = (self.held == OWN || self.power_mw >= cbr_mw).then_some(now_ns);
         }
     }
 
@@ -198,14 +214,17 @@ impl Transceiver {
             }
         }
         if self.busy && self.held == NOTHING && self.power_mw < air.busy_mw {
-            self.counters.busy_ns += edge.time_ns - self.since_ns;
+            if air.cbr_mw.is_none() {
+                self.counters.busy_ns += edge.time_ns - self.since_ns;
+            }
             (self.busy, self.since_ns) = (false, edge.time_ns);
         }
     }
 
     /// The timeline must have been played up to `now_ns`, and the attempts decoded.
-    pub fn report(&mut self, now_ns: i64) -> Counters {
-        if self.busy {
+    pub fn report(&mut self, now_ns: i64, air: &Air) -> Counters {
+        self.measure_load(now_ns, air);
+        if self.busy && air.cbr_mw.is_none() {
             self.counters.busy_ns += now_ns - self.since_ns;
             self.since_ns = now_ns;
         }

@@ -22,6 +22,7 @@ fn config() -> Config {
         noise_mw: from_db(-98.0),
         sensitivity_mw: from_db(-110.0),
         cca_mw: from_db(-65.0),
+        cbr_mw: None,
         range_m: 2600.0,
         delivery_delay_ns: 8673,
         propagation: Propagation {

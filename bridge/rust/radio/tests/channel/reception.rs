@@ -113,6 +113,39 @@ fn power_above_the_cca_level_keeps_the_channel_busy_without_a_lock() {
     assert_eq!(road.channel.sense(0).busy_ns, busy_ns);
 }
 
+/// Frames count for the CBR within 321 m, and are decoded far beyond.
+fn with_cbr_threshold() -> Config {
+    Config {
+        cbr_mw: Some(from_db(-85.0)),
+        ..config()
+    }
+}
+
+#[test]
+fn a_frame_below_the_cbr_threshold_is_decoded_and_deferred_to_but_not_counted() {
+    let mut road = Road::with(with_cbr_threshold(), None, &[0.0, 300.0, 400.0]);
+    let first = road.send(US, 0, VO, 310);
+    let second = road.send(200 * US, 2, VO, 310);
+    road.run(2 * MS);
+    assert_eq!(road.receivers(first), [1, 2]);
+    assert!(road.on_air_ns(second) > road.on_air_ns(first) + 464 * US);
+    let busy_ns = [0, 1, 2].map(|station| road.channel.sense(station).busy_ns);
+    assert_eq!(busy_ns, [465 * US, 2 * 464 * US, 465 * US]);
+}
+
+#[test]
+fn the_cbr_counts_summed_power_and_is_split_between_reports() {
+    // Each frame arrives at -86.9 dBm, and the two together at -83.9 dBm.
+    let mut road = Road::with(with_cbr_threshold(), None, &[0.0, -400.0, 400.0]);
+    road.send(US, 1, VO, 310);
+    road.send(US, 2, VO, 610);
+    road.run(300 * US);
+    let early_ns = road.channel.sense(0).busy_ns;
+    road.run(2 * MS);
+    assert_eq!(early_ns, 300 * US - (59 * US + 1334));
+    assert_eq!(early_ns + road.channel.sense(0).busy_ns, 464 * US);
+}
+
 #[test]
 fn faint_frames_add_up_only_while_they_overlap() {
     // Each interferer alone leaves 7.7 dB; all four together leave 2.7 dB.

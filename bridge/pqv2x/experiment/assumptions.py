@@ -1,0 +1,47 @@
+"""What `--sensitivity` varies, one assumption at a time."""
+
+from collections.abc import Iterator
+
+from pqv2x.settings import RunSettings
+from pqv2x.settings.traffic import MAX_VEHICLES
+from pqv2x.tables import Cell
+
+# A name that reads after "with", and the settings to change.
+Assumption = tuple[str, dict[str, Cell]]
+
+_LONGER_ROAD = 3
+_PATH_LOSSES = {"free-space": "free-space", "two-ray": "two-ray", "winner-b1": "WINNER+ B1"}
+
+
+def assumptions(given: RunSettings, estimated: set[str]) -> Iterator[Assumption]:
+    """`estimated` names the costs that the scheme paid, and that its device profile lacks."""
+    for cost in sorted(estimated):
+        for change, factor in (("halved", 0.5), ("doubled", 2.0)):
+            yield (
+                f"the cost of {cost} {change}",
+                {"device.cost": cost, "device.cost_factor": factor},
+            )
+    for model, name in _PATH_LOSSES.items():
+        if model != given.radio.path_loss:
+            yield f"{name} path loss", {"radio.path_loss": model}
+    if given.radio.fading == "none":
+        yield "Nakagami fading", {"radio.fading": "nakagami"}
+    else:
+        yield "no fading", {"radio.fading": "none"}
+    yield from _disputed(given)
+    # On a short road every sender senses nearly every other, so few are hidden.
+    if (length_m := given.traffic.length) and (vehicles := given.traffic.vehicles):
+        longer: dict[str, Cell] = {
+            "traffic.length": _LONGER_ROAD * length_m,
+            "traffic.vehicles": min(_LONGER_ROAD * vehicles, MAX_VEHICLES),
+        }
+        yield f"{_LONGER_ROAD * length_m / 1000:g} km of road", longer
+
+
+def _disputed(given: RunSettings) -> Iterator[Assumption]:
+    """Where sources disagree on a deployment, the value that its preset does not take."""
+    radio = given.radio
+    if radio.path_loss == "winner-b1" and radio.winner_height == 1.5:
+        yield "an effective antenna height of 0.5 m", {"radio.winner_height": 0.5}  # WiLabV2Xsim
+    if radio.cbr_dbm is not None and radio.sensitivity_dbm < -92:
+        yield "decoding down to -92 dBm", {"radio.sensitivity_dbm": -92.0}  # VaN3Twin

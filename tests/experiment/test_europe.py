@@ -1,0 +1,60 @@
+"""The preset `europe` does what deployed units do."""
+
+import numpy as np
+import pytest
+from pqv2x.engines.embedded.radio import make_radio
+from pqv2x.experiment.assumptions import assumptions
+from pqv2x.experiment.plan import make_plan
+from pqv2x.experiment.sources import open_experiment
+from pqv2x.seam import Category
+
+MS = 1_000_000
+
+
+def preset(name="europe"):
+    return make_plan(open_experiment(name)).jobs[0].settings
+
+
+def changed(settings, section, **values):
+    return settings.model_copy(
+        update={section: getattr(settings, section).model_copy(update=values)}
+    )
+
+
+def decoded_and_busy(settings, distance_m):
+    """Of 100 lone frames of 193 B: the share decoded, and the share of their airtime in the CBR."""
+    radio = make_radio(settings)
+    for station, x_m in enumerate((0, distance_m)):
+        radio.join(station, (x_m, 0, 1.5), [3 * station, 3 * station + 1, 3 * station + 2])
+    for frame in range(100):
+        radio.send((1 + 100 * frame) * MS, 0, frame, 193, Category.BE, None)
+    _, _, deliveries = radio.run(10_000 * MS, 0, True)
+    sent_ns, heard_ns = radio.sense(np.arange(2, dtype=np.uint32))[0]
+    return sum(len(receivers) for *_, receivers in deliveries) / 100, heard_ns / sent_ns
+
+
+@pytest.mark.parametrize(
+    ("power_dbm", "decoded", "counted"), [(-84, 1, 1), (-86, 1, 0), (-94, 1, 0), (-96, 0, 0)]
+)
+def test_frames_are_decoded_to_about_minus_95_dbm_and_counted_from_minus_85(
+    power_dbm, decoded, counted
+):
+    cabled = {"path_loss": "free-space", "shadowing_db": 0, "fading": "none", "antenna_gain_dbi": 0}
+    settings = changed(preset(), "radio", tx_power_dbm=power_dbm + 87.85, **cabled)
+    assert decoded_and_busy(settings, 100) == pytest.approx((decoded, counted), abs=0.05)
+
+
+def test_a_lone_sender_reaches_300_m_as_in_the_field_and_not_at_the_lower_height():
+    assert decoded_and_busy(preset(), 300)[0] >= 0.97
+    assert decoded_and_busy(changed(preset(), "radio", winner_height=0.5), 300)[0] < 0.9
+
+
+def test_sensitivity_tries_the_values_that_the_presets_do_not_take():
+    europe, us, free_space = (
+        [settings for _, settings in assumptions(preset(name), set())]
+        for name in ("europe", "us", "free-space")
+    )
+    lower = {"radio.winner_height": 0.5}
+    assert (lower in europe, lower in us, lower in free_space) == (True, True, False)
+    for other in ({"radio.sensitivity_dbm": -92},):
+        assert (other in europe, other in us, other in free_space) == (True, False, False)
