@@ -1,9 +1,9 @@
-"""traffic.scale and traffic.equipped."""
+"""traffic.state, traffic.scale and traffic.equipped."""
 
 import pytest
 from pqv2x.errors import InputError
 from pqv2x.measure.notices import Notice
-from pqv2x.seam import Joined
+from pqv2x.seam import Joined, Moved
 from pqv2x.traffic import prepare, resolve
 from pqv2x.traffic.scenario import Equipment
 from sumo_samples import of_kind, play, settings_for, write_scenario
@@ -36,6 +36,31 @@ def test_scale_multiplies_a_built_in_scenarios_vehicles(tmp_path):
     for scale in (0.001, 20):
         with pytest.raises(InputError, match=r"After traffic\.scale"):
             settings_for("highway", traffic={"scale": scale})
+
+
+@pytest.mark.parametrize(
+    ("state", "length", "vehicles", "speed"),
+    [
+        ("free", 6000, 246, 30),
+        ("busy", None, 194, 30),
+        ("full", None, 336, 22.6),
+        ("slow", 1000, 250, 13.2),
+        ("jam", 500, 219, 5),
+    ],
+)
+def test_a_state_has_its_density_and_speed_on_any_length(state, length, vehicles, speed, tmp_path):
+    settings = settings_for("highway", duration=0.2, traffic={"state": state, "length": length})
+    assert resolve(settings) == settings
+    speeds = of_kind(Moved, play(settings, tmp_path))[-1].speed_m_per_s
+    assert len(speeds) == settings.traffic.vehicles == vehicles
+    assert speeds.mean() == pytest.approx(speed, abs=0.1)
+
+
+def test_a_state_goes_with_no_other_count_or_road():
+    with pytest.raises(InputError, match=r"traffic\.state=free puts 82 .* is 10\."):
+        settings_for("highway", traffic={"state": "free", "vehicles": 10})
+    with pytest.raises(InputError, match=r"traffic\.state applies to 'highway' only"):
+        settings_for("urban", traffic={"state": "free"})
 
 
 def test_a_larger_share_adds_radios_to_the_same_traffic(tmp_path):

@@ -26,6 +26,7 @@ _DEFAULTS = dotted(RunSettings())
 _SECTIONS = {key.split(".")[0] for key in _DEFAULTS} | {"plugin"}
 # A density sweep may shorten its dense runs, and the attacker stands where the traffic is.
 _MAY_FOLLOW_DENSITY = ["traffic.begin", "duration", "verdict.warmup", "attack.x", "attack.y"]
+_STATE = "traffic.state"  # only a name for a density
 # Only `etsi` and `wave` fill these in, and they change no result but the coordinates on air.
 _FOLLOW_THE_ENCODING = ("traffic.projection", "traffic.offset_x", "traffic.offset_y")
 _PAYLOADS = ("protocol.payload", "protocol.denm_payload")  # empty if the encoding sets the size
@@ -124,7 +125,7 @@ def _identify(rows: pd.DataFrame, name_engines: bool, along: list[str] | None) -
     followers: dict[int, list[str]] = {}
     for _, series in rows.groupby([added["scheme_id"], added["conditions_id"]]):
         own_density = varying(series, DENSITY_KEYS)[:1]
-        moving = [key for key in varying(series, along) if key not in own_density]
+        moving = [key for key in varying(series, along) if key not in (*own_density, _STATE)]
         followers |= dict.fromkeys(series.index, moving)
     return rows.assign(**added, changes_with_density=pd.Series(followers))
 
@@ -133,14 +134,14 @@ def _along_density(rows: pd.DataFrame, keys: Sequence[str]) -> list[str]:
     """The keys that may differ within a series: density, and whatever only follows it."""
     if rows["protocol_family"].iloc[0] != "awareness":
         return []
-    along = list(dict.fromkeys([*DENSITY_KEYS, *_MAY_FOLLOW_DENSITY]))
+    along = list(dict.fromkeys([*DENSITY_KEYS, *_MAY_FOLLOW_DENSITY, _STATE]))
     # A user's own scenario has no vehicle count. Unless it is scaled, its hour sets its density.
     scaled, level = varying(rows, ["traffic.scale"]), rows["traffic.vehicles"]
     if not (scaled and level.nunique() > 1):
         level = rows["traffic.scale"] if scaled else level.fillna(rows["traffic.begin"])
     points = rows[[key for key in keys if key not in along]].assign(level=level)
     at_point = rows.groupby(group_numbers(points, points.columns))
-    return [key for key in along if at_point[key].nunique(dropna=False).max() == 1]
+    return [key for key in along if key == _STATE or at_point[key].nunique(dropna=False).max() == 1]
 
 
 def _parts(rows: pd.DataFrame, parts: pd.DataFrame, keys: Sequence[str]) -> "pd.Series":

@@ -13,6 +13,8 @@ LATEST_BEGIN_S = 366 * MAX_DURATION_S
 class TrafficSettings(Section):
     vehicles: int | None = Field(None, ge=1, le=MAX_VEHICLES)
     """How many vehicles, in a built-in scenario."""
+    state: Literal["free", "busy", "full", "slow", "jam"] | None = None
+    """In place of `vehicles`, on the highway: 82, 194, 336, 500 or 876 for each 2 km."""
     length: float | None = Field(None, ge=100, le=100_000)
     """The built-in highway's length in metres."""
     begin: float | None = Field(None, ge=0, le=LATEST_BEGIN_S)

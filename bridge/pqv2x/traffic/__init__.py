@@ -3,7 +3,7 @@
 from pqv2x.traffic.built_in import BUILT_IN
 from pqv2x.traffic.cache import cache_key, open_traffic
 from pqv2x.traffic.config import is_sumo_config
-from pqv2x.traffic.defaults import resolve
+from pqv2x.traffic.defaults import longest_duration_s, resolve
 from pqv2x.traffic.installation import SUMO_VERSION, sumo_binary
 from pqv2x.traffic.prepare import input_files, prepare, road_map
 from pqv2x.traffic.scenario import Scenario
@@ -16,6 +16,7 @@ __all__ = [
     "cache_key",
     "input_files",
     "is_sumo_config",
+    "longest_duration_s",
     "open_traffic",
     "prepare",
     "resolve",

@@ -11,6 +11,7 @@ from typing import TypeVar
 from pqv2x.errors import InputError, RunError, unknown_choice
 from pqv2x.protocols import PROTOCOLS
 from pqv2x.settings import Accident, Rsu, RunSettings
+from pqv2x.settings.run import resolved
 from pqv2x.settings.section import MAX_DURATION_S, Section
 from pqv2x.settings.traffic import LATEST_BEGIN_S, MAX_VEHICLES, TrafficSettings
 from pqv2x.traffic import built_in, highway
@@ -91,6 +92,15 @@ def resolve(settings: RunSettings) -> RunSettings:
     )
 
 
+def longest_duration_s(settings: RunSettings) -> float:
+    """How long a resolved run could last before its scenario ends."""
+    name, end_s = settings.scenario, read_config(config_path(settings.scenario)).end_s
+    if name in TIMES:
+        end_s = None if name == "highway" else TIMES[name].duration_s
+    left_s = math.inf if end_s is None else round(end_s - resolved(settings.traffic.begin), 3)
+    return float(min(left_s, MAX_DURATION_S))
+
+
 def _filled(section: _Section, **usual: object) -> _Section:
     """The section with these values for the keys that it leaves open."""
     gaps = {key: value for key, value in usual.items() if getattr(section, key) is None}
@@ -134,8 +144,9 @@ def _check_times(config: SumoConfig, begin_s: float, interval_s: float, duration
 
 
 def _with_size(name: str, traffic: TrafficSettings, until_s: float) -> TrafficSettings:
-    if name != "highway" and traffic.length is not None:
-        raise InputError(f"traffic.length applies to 'highway' only, not to {name}.")
+    for key in ("length", "state"):
+        if name != "highway" and getattr(traffic, key) is not None:
+            raise InputError(f"traffic.{key} applies to 'highway' only, not to {name}.")
     if name not in GENERATED:
         if traffic.vehicles is not None:
             raise InputError(
@@ -144,7 +155,8 @@ def _with_size(name: str, traffic: TrafficSettings, until_s: float) -> TrafficSe
             )
         return traffic
     if name == "highway":
-        traffic = _filled(traffic, vehicles=highway.USUAL_VEHICLES, length=highway.USUAL_LENGTH_M)
+        traffic = _filled(traffic, length=highway.USUAL_LENGTH_M)
+        traffic = _filled(traffic, vehicles=_highway_vehicles(traffic))
     else:
         traffic = _filled(traffic, vehicles=ARRIVALS[name].usual_vehicles(until_s))
     vehicles = built_in.scaled_vehicles(traffic)
@@ -160,6 +172,18 @@ def _with_size(name: str, traffic: TrafficSettings, until_s: float) -> TrafficSe
             raise
         raise InputError(f"After traffic.scale of {traffic.scale:g}, {error}") from None
     return traffic
+
+
+def _highway_vehicles(traffic: TrafficSettings) -> int:
+    if traffic.state is None:
+        return highway.USUAL_VEHICLES
+    vehicles = highway.vehicles_in(traffic.state, resolved(traffic.length))
+    if traffic.vehicles not in (None, vehicles):
+        raise InputError(
+            f"traffic.state={traffic.state} puts {vehicles} vehicles on {traffic.length:g} m, and "
+            f"traffic.vehicles is {traffic.vehicles}. Give only one of them."
+        )
+    return vehicles
 
 
 def _middle_m(name: str, traffic: TrafficSettings) -> tuple[float, float] | None:
