@@ -7,6 +7,7 @@ from pqv2x.experiment.assumptions import assumptions
 from pqv2x.experiment.plan import make_plan
 from pqv2x.experiment.sources import open_experiment
 from pqv2x.seam import Category
+from two_stations import TwoStations
 
 MS = 1_000_000
 
@@ -58,3 +59,31 @@ def test_sensitivity_tries_the_values_that_the_presets_do_not_take():
     assert (lower in europe, lower in us, lower in free_space) == (True, True, False)
     for other in ({"radio.sensitivity_dbm": -92},):
         assert (other in europe, other in us, other in free_space) == (True, False, False)
+
+
+def pair_under(name="europe", security=(), **given):
+    """Two vehicles under the preset's rules for certificates and freshness."""
+    rules = preset(name).security.model_dump() | {"backend": "modelled", "signature": "Falcon-512"}
+    return TwoStations(security=rules | dict(security), **given)
+
+
+def certified(outcome, station):
+    """The numbers of the station's messages that had its certificate."""
+    sent = outcome["messages"].query(f"station == {station} and kind == 'cam'")
+    return np.flatnonzero(sent.certificate_bytes > 100).tolist()
+
+
+@pytest.mark.parametrize("scheme", ["ecdsa", "pqc", "hybrid", "zks", "tesla"])
+def test_every_scheme_sends_its_certificate_once_a_second(scheme):
+    numbers = certified(pair_under(security={"scheme": scheme}).run(6), 0)
+    assert np.diff(numbers[-4:]).tolist() == [10, 10, 10]
+
+
+def test_an_unknown_digest_is_answered_with_the_certificate_and_only_once():
+    # Station 0 hears nothing for 2 s, and then digests alone, as no request is sent.
+    def lost(send, number):
+        return send.station == 0 or number < 20
+
+    quiet = {"certificate_interval": 1000, "certificate_requests": False}
+    first, answer = certified(pair_under(security=quiet, lost=lost).run(5), 0)
+    assert (first, answer in (20, 21)) == (0, True)

@@ -137,6 +137,9 @@ class SecurityEntity:
                     pki.wanted.add(verification.verdicts, message.digest)
                 if message.requests:
                     pki.hear_requests(message.requests, verification.verdicts)
+            greets = self._answers_newcomers and type.requests_at is not None
+            if greets and message and message.digest:
+                pki.hear_digest(message.digest, verification.verdicts)
             if pki.selector:
                 pki.selector.heard(arrival, verification.verdicts)
         else:

@@ -15,6 +15,7 @@ from pqv2x.security.encodings import HASHED_ID3_BYTES
 from pqv2x.security.host import SecurityHost
 from pqv2x.security.pki.pseudonyms import Pseudonyms
 from pqv2x.security.pki.store import CertificateStore, StoredCertificate
+from pqv2x.security.pki.unknown_signers import UnknownSigners
 from pqv2x.security.scheme import Identity
 from pqv2x.security.scheme_set import SchemeSet
 from pqv2x.security.selector import SchemeSelector
@@ -38,6 +39,7 @@ class Pki:
         self.answers_for: dict[int, bytes] = {}
         self._owners: dict[bytes, int] = {}
         self.asked: set[int] = set()  # those that must send their certificates next
+        self._unknown_signers = UnknownSigners()
         # The work of checking the authorities' certificates, at PQC stations and at legacy ones.
         self._chain_checks: dict[bool, Work] = {True: [], False: []}
         for scheme in schemes.all:
@@ -118,8 +120,14 @@ class Pki:
             if (owner := self._owners.get(request)) is not None and owner in hearers:
                 self.asked.add(owner)
 
+    def hear_digest(self, digest: bytes, hearers: Verdicts) -> None:
+        """Those to whom the signer is new will send their own certificates."""
+        if len(strangers := hearers.stations_with("no-certificate")):
+            self.asked |= self._unknown_signers.new_to(digest, strangers, self._host.now_ns)
+
     def forget_silent(self) -> None:
         since_ns = self._host.now_ns - FORGET_AFTER_NS
+        self._unknown_signers.forget_silent(since_ns)
         forgotten = self.store.forget_silent(since_ns, FORGET_AFTER_NS // FORGET_PERIOD_NS)
         for scheme in self._schemes.stateful.values():
             scheme.forget_silent(since_ns)
