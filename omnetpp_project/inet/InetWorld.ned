@@ -3,7 +3,9 @@
 package pqv2x.oninet;
 
 import inet.applications.contract.IApp;
+import inet.physicallayer.wireless.common.analogmodel.packetlevel.DimensionalAnalogModel;
 import inet.physicallayer.wireless.common.contract.packetlevel.IObstacleLoss;
+import inet.physicallayer.wireless.common.contract.packetlevel.IPathLoss;
 import inet.physicallayer.wireless.ieee80211.packetlevel.Ieee80211DimensionalRadio;
 import inet.physicallayer.wireless.ieee80211.packetlevel.Ieee80211DimensionalRadioMedium;
 import pqv2x.BridgedWorld;
@@ -29,6 +31,27 @@ module ReportingPhy extends Ieee80211DimensionalRadio
 {
     parameters:
         @class(ReportingPhy);
+        double cbrThreshold @unit(dBm) = default(nan dBm);  // without one, the CBR is the MAC's busy time
+}
+
+//
+// WINNER+ B1 with line of sight.
+//
+module WinnerB1PathLoss like IPathLoss
+{
+    parameters:
+        @class(WinnerB1PathLoss);
+        @display("i=block/control");
+        double effectiveHeight @unit(m);
+}
+
+//
+// INET's dimensional model, times the network's ~LinkGains.
+//
+module LinkGainsAnalogModel extends DimensionalAnalogModel
+{
+    parameters:
+        @class(LinkGainsAnalogModel);
 }
 
 //
@@ -61,6 +84,6 @@ network InetWorld extends BridgedWorld
         bridge.fixedType = default("org.car2x.veins.subprojects.veins_inet.VeinsInetCar");
     submodules:
         radioMedium: Ieee80211DimensionalRadioMedium {
-            @display("p=800,-120;is=vs");
+            @display("p=900,-120;is=vs");
         }
 }

@@ -10,10 +10,18 @@ namespace pqv2x {
 using inet::physicallayer::IRadioSignal;
 using omnetpp::simTime;
 
-Counters ReportingPhy::totals() const
+void ReportingPhy::initialize(int stage)
+{
+    Ieee80211Radio::initialize(stage);
+    if (stage != inet::INITSTAGE_LOCAL) return;
+    if (const double thresholdDbm = par("cbrThreshold"); !std::isnan(thresholdDbm)) busyMeter.emplace(thresholdDbm);
+}
+
+Counters ReportingPhy::totals()
 {
     Counters totals = counted;
-    totals.busy = roundUp(busy ? busyTime + simTime() - lastChange : busyTime);
+    const omnetpp::simtime_t deferred = busy ? busyTime + simTime() - lastChange : busyTime;
+    totals.busy = roundUp(busyMeter ? busyMeter->total() : deferred);
     return totals;
 }
 
@@ -25,7 +33,19 @@ void ReportingPhy::startTransmission(inet::Packet* frame, IRadioSignal::SignalPa
     if (last) sentSoFar.erase(packet);
     Ieee80211Radio::startTransmission(frame, part);
     sendingUntil = getTransmissionInProgress()->getEndTime();
+    if (busyMeter) busyMeter->send(sendingUntil);
     listener->onAir(station, packet, simTime(), sendingUntil - simTime(), last);
+}
+
+void ReportingPhy::startReception(omnetpp::cMessage* timer, IRadioSignal::SignalPart part)
+{
+    if (busyMeter) {
+        const auto* reception = static_cast<inet::physicallayer::WirelessSignal*>(timer->getControlInfo())->getReception();
+        const auto* signal = omnetpp::check_and_cast<const inet::physicallayer::INarrowbandSignal*>(reception->getAnalogModel());
+        const inet::mW power = signal->computeMinPower(reception->getStartTime(), reception->getEndTime());
+        busyMeter->hear(power.get(), reception->getEndTime());
+    }
+    Ieee80211Radio::startReception(timer, part);
 }
 
 void ReportingPhy::endReception(omnetpp::cMessage* timer)

@@ -33,11 +33,13 @@ simple ReportingMac extends Mac1609_4
 
 //
 // Veins' PHY, which works out signals on the control channel only, and always counts collisions.
+// It has two more analogue models: "WinnerB1", with an effectiveHeight in metres, and "LinkGains".
 //
 simple ControlChannelPhy extends PhyLayer80211p
 {
     parameters:
         @class(ControlChannelPhy);
+        double cbrThreshold @unit(dBm) = default(nan dBm);  // without one, the CBR is the MAC's busy time
 }
 
 //

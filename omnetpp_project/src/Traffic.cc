@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "Driver.h"
+#include "SplitMix.h"
 #include "veins/base/modules/BaseMobility.h"
 
 namespace pqv2x {
@@ -17,13 +18,8 @@ namespace {
 /// SplitMix64 over the id's bytes, as in pqv2x/traffic/scenario.py, so that all engines agree.
 double draw(uint64_t state, const std::string& vehicle)
 {
-    for (const unsigned char byte : vehicle) {
-        state = (state ^ byte) + 0x9E3779B97F4A7C15;
-        state = (state ^ state >> 30) * 0xBF58476D1CE4E5B9;
-        state = (state ^ state >> 27) * 0x94D049BB133111EB;
-        state ^= state >> 31;
-    }
-    return std::ldexp(state >> 11, -53);
+    for (const unsigned char byte : vehicle) state = splitMix(state ^ byte);
+    return toUniform(state);
 }
 
 } // namespace

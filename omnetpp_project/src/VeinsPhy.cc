@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Veins' 802.11p PHY, without two kinds of work that change no result.
 
+#include "VeinsPhy.h"
+
+#include "VeinsPropagation.h"
 #include "veins/modules/phy/Decider80211p.h"
-#include "veins/modules/phy/PhyLayer80211p.h"
 
 namespace pqv2x {
 
@@ -12,11 +13,18 @@ class OverlapDecider : public veins::Decider80211p {
 public:
     using Decider80211p::Decider80211p;
 
+    std::optional<BusyMeter>* busyMeter = nullptr;
+
 protected:
     simtime_t processNewSignal(veins::AirFrame* frame) override
     {
+        veins::Signal& signal = frame->getSignal();
         if (simTime() <= latestEnd) lastOverlap = simTime();
-        latestEnd = std::max(latestEnd, frame->getSignal().getReceptionEnd());
+        latestEnd = std::max(latestEnd, signal.getReceptionEnd());
+        if (*busyMeter) {
+            signal.applyAllAnalogueModels(); // Veins stops applying them once a frame is too weak to decode
+            (*busyMeter)->hear(signal.getAtCenterFrequency(), signal.getReceptionEnd());
+        }
         return Decider80211p::processNewSignal(frame);
     }
 
@@ -32,25 +40,34 @@ private:
     simtime_t latestEnd = -1, lastOverlap = -1;
 };
 
-/// PhyLayer80211p copies and attenuates all seven channels for every receiver.
-class ControlChannelPhy : public veins::PhyLayer80211p {
-protected:
-    void initialize(int stage) override
-    {
-        PhyLayer80211p::initialize(stage);
-        const double centre = veins::IEEE80211ChannelFrequencies.at(veins::Channel::cch);
-        overallSpectrum = veins::Spectrum({centre - 5e6, centre, centre + 5e6});
-    }
-
-    std::unique_ptr<veins::Decider> initializeDecider80211p(ParameterMap& parameters) override
-    {
-        const double centre = parameters["centerFrequency"];
-        auto decider = std::make_unique<OverlapDecider>(this, this, minPowerLevel, ccaThreshold, allowTxDuringRx, centre, findHost()->getIndex(), true);
-        decider->setPath(getParentModule()->getFullPath());
-        return decider;
-    }
-};
-
 Define_Module(ControlChannelPhy);
+
+void ControlChannelPhy::initialize(int stage)
+{
+    PhyLayer80211p::initialize(stage);
+    if (stage != 0) return;
+    const double centre = veins::IEEE80211ChannelFrequencies.at(veins::Channel::cch);
+    overallSpectrum = veins::Spectrum({centre - 5e6, centre, centre + 5e6});
+    if (const double thresholdDbm = par("cbrThreshold"); !std::isnan(thresholdDbm)) busyMeter.emplace(thresholdDbm);
+}
+
+std::unique_ptr<veins::AnalogueModel> ControlChannelPhy::getAnalogueModelFromName(std::string name, ParameterMap& parameters)
+{
+    if (name == "WinnerB1") {
+        if (!parameters.count("effectiveHeight")) throw cRuntimeError("The analogue model WinnerB1 needs the parameter effectiveHeight, in metres");
+        return std::make_unique<WinnerB1Model>(this, parameters["effectiveHeight"].doubleValue());
+    }
+    if (name == "LinkGains") return std::make_unique<LinkGainsModel>(this, *check_and_cast<LinkGains*>(getModuleByPath("<root>.linkGains")));
+    return PhyLayer80211p::getAnalogueModelFromName(name, parameters);
+}
+
+std::unique_ptr<veins::Decider> ControlChannelPhy::initializeDecider80211p(ParameterMap& parameters)
+{
+    const double centre = parameters["centerFrequency"];
+    auto decider = std::make_unique<OverlapDecider>(this, this, minPowerLevel, ccaThreshold, allowTxDuringRx, centre, findHost()->getIndex(), true);
+    decider->setPath(getParentModule()->getFullPath());
+    decider->busyMeter = &busyMeter;
+    return decider;
+}
 
 } // namespace pqv2x

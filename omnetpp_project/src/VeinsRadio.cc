@@ -2,6 +2,7 @@
 // A station on Veins' own 802.11p MAC and PHY.
 
 #include "Radio.h"
+#include "VeinsPhy.h"
 #include "veins/base/modules/BaseApplLayer.h"
 #include "veins/modules/mac/ieee80211p/Mac1609_4.h"
 #include "veins/modules/phy/DeciderResult80211.h"
@@ -21,7 +22,8 @@ public:
 
     Counters totals() const
     {
-        const simtime_t busy = statsTotalBusyTime + (idleChannel ? SIMTIME_ZERO : simTime() - lastBusy);
+        const simtime_t deferred = statsTotalBusyTime + (idleChannel ? SIMTIME_ZERO : simTime() - lastBusy);
+        const simtime_t busy = ownPhy->busyMeter ? ownPhy->busyMeter->total() : deferred;
         return {roundUp(busy), decoded, collisions, statsSNIRLostPackets - collisions, statsTXRXLostPackets};
     }
 
@@ -29,6 +31,7 @@ protected:
     void initialize(int stage) override
     {
         Mac1609_4::initialize(stage);
+        ownPhy = check_and_cast<ControlChannelPhy*>(getModuleByPath("^.phy80211p"));
         if (useAcks || useSCH || par("queueSize").intValue() != 0)
             throw cRuntimeError("The bridge needs each frame sent once: leave useAcks, useServiceChannel and queueSize off");
     }
@@ -39,7 +42,9 @@ protected:
         Mac1609_4::handleSelfMsg(timer);
         if (statsSentPackets == sentBefore) return;
         const simtime_t airtime = phy11p->getFrameDuration(lastMac->getBitLength(), mcs);
-        listener->onAir(station, lastWSM->getTreeId(), simTime() + veins::RADIODELAY_11P, airtime, true);
+        const simtime_t start = simTime() + veins::RADIODELAY_11P;
+        if (ownPhy->busyMeter) ownPhy->busyMeter->send(start + airtime);
+        listener->onAir(station, lastWSM->getTreeId(), start, airtime, true);
     }
 
     void handleLowerMsg(cMessage* message) override
@@ -65,6 +70,7 @@ protected:
     }
 
 private:
+    ControlChannelPhy* ownPhy = nullptr;
     int64_t decoded = 0, collisions = 0;
 };
 

@@ -70,5 +70,8 @@ network BridgedWorld extends World
         bridge: Bridge {
             @display("p=700,-120;is=vs");
         }
+        linkGains: LinkGains {
+            @display("p=800,-120;is=vs");
+        }
         fixed[0]: RSU;
 }

@@ -20,9 +20,7 @@ BARE = {"PATH": os.defpath, "DOCKER_HOST": f"unix://{os.devnull}"}
 @pytest.mark.parametrize(
     ("key", "value"),
     [
-        ("radio.path_loss", "winner-b1"),
-        ("radio.shadowing_db", 3),
-        ("radio.fading", "nakagami"),
+        ("radio.preset", "j3161"),
         ("radio.frame_error_curve", "5:1 10:0.1"),
         ("traffic.radios", "everyone"),
     ],
@@ -36,10 +34,9 @@ def test_what_veins_cannot_model_is_refused_by_name(key, value):
 @pytest.mark.parametrize(
     ("given", "named"),
     [
-        ({"radio": {"preset": "etsi"}}, "radio.category .* set radio.preset=veins"),
+        ({"radio": {"preset": "etsi"}}, "radio.category"),
         ({"radio": {"path_loss": "two-ray"}}, "radio.path_loss"),
-        ({"radio": {"fading": "nakagami-capped"}}, "radio.fading"),
-        ({"radio": {"shadowing_db": 3}}, "radio.shadowing_db"),
+        ({"radio": {"frame_error_curve": "5:1 10:0.1"}}, "radio.frame_error_curve"),
         ({"security": {"fragment_bytes": 1400}}, "security.fragment_bytes"),
         ({"traffic": {"extrapolate": True}}, "traffic.extrapolate"),
     ],

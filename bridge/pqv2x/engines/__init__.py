@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 if TYPE_CHECKING:
     from pqv2x.device import DeviceProfile
     from pqv2x.settings import RunSettings
-    from pqv2x.tables import Summary, TableSink
+    from pqv2x.tables import Cell, Summary, TableSink
     from pqv2x.traffic import Scenario
 
 
@@ -48,6 +48,12 @@ class Engine(Protocol):
 
 def engine(name: str) -> Engine:
     return cast(Engine, import_module(f"{__name__}.{name}"))
+
+
+def nearest_values(settings: RunSettings) -> dict[str, Cell]:
+    """For each setting that the run's engine cannot model, the nearest value that it can."""
+    find = getattr(engine(settings.engine), "nearest", None)
+    return find(settings) if find else {}
 
 
 @cache

@@ -9,6 +9,7 @@ from pqv2x.engines.veins.installation import Installation, require_installation
 from pqv2x.errors import InputError
 from pqv2x.settings import RunSettings
 from pqv2x.settings.stations import SecuritySettings
+from pqv2x.tables import Cell
 from pqv2x.traffic import Scenario
 
 
@@ -21,9 +22,15 @@ def _radio_values(settings: RunSettings, scenario: Scenario) -> IniValues:
         "**.radio.receiver.energyDetection": f"{radio.cca_dbm}dBm",
         "*.node[*].**.antenna.mobility.offsetZ": f"{radio.vehicle_antenna_height}m",
         "*.fixed[*].**.antenna.mobility.offsetZ": f"{radio.rsu_antenna_height}m",
-        "*.radioMedium.backgroundNoise.power": f"{radio.noise_dbm}dBm",
+        "*.radioMedium.backgroundNoise.power": f"{configuration.combined_noise_dbm(radio)}dBm",
         "*.radioMedium.mediumLimitCache.maxInterferenceRange": f"{radio.interference_range}m",
     }
+    if radio.path_loss == "winner-b1":
+        values["*.radioMedium.pathLoss.typename"] = '"pqv2x.oninet.WinnerB1PathLoss"'
+        values["*.radioMedium.pathLoss.effectiveHeight"] = f"{radio.winner_height}m"
+    if gains := configuration.link_gains(radio, radio.fading):
+        values["*.radioMedium.analogModel.typename"] = '"pqv2x.oninet.LinkGainsAnalogModel"'
+        values |= gains
     if radio.buildings and scenario.buildings:
         values["*.radioMedium.obstacleLoss.typename"] = '"pqv2x.oninet.BuildingLoss"'
     return values
@@ -46,12 +53,21 @@ INET = Stack(
 run = partial(veins.launch, INET)
 
 
+def nearest(settings: RunSettings) -> dict[str, Cell]:
+    """Plain DCF has no categories. It is stored as VO, whose wait before a frame it shares."""
+    values: dict[str, Cell] = {}
+    if settings.radio.category != "VO" and not settings.radio.is_sidelink:
+        values["radio.category"] = "VO"
+    if settings.traffic.extrapolate:
+        values["traffic.extrapolate"] = False
+    return values
+
+
 def check(settings: RunSettings) -> None:
     radio = settings.radio
-    one_queue = "plain DCF has one queue: set radio.preset=veins"
+    one_queue = "plain DCF has one queue: set it to VO"
     reasons = configuration.beyond_veins(settings) | {
-        "radio.path_loss": radio.path_loss != "free-space" and "only free-space is set up",
-        "radio.fading": radio.fading != "none" and "no fading is set up",
+        "radio.path_loss": radio.path_loss == "two-ray" and "it has free-space and winner-b1",
         "radio.category": radio.category != "VO" and not radio.is_sidelink and one_queue,
         "radio.alert_category": radio.alert_category != "VO" and one_queue,
         "security.fragment_bytes": settings.security.fragment_bytes

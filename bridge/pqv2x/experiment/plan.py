@@ -5,7 +5,7 @@ import itertools
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -22,6 +22,7 @@ from pqv2x.experiment import schema
 from pqv2x.experiment.checks import idle_warnings
 from pqv2x.experiment.deployments import with_stack_of_radio
 from pqv2x.experiment.matrix import Axis, Matrix, at, check_size
+from pqv2x.experiment.nearest import with_nearest_models
 from pqv2x.experiment.provenance import InputFile, LoadedPlugins, load_plugins, versions
 from pqv2x.experiment.sources import Experiment
 from pqv2x.experiment.spelling import canonical_case
@@ -52,7 +53,8 @@ class Job:
     pattern: str | None
     """What `protocol.capture` holds, as JSON, so that no worker or service needs the file."""
     warnings: tuple[Notice, ...] = ()
-    """One for each setting that the user gave and that does nothing in this run."""
+    """One for each setting that the user gave and that does nothing in this run, and for each
+    default that the engine cannot model."""
 
     @property
     def input_files(self) -> tuple[InputFile, ...]:
@@ -101,20 +103,21 @@ def make_plan(experiment: Experiment, plugin_paths: Sequence[Path] = ()) -> Plan
     for case, given in ((each, one) for each in cases for one in _combinations(each)):
         file_names = {key: names[value] for key, value in given.items() if value in names}
         label = ", ".join(f"{key}={(given | file_names)[key]}" for key in swept if key in given)
+        users_keys = {key for key in case if not case[key].inherited}
         with at(f"{experiment.source}, with {label}" if label else experiment.source):
-            settings = _checked(given)
+            settings, nearest = _checked(given, users_keys)
             profile = profile_of(settings.device.profile)
             for plugin in station.plugins_in_use(settings):
                 _check_plugin(plugin, is_tracked(plugin.module), settings, profile)
             files = tuple(map(read_input, traffic.input_files(settings)))
             pattern = pattern_of(settings.protocol.capture)
         label = label or experiment.name
-        job = Job("", label, settings, profile, file_names, files, plugins, pattern)
+        job = Job("", label, settings, profile, file_names, files, plugins, pattern, nearest)
         run = _run_id(job, profile_hash(settings.device.profile))
         jobs.setdefault(run, replace(job, run=run))
-        chosen.setdefault(run, (settings, {key for key in case if not case[key].inherited}))
+        chosen.setdefault(run, (settings, users_keys))
     for run, warnings in idle_warnings(chosen, swept).items():
-        jobs[run] = replace(jobs[run], warnings=warnings)
+        jobs[run] = replace(jobs[run], warnings=jobs[run].warnings + warnings)
     named = [(job.settings.device.profile, job.settings.protocol.capture) for job in jobs.values()]
     profiles = sorted({Path(name) for names in named for name in names if name})
     others = [read_input(path) for path in profiles if path.is_absolute()]
@@ -185,13 +188,16 @@ def _combinations(case: Matrix) -> Iterator[dict[str, Cell]]:
         yield given
 
 
-def _checked(given: Mapping[str, Cell]) -> RunSettings:
+def _checked(
+    given: Mapping[str, Cell], users_keys: Collection[str]
+) -> tuple[RunSettings, tuple[Notice, ...]]:
     settings = schema.validated(schema.nested(given))
     engine_versions(settings.engine)  # also finds Veins' folder, which holds `erlangen`
     settings = traffic.resolve(settings)
     # Validate again, so that a default of 10 and a given 10.0 get the same run id.
     settings = schema.validated(settings.model_dump(warnings=False))
+    settings, nearest = with_nearest_models(settings, users_keys)
     settings = station.with_plugin_settings(settings)
     station.check(settings)
     engine(settings.engine).check(settings)
-    return settings
+    return settings, nearest

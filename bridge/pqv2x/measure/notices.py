@@ -73,6 +73,8 @@ WARNINGS = {
     "backlogs-growing": "At {stations:,} of the stations a backlog grew throughout the measured "
         "window, so an estimate of what they would come to miss is counted as missed.",
     # The limits of the models
+    "engine-nearest": "The {engine} engine cannot model {key}={wanted}, and uses its nearest: "
+        "{nearest}.",
     "algorithm-doubted": "Do not rely on {algorithm}: {caution}.",
     "algorithm-modelled": "The algorithm {algorithm} is modelled, not run, from: {source}.",
     "step-uncharged": "The scheme {scheme} charged no time for {step}, so its latency and "
@@ -138,6 +140,10 @@ _WORDS: dict[str, dict[Cell, str]] = {
         "cbr": "channel load",
         "backlog": "backlog in seconds",
         "falling_behind": "stations falling behind",
+    },
+    "nearest": {
+        "radio.category": "plain DCF with one queue, stored as VO",
+        "traffic.extrapolate": "positions that hold until the next traffic update",
     },
     "untested": {"attack": "the attack", "attacker": "that one"},
     "radios": {

@@ -23,7 +23,7 @@ _KERB_M = 12  # margin around the lanes, where a network's boundary is out of da
 _MAX_OVERHANG_M = 100_000
 _LONGEST_TIME_S = 9_000_000  # OMNeT++ counts picoseconds in 63 bits
 _BUILDING = "pqv2x-building"  # not "building", or Veins would add SUMO's polygons a second time
-_STREAMS = ("omnetpp", "mac", "decoding")  # in the order of omnetpp.ini's generators
+_STREAMS = ("omnetpp", "mac", "decoding", "fading")  # in the order of omnetpp.ini's generators
 
 # For each setting, why its value cannot be modelled. The reason is falsy if it can.
 Reasons = dict[str, str | bool | None]
@@ -45,15 +45,46 @@ class Stack:
     image_folders: Callable[[Installation], list[str]]
 
 
+def link_gains(radio: RadioSettings, fading: str) -> IniValues:
+    """The parameters of the model's LinkGains module. Empty if it would change no signal."""
+    is_random = radio.shadowing_db or radio.vehicle_blockage or fading != "none"
+    if not (is_random or radio.antenna_gain_dbi):
+        return {}
+    values: IniValues = {
+        "antennaGain": f"{radio.antenna_gain_dbi}dB",
+        "shadowing": f"{radio.shadowing_db}dB",
+        "shadowingHold": f"{radio.shadowing_hold}s",
+        "vehicleBlockage": str(radio.vehicle_blockage).lower(),
+        "fading": _quoted(fading),
+        "receiveAntennas": radio.receive_antennas,
+    }
+    if radio.nakagami_m is not None:
+        values |= dict.fromkeys(("nearShape", "farShape"), str(radio.nakagami_m))
+    return {f"*.linkGains.{name}": value for name, value in values.items()}
+
+
+def combined_noise_dbm(radio: RadioSettings) -> float:
+    """Combining antennas raises the signal-to-noise ratio as less noise would."""
+    return radio.noise_dbm - 10 * math.log10(radio.receive_antennas)
+
+
+def _has_stock_fading(radio: RadioSettings) -> bool:
+    return radio.fading == "nakagami-capped" and radio.receive_antennas == 1
+
+
+def _veins_link_gains(radio: RadioSettings) -> IniValues:
+    return link_gains(radio, "none" if _has_stock_fading(radio) else radio.fading)
+
+
 def _radio_values(settings: RunSettings, _: Scenario) -> IniValues:
     radio = settings.radio
-    return {
+    return _veins_link_gains(radio) | {
         "*.node[*].veinsmobility.setHostSpeed": str(settings.traffic.extrapolate).lower(),
         "*.connectionManager.maxInterfDist": f"{radio.interference_range}m",
         "**.mac1609_4.txPower": f"{radio.tx_power_mw}mW",
         "**.mac1609_4.bitrate": f"{radio.bitrate_bps}bps",
         "**.phy80211p.minPowerLevel": f"{radio.sensitivity_dbm}dBm",
-        "**.phy80211p.noiseFloor": f"{radio.noise_dbm}dBm",
+        "**.phy80211p.noiseFloor": f"{combined_noise_dbm(radio)}dBm",
         "**.phy80211p.ccaThreshold": f"{radio.cca_dbm}dBm",
         "**.phy80211p.analogueModels": 'xmldoc("propagation.xml", "//AnalogueModels")',
         "*.node[*].nic.phy80211p.antennaOffsetZ": f"{radio.vehicle_antenna_height}m",
@@ -76,14 +107,6 @@ def beyond_veins(settings: RunSettings) -> Reasons:
     radio = settings.radio
     return {
         "radio.preset": radio.is_sidelink and f"{radio.preset} is a sidelink; it has only 802.11p",
-        "radio.antenna_gain_dbi": radio.antenna_gain_dbi != 0 and "its antennas are isotropic",
-        "radio.receive_antennas": radio.receive_antennas > 1
-        and not radio.is_sidelink
-        and "it has one",
-        "radio.vehicle_blockage": radio.vehicle_blockage and "its vehicles block nothing",
-        "radio.path_loss": radio.path_loss == "winner-b1" and "it has free-space and two-ray",
-        "radio.shadowing_db": radio.shadowing_db > 0 and "it has no log-normal shadowing",
-        "radio.fading": radio.fading == "nakagami" and "its fading is nakagami-capped",
         "radio.frame_error_curve": bool(radio.frame_error_curve) and "it has only NIST's model",
         "traffic.radios": settings.traffic.radios == "everyone" and "it has no pedestrians",
         "traffic.begin": (settings.traffic.begin or 0) + (settings.duration or 0) > _LONGEST_TIME_S
@@ -181,6 +204,8 @@ def write_configuration(
         "*.bridge.resultFile": _quoted(RESULT_FILE),
         "*.obstacles.obstacles": 'xmldoc("propagation.xml", "//obstacles")',
     }
+    if radio.cbr_dbm is not None:
+        values["**.cbrThreshold"] = f"{radio.cbr_dbm}dBm"
     values |= stack.radio_values(settings, scenario)
     lines = [f"[Config {CONFIG}]", f"extends = {stack.base_config}"]
     lines += [f"{key} = {value}" for key, value in values.items()]
@@ -211,9 +236,13 @@ def _propagation(radio: RadioSettings, scenario: Scenario, playground: Playgroun
         add_model(
             "TwoRayInterferenceModel", lazy=False, DielectricConstant=radio.ground_permittivity
         )
+    elif radio.path_loss == "winner-b1":
+        add_model("WinnerB1", lazy=True, effectiveHeight=radio.winner_height)
     else:
         add_model("SimplePathlossModel", lazy=True)
-    if radio.fading != "none":
+    if _veins_link_gains(radio):
+        add_model("LinkGains", lazy=False)
+    if _has_stock_fading(radio):
         fixed_m = radio.nakagami_m is not None
         add_model("NakagamiFading", lazy=False, constM=fixed_m, m=radio.nakagami_m or 0.0)
     if radio.buildings and scenario.buildings:
