@@ -121,7 +121,9 @@ class KeyExchange(Protocol):
     ) -> None:
         offer = Offer.decode(frame.body, self._channel.kem.public_key_bytes)
         if offer and frame.sender != station and (replier := self.repliers.get(station)):
-            if sent.honest:
+            # A true key that an attacker replays can reach a vehicle that its owner did not.
+            owner = self.owners.get(frame.sender)
+            if sent.honest or (owner and owner.public_key == offer.public_key):
                 self._possible.add((frame.sender, station))
             replier.hear_offer(frame, offer, arrived_ns, journey.crypto_ns - sent.signing_ns)
 
