@@ -33,8 +33,9 @@ Every key works in an experiment file, with `--set KEY=VALUE`, and in `pqv2x.run
 list, which makes a sweep, and each has a column in `runs.csv`. [Studies](studies.md) gives the
 syntax. Times are seconds, sizes bytes and distances metres.
 
-A preset overrides some of the defaults below. A key with no default has the value that its
-meaning gives, and `none` returns such a number to that state. A plugin adds
+The defaults below are those of `rural`. Nearly every other run
+[starts from Europe's deployment](studies.md#what-a-run-starts-from), which changes many.
+A key with no default has the value that its meaning gives, and `none` returns such a number to that state. A plugin adds
 [keys of its own](plugins/README.md#settings-of-its-own), as `plugin.NAME.KEY`.
 """
 
