@@ -96,3 +96,12 @@ def test_slots_leave_room_for_the_largest_scheme_that_adaptive_may_pick():
     adaptive, pqc = (highway(name, 3, duration=3, **settings) for name in ("adaptive", "pqc"))
     assert adaptive["handshakes_completed"] == 3
     assert adaptive.fleet.host.signing_overhead_bytes == pqc.fleet.host.signing_overhead_bytes
+
+
+def test_a_replayed_offer_completes_no_more_handshakes_than_are_possible():
+    """The replay reaches vehicles that missed the RSU's only offer."""
+    lossy = {"attempts": 1, "radio": {"frame_error_curve": "0:0.3 200:0.3"}}
+    alone = around_an_rsu("random", 20, 200, **lossy)
+    replayed = around_an_rsu("random", 20, 200, attack={"kind": "replay"}, **lossy)
+    assert alone["handshakes_possible"] < replayed["handshakes_completed"]
+    assert replayed["handshakes_completed"] <= replayed["handshakes_possible"] <= 20

@@ -121,9 +121,7 @@ class KeyExchange(Protocol):
     ) -> None:
         offer = Offer.decode(frame.body, self._channel.kem.public_key_bytes)
         if offer and frame.sender != station and (replier := self.repliers.get(station)):
-            # A true key that an attacker replays can reach a vehicle that its owner did not.
-            owner = self.owners.get(frame.sender)
-            if sent.honest or (owner and owner.public_key == offer.public_key):
+            if sent.honest:
                 self._possible.add((frame.sender, station))
             replier.hear_offer(frame, offer, arrived_ns, journey.crypto_ns - sent.signing_ns)
 
@@ -135,6 +133,7 @@ class KeyExchange(Protocol):
             self._completed.discard((owner, station))
         elif (owner, station) not in self._completed:
             self._completed.add((owner, station))
+            self._possible.add((owner, station))  # it may have heard only a replay of the offer
             self.host.note(station, "key-agreed")
             self.host.complete("handshake", station, owner, journey)
 

@@ -30,7 +30,6 @@ class Owner:
         self._protocol = host.settings.protocol
         self._rng = host.rng(station, "keys")
         self._keys, work = host.meter.measure(kem.keygen, self._rng)
-        self.public_key = self._keys.public
         self.ready_ns, _ = host.charge(station, work)
         self.group_key = self._rng.randbytes(symmetric.KEY_BYTES)
         self.session_keys: dict[int, bytes] = {}
