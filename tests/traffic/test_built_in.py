@@ -97,7 +97,7 @@ def test_urban_has_65_cars_entering_one_by_one_and_most_pass_the_rsu(seed, tmp_p
 
 
 @pytest.mark.parametrize(
-    ("keys", "cars"), [({"duration": 650}, 195), ({"traffic": {"vehicles": 130}}, 130)]
+    ("keys", "cars"), [({"duration": 650}, 195), ({"traffic": {"vehicles": 130, "begin": 0}}, 130)]
 )
 def test_urban_with_more_cars(keys, cars, tmp_path):
     assert len(of_kind(Joined, play(settings_for("urban", **keys), tmp_path))) == cars

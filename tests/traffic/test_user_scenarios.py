@@ -31,7 +31,7 @@ def contents(folder):
 
 def test_each_update_is_the_state_that_sumo_itself_records(tmp_path):
     config = write_scenario(tmp_path / "in", FLOW, step_length=0.25)
-    settings = settings_for(config, duration=20, seed=7, traffic={"update_interval": 1})
+    settings = settings_for(config, duration=20, seed=7, traffic={"begin": 0, "update_interval": 1})
     moves = of_kind(Moved, play(settings, tmp_path / "run"))
     plain = ["-c", config, "--seed", "7", "--end", "20", "--fcd-output", tmp_path / "fcd.xml"]
     subprocess.run([sumo_binary(), *plain], check=True, capture_output=True)
@@ -149,7 +149,7 @@ def test_a_bare_run_starts_with_the_traffic(depart, options, begin, duration, in
 
 def test_a_later_begin_finds_the_roads_filled(tmp_path):
     config = write_scenario(tmp_path / "in", FLOW)
-    whole = play(settings_for(config, duration=50), tmp_path)[-1]
+    whole = play(settings_for(config, duration=50, traffic={"begin": 0}), tmp_path)[-1]
     late = play(settings_for(config, duration=10, traffic={"begin": 40}), tmp_path)[-1]
     assert late.time_ns == to_ns(10)
     assert late.x_m.tolist() == whole.x_m.tolist()
@@ -157,7 +157,7 @@ def test_a_later_begin_finds_the_roads_filled(tmp_path):
 
 def test_a_saved_state_sets_the_begin(tmp_path):
     saving = write_scenario(tmp_path / "first", FLOW, **{"save-state.times": 30})
-    play(settings_for(saving, duration=35), tmp_path)
+    play(settings_for(saving, duration=35, traffic={"begin": 0}), tmp_path)
     config = write_scenario(tmp_path / "in", route_files="", load_state="../state_30.00.xml.gz")
     settings = settings_for(config, duration=5)
     assert settings.traffic.begin == 30
@@ -274,7 +274,7 @@ def test_limits(tmp_path, monkeypatch):
     config = write_scenario(tmp_path / "in", FLOW)
     monkeypatch.setattr(updates, "MAX_VEHICLES", 2)
     with pytest.raises(RunError, match="3 radios are on the road at 11 s"):
-        play(settings_for(config), tmp_path)
+        play(settings_for(config, traffic={"begin": 0}), tmp_path)
     with (config.parent / "town.net.xml").open("r+b") as sparse:
         sparse.truncate(MAX_FILE_BYTES + 1)
         with pytest.raises(InputError, match="more than 4,096 MiB"):
@@ -284,7 +284,11 @@ def test_limits(tmp_path, monkeypatch):
 
 def test_bologna(shared, tmp_path):
     settings = settings_for(shared / "scenarios" / "bologna-acosta" / "run.sumocfg")
-    assert 250 < len(play(settings, tmp_path)[-1].stations) < 300
+    neighbours = [
+        (np.hypot(*(at[:, None] - at for at in (moved.x_m, moved.y_m))) < 300).sum(0).mean() - 1
+        for moved in of_kind(Moved, play(settings, tmp_path))
+    ]
+    assert np.mean(neighbours) > 0.8 * 110  # as many as it has after 1,500 s
     assert {"tripinfos.xml", "sumo_log.txt", "e1_output.xml"} < {f.name for f in tmp_path.iterdir()}
 
 

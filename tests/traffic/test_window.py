@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from pqv2x.engines.veins.configuration import Playground
 from pqv2x.errors import InputError
-from pqv2x.seam import Joined
-from pqv2x.traffic import defaults, prepare, resolve, road_map, sumo_binary
+from pqv2x.seam import Joined, Moved
+from pqv2x.traffic import prepare, rehearsal, resolve, road_map, sumo_binary
 from sumo_samples import of_kind, play, settings_for, write_scenario
 
 
@@ -55,10 +55,45 @@ def test_the_window_starts_with_the_first_radio_and_ends_within_the_file(
     demand, additional, radios, begin, duration, tmp_path
 ):
     config = write_scenario(tmp_path / "in", demand, additional, end=1000)
-    settings = settings_for(config, traffic={"radios": radios})
+    settings = settings_for(config, "alert", traffic={"radios": radios})
     assert (settings.traffic.begin, settings.duration) == (begin, duration)
     assert resolve(settings) == settings
     assert of_kind(Joined, play(settings, tmp_path))
+
+
+STEADY_DEMAND = '<flow id="f" route="r" begin="0" end="{}" period="3" departSpeed="max"/>'
+
+
+def on_the_road(settings, folder):
+    return [len(event.stations) for event in of_kind(Moved, play(settings, folder))]
+
+
+@pytest.mark.parametrize("duration", [None, 10])
+def test_periodic_messages_are_judged_once_the_roads_have_filled(duration, tmp_path):
+    config = write_scenario(tmp_path / "in", STEADY_DEMAND.format(3600), end=3600)
+    settings = settings_for(config, duration=duration)
+    assert settings.duration == (duration or 120)
+    assert resolve(settings) == settings
+    late = on_the_road(settings_for(config, duration=60, traffic={"begin": 600}), tmp_path)
+    assert min(on_the_road(settings, tmp_path)) >= 0.9 * min(late) > 15
+
+
+def test_the_window_ends_before_the_traffic_ebbs(tmp_path):
+    settings = settings_for(write_scenario(tmp_path / "in", STEADY_DEMAND.format(130)))
+    counts = on_the_road(settings, tmp_path)
+    assert settings.duration >= 20 and min(counts) > 0.6 * max(counts) > 10
+
+
+def test_a_start_an_accident_or_a_long_run_keeps_the_scenarios_start(tmp_path):
+    config = write_scenario(tmp_path, STEADY_DEMAND.format(3600), end=3600)
+    for keys in ({"traffic": {"begin": 0}}, {"accident": [{"time": 5}]}, {"duration": 600}):
+        assert settings_for(config, **keys).traffic.begin == 0
+        assert settings_for("urban", **keys).traffic.begin == 0
+
+
+def test_the_town_is_judged_once_it_has_filled(tmp_path):
+    counts = on_the_road(settings_for("urban"), tmp_path)
+    assert min(counts) > 0.8 * max(counts) > 25
 
 
 def test_a_departure_after_the_files_end_moves_nothing(tmp_path):
@@ -71,7 +106,7 @@ def test_a_short_run_is_not_spent_on_empty_roads(tmp_path):
 
 
 def test_a_large_network_is_asked_in_another_process(tmp_path, monkeypatch):
-    monkeypatch.setattr(defaults, "_QUICK_TO_LOAD_BYTES", 0)
+    monkeypatch.setattr(rehearsal, "_QUICK_TO_LOAD_BYTES", 0)
     config = write_scenario(tmp_path, "", car(800, "late") + car(430.5), step_length=0.5)
     assert settings_for(config).traffic.begin == 430.5
 

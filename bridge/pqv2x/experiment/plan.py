@@ -26,6 +26,7 @@ from pqv2x.experiment.nearest import with_nearest_models
 from pqv2x.experiment.provenance import InputFile, LoadedPlugins, load_plugins, versions
 from pqv2x.experiment.sources import Experiment
 from pqv2x.experiment.spelling import canonical_case
+from pqv2x.experiment.window import with_window
 from pqv2x.measure.notices import Notice
 from pqv2x.plugins import Plugin
 from pqv2x.protocols import PROTOCOLS
@@ -193,7 +194,7 @@ def _checked(
 ) -> tuple[RunSettings, tuple[Notice, ...]]:
     settings = schema.validated(schema.nested(given))
     engine_versions(settings.engine)  # also finds Veins' folder, which holds `erlangen`
-    settings = traffic.resolve(settings)
+    settings = with_window(settings, users_keys)
     # Validate again, so that a default of 10 and a given 10.0 get the same run id.
     settings = schema.validated(settings.model_dump(warnings=False))
     settings, nearest = with_nearest_models(settings, users_keys)

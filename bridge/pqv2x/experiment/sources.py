@@ -32,7 +32,7 @@ _SELECTING_KEYS = ("scenario", "protocol.name", "security.scheme")
 # A preset's values for these keys suit only its protocol, so changing the protocol drops them.
 _PROTOCOL_BOUND_KEYS = ("security.scheme", "security.kem", "security.signature", "protocol.reply")
 # A deployment's values for the keys that begin so suit only its own road.
-_ROAD_BOUND_KEYS = ("duration", "verdict.warmup", "traffic.")
+_ROAD_BOUND_KEYS = ("duration", "traffic.")
 
 
 @dataclass(frozen=True)

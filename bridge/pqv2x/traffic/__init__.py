@@ -3,7 +3,8 @@
 from pqv2x.traffic.built_in import BUILT_IN
 from pqv2x.traffic.cache import cache_key, open_traffic
 from pqv2x.traffic.config import is_sumo_config
-from pqv2x.traffic.defaults import longest_duration_s, resolve
+from pqv2x.traffic.defaults import resolve
+from pqv2x.traffic.excerpt import longest_duration_s
 from pqv2x.traffic.installation import SUMO_VERSION, sumo_binary
 from pqv2x.traffic.prepare import input_files, prepare, road_map
 from pqv2x.traffic.scenario import Scenario

@@ -14,6 +14,7 @@ BUILT_IN = ("rural", "urban", "highway", "erlangen")
 GENERATED = ("rural", "urban", "highway")
 
 URBAN_RSU_M = (459.0, 459.0)  # on the pavement of the central junction, in sight of both avenues
+URBAN_LEVEL_S = 120.0  # about a journey's length, so from then on as many cars leave as enter
 
 _LAST_ENTRY_MARGIN_S = 1  # so that the last car is seen by an update
 

@@ -1,27 +1,23 @@
 """Give each setting that was left open the value that suits the scenario."""
 
-import dataclasses
 import math
 import os
 import sys
-import tempfile
 from pathlib import Path
 from typing import TypeVar
 
-from pqv2x.errors import InputError, RunError, unknown_choice
+from pqv2x.errors import InputError, unknown_choice
 from pqv2x.protocols import PROTOCOLS
 from pqv2x.settings import Accident, Rsu, RunSettings
 from pqv2x.settings.run import resolved
-from pqv2x.settings.section import MAX_DURATION_S, Section
-from pqv2x.settings.traffic import LATEST_BEGIN_S, MAX_VEHICLES, TrafficSettings
+from pqv2x.settings.section import Section
+from pqv2x.settings.traffic import MAX_VEHICLES, TrafficSettings
 from pqv2x.traffic import built_in, highway
 from pqv2x.traffic.built_in import ARRIVALS, BUILT_IN, GENERATED, TIMES, Times, config_path
 from pqv2x.traffic.config import SumoConfig, read_config
-from pqv2x.traffic.demand import busiest_place, stated_departure_s
+from pqv2x.traffic.demand import busiest_place
+from pqv2x.traffic.excerpt import ACCIDENT_DURATION_S, excerpt_s
 from pqv2x.traffic.network import read_bounds, read_projection
-from pqv2x.traffic.scenario import Scenario, launchable
-from pqv2x.traffic.session import LONGEST_SLICE_STEPS, Session, in_slices, open_session
-from pqv2x.traffic.sumo_xml import cached_until_changed
 from pqv2x.units import NS_PER_MS, to_ns
 
 _Section = TypeVar("_Section", bound=Section)
@@ -30,10 +26,6 @@ _ATTACKER_OFFSET_M = 5  # off the lane, and never on top of an RSU
 _RURAL_MIDDLE_M = (400.0, 30.0)
 _VEINS_RSU_M = 2000  # both coordinates, in Veins' example
 _VEINS_MARGIN_M = 25
-_LONGEST_OWN_DURATION_S = 300
-_EXCERPT_S = 120.0
-_ACCIDENT_DURATION_S = 20
-_QUICK_TO_LOAD_BYTES = 2**23  # larger inputs load in another process, as libsumo delays Ctrl-C
 
 
 def resolve(settings: RunSettings) -> RunSettings:
@@ -46,16 +38,12 @@ def resolve(settings: RunSettings) -> RunSettings:
     if usual and not has_real_positions:  # a real station learns its position ten times a second
         own_interval_s = usual.update_interval_s
     interval_s = float(settings.traffic.update_interval or own_interval_s)
-    if usual:
-        begin_s = config.begin_s if settings.traffic.begin is None else settings.traffic.begin
-        duration_s = settings.duration or float(usual.duration_s)
-    else:
-        begin_s, duration_s = _window_s(settings, config, interval_s)
-        usual = Times(duration_s, own_interval_s, duration_s / 2, _ACCIDENT_DURATION_S)
-    _check_times(config, begin_s, interval_s, duration_s)
-
     protocol = PROTOCOLS.find(settings.protocol.name).code
     is_awareness = protocol.family == "awareness"
+    begin_s, duration_s = excerpt_s(settings, name, config, interval_s, is_awareness)
+    usual = usual or Times(duration_s, own_interval_s, duration_s / 2, ACCIDENT_DURATION_S)
+    _check_times(config, begin_s, interval_s, duration_s)
+
     extrapolate = is_awareness and interval_s > _FINE_UPDATE_S and settings.abilities.extrapolates
     traffic = _with_size(name, settings.traffic, begin_s + duration_s)
     traffic = _filled(traffic, begin=begin_s, update_interval=interval_s, extrapolate=extrapolate)
@@ -90,15 +78,6 @@ def resolve(settings: RunSettings) -> RunSettings:
             "attack": attack,
         }
     )
-
-
-def longest_duration_s(settings: RunSettings) -> float:
-    """How long a resolved run could last before its scenario ends."""
-    name, end_s = settings.scenario, read_config(config_path(settings.scenario)).end_s
-    if name in TIMES:
-        end_s = None if name == "highway" else TIMES[name].duration_s
-    left_s = math.inf if end_s is None else round(end_s - resolved(settings.traffic.begin), 3)
-    return float(min(left_s, MAX_DURATION_S))
 
 
 def _filled(section: _Section, **usual: object) -> _Section:
@@ -205,87 +184,3 @@ def _timed(accident: Accident, usual: Times, duration_s: float) -> Accident:
     if time_s + usual.update_interval_s >= duration_s:  # scale it to a shortened run
         time_s = round(time_s * duration_s / usual.duration_s, 3)
     return _filled(accident, time=float(time_s), duration=float(usual.accident_duration_s))
-
-
-def _window_s(settings: RunSettings, config: SumoConfig, interval_s: float) -> tuple[float, float]:
-    """`traffic.begin` and `duration`: the part of a user's scenario that a run covers."""
-    begin_s = settings.traffic.begin
-    duration_s = settings.duration or _duration_s(settings, config)
-    if begin_s is None:
-        begin_s = _begin_s(settings, config, duration_s, interval_s)
-    if settings.duration is None and config.end_s is not None and begin_s < config.end_s:
-        duration_s = min(duration_s, round(config.end_s - begin_s, 3))
-    return begin_s, duration_s
-
-
-def _duration_s(settings: RunSettings, config: SumoConfig) -> float:
-    """To the file's end if that is near, or else an excerpt that takes in the user's accidents."""
-    left_s = math.inf
-    if config.end_s is not None:
-        begin_s = config.begin_s if settings.traffic.begin is None else settings.traffic.begin
-        left_s = round(config.end_s - begin_s, 3)
-    if 0 < left_s <= _LONGEST_OWN_DURATION_S:
-        return left_s
-    ends_s = [
-        (each.time or 0) + (each.duration or _ACCIDENT_DURATION_S)
-        for each in settings.accident or ()
-    ]
-    return float(min(max([_EXCERPT_S, *ends_s]), MAX_DURATION_S))
-
-
-def _begin_s(
-    settings: RunSettings, config: SumoConfig, duration_s: float, interval_s: float
-) -> float:
-    """The file's begin, or the first departure if the roads are long empty before it."""
-    end_s = math.inf if config.end_s is None else config.end_s
-    if config.begin_s + duration_s >= end_s or "load-state" in config.options:
-        return config.begin_s
-    first_s = _first_departure_s(tuple(config.files()), settings.traffic.radios)
-    tolerated_s = min(max(duration_s, _EXCERPT_S) / 2, duration_s)
-    if first_s is None or first_s - config.begin_s < tolerated_s:
-        return config.begin_s
-    # A random flow starts a little after its `begin`, which is the rounder time.
-    stated_s = stated_departure_s(config)
-    if stated_s is not None and 0 <= first_s - stated_s < duration_s / 2:
-        first_s = stated_s
-    empty_s = max(min(first_s, end_s - 2 * interval_s, LATEST_BEGIN_S) - config.begin_s, 0)
-    return round(config.begin_s + math.floor(round(empty_s / config.step_s, 6)) * config.step_s, 3)
-
-
-@cached_until_changed
-def _first_departure_s(files: tuple[Path, ...], radios: str) -> float | None:
-    """When SUMO first puts a radio on the road. One seed and scale serve every run of a sweep."""
-    config = read_config(files[0])
-    traffic = TrafficSettings.model_validate({"begin": config.begin_s, "radios": radios})
-    loaded_bytes = sum(file.stat().st_size for file in (config.net, *config.additionals))
-    # The run itself checks the files against their schemas, which are slow to load.
-    unchecked = dict.fromkeys(("xml-validation", "xml-validation.routes"), "never")
-    config = dataclasses.replace(config, options={**config.options, **unchecked})
-    settings = RunSettings(scenario=str(config.path), traffic=traffic)
-    with tempfile.TemporaryDirectory(prefix="pqv2x-departure-") as folder:
-        scenario = launchable(settings, config, Path(folder))
-        keep = ["--keep-after-arrival", str(math.ceil(LONGEST_SLICE_STEPS * config.step_s))]
-        scenario = dataclasses.replace(scenario, sumo_command=scenario.sumo_command + keep)
-        try:
-            with open_session(scenario, loaded_bytes < _QUICK_TO_LOAD_BYTES) as session:
-                return _await_departure(session, scenario, config.end_s, radios == "everyone")
-        except RunError:
-            return stated_departure_s(config)  # the run will meet the same fault, and name it
-
-
-def _await_departure(
-    session: Session, scenario: Scenario, end_s: float | None, with_pedestrians: bool
-) -> float | None:
-    most_steps = 1 if with_pedestrians else LONGEST_SLICE_STEPS  # persons have no departure time
-    for now_s in in_slices(session, scenario, end_s or LATEST_BEGIN_S, most_steps):
-        with session.guarded() as sumo:
-            times_s: list[float] = [
-                sumo.vehicle.getDeparture(vehicle)
-                for vehicle in sumo.simulation.getDepartedIDList()
-                if sumo.vehicle.getVehicleClass(vehicle) not in scenario.silent_classes
-            ]
-            if with_pedestrians and sumo.simulation.getDepartedPersonNumber():
-                times_s.append(now_s - scenario.step_s)
-            if times_s or (end_s is None and not sumo.simulation.getMinExpectedNumber()):
-                return min(times_s, default=None)
-    return None

@@ -1,0 +1,67 @@
+"""A run's warm-up and duration, from what the user gave and what a preset suggests."""
+
+from collections.abc import Collection
+
+from pqv2x import traffic
+from pqv2x.errors import InputError
+from pqv2x.measure.counters import warmup_ns
+from pqv2x.protocols import PROTOCOLS
+from pqv2x.settings import RunSettings
+from pqv2x.settings.run import resolved
+from pqv2x.units import to_seconds
+
+_LEAST_COUNTED_S = 1  # steadiness cannot be judged in less
+_USUAL_COUNTED_S = 3.75
+_SHORT_MEASURED_S = 2
+# Its time constant is 12.5 s, so it drifts too slowly for a window of a few seconds to show it.
+_ADAPTIVE_CONTROL_WARMUP_S = 40.0
+
+
+def with_window(settings: RunSettings, users_keys: Collection[str]) -> RunSettings:
+    """The settings resolved against their scenario, with a warm-up that leaves time to measure.
+
+    A `duration` or `verdict.warmup` among `users_keys` stays. One from a preset gives way.
+    """
+    asked_s = settings.verdict.warmup
+    is_users_warmup = "verdict.warmup" in users_keys and asked_s is not None
+    if not _is_periodic(settings):
+        return traffic.resolve(
+            _with(settings, settings.duration, asked_s if is_users_warmup else 0.0)
+        )
+    is_users_duration = "duration" in users_keys and settings.duration is not None
+    if not is_users_warmup and settings.radio.congestion_control == "adaptive":
+        asked_s = max(asked_s or 0, _ADAPTIVE_CONTROL_WARMUP_S)
+    first = traffic.resolve(_with(settings, settings.duration, asked_s))
+    duration_s, warmup_s = resolved(first.duration), to_seconds(warmup_ns(first))
+    # Messages of a run's last moments are not counted, as their deadlines lie beyond its end.
+    deadline_s = max(settings.verdict.deadline, settings.verdict.confirm_deadline)
+
+    def is_cramped() -> bool:
+        return round(duration_s - warmup_s - deadline_s, 9) < _LEAST_COUNTED_S
+
+    if is_cramped() and not is_users_duration:
+        wanted_s = round(warmup_s + _USUAL_COUNTED_S + deadline_s, 3)
+        duration_s = max(duration_s, min(wanted_s, traffic.longest_duration_s(first)))
+    if is_cramped() and not is_users_warmup:
+        usable_s = max(duration_s - deadline_s, 0)
+        warmup_s = min(warmup_s, round(max(usable_s / 2, duration_s - _SHORT_MEASURED_S), 1))
+        if warmup_s >= usable_s:
+            warmup_s = round(usable_s / 2, 3)
+    if warmup_s + deadline_s >= duration_s:
+        raise InputError(
+            f"duration is {duration_s:g} s, which leaves nothing to measure: no message counts in "
+            f"the first {warmup_s:g} s (verdict.warmup) or the last {deadline_s:g} s (the longer "
+            "of verdict.deadline and verdict.confirm_deadline). Raise duration, or lower those."
+        )
+    if duration_s == first.duration:
+        return _with(first, duration_s, warmup_s)
+    return traffic.resolve(_with(settings, duration_s, warmup_s))
+
+
+def _is_periodic(settings: RunSettings) -> bool:
+    return PROTOCOLS.find(settings.protocol.name).code.family == "awareness"
+
+
+def _with(settings: RunSettings, duration_s: float | None, warmup_s: float | None) -> RunSettings:
+    verdict = settings.verdict.model_copy(update={"warmup": warmup_s})
+    return settings.model_copy(update={"duration": duration_s, "verdict": verdict})
