@@ -339,7 +339,14 @@ class Positions:
     """The arrays are indexed by station number."""
 
     def __new__(
-        cls, stations: _Stations, x_m: _Floats, y_m: _Floats, pqc: NDArray[np.bool_]
+        cls,
+        stations: _Stations,
+        x_m: _Floats,
+        y_m: _Floats,
+        speed_m_per_s: _Floats,
+        heading_deg: _Floats,
+        pqc: NDArray[np.bool_],
+        counted: NDArray[np.bool_],  # whether the measures count it as a receiver
     ) -> Self: ...
 
 def lay_end_to_end(pieces: Sequence[tuple[int, bytes]], purposes: int) -> tuple[bytes, list[int]]:
@@ -528,13 +535,25 @@ class DeliveryCounters:
     ) -> Self: ...
     @property
     def messages_counted(self) -> int: ...
-    def survey(self, positions: Positions, first_vehicle: int, now_ns: int) -> None:
-        """Note who has entered or left which vehicle's range."""
-    def close(self, now_ns: int) -> None: ...
+    def expect_proof(self) -> None:
+        """Some scheme of the run gives quantum-safe proof."""
+    def add_warning_kind(self, kind: int) -> None:
+        """Messages of this kind report hard braking, and are left out of delivery and sizes."""
+    def declare_braking(self, positions: Positions, sender: int, now_ns: int) -> None: ...
+    def survey(
+        self, positions: Positions, first_vehicle: int, frames: FrameQueue, now_ns: int
+    ) -> None:
+        """Sum the time since the last survey, and note ranges, speeds and collision courses."""
+    def close(self, positions: Positions, first_vehicle: int, now_ns: int) -> None: ...
     def write_off(self, pqc: bool, share: float, outcome: str) -> None:
         """Turn a share of the verified pairs, and of the confirmed ones, into misses."""
     def settle(
-        self, message: Reassembled, now_ns: int, verdicts: Verdicts | None, quantum_safe: bool
+        self,
+        message: Reassembled,
+        now_ns: int,
+        verdicts: Verdicts | None,
+        quantum_safe: bool,
+        confirms_late: bool = False,
     ) -> None:
         """Without `verdicts`, every receiver accepted it as it arrived."""
     def confirm(self, message: Reassembled, now_ns: int, verdicts: Verdicts, pending: bool) -> None:
@@ -554,8 +573,15 @@ class DeliveryCounters:
     def within_range(self, pqc: bool) -> dict[str, int]: ...
     def histograms(self, pqc: bool) -> list[list[tuple[float, int]]]:
         """Of acceptance, confirmation and first contact."""
-    def neighbour_sums(self) -> list[float]:
-        """Over pairs: time in range and time aware in ns, and the integral of age in ns²."""
+    def neighbour_sums(self) -> tuple[list[float], list[float]]:
+        """Over pairs: ns in range beyond and within 100 m; and the integrals of age in ns², of
+        motion, quantum-safe motion and whole messages."""
+    def tracking(self, quantum_safe: bool) -> tuple[list[float], float, dict[str, float]]:
+        """Over pairs: ns tracked beyond and within 100 m, ns aware, and ns untracked by cause."""
+    def warnings(self) -> tuple[int, int, list[list[int]]]:
+        """Events, their receivers, and those warned: by kind of trust, within 300 and 150 ms."""
+    def conflicts(self) -> list[tuple[int, list[int]]]:
+        """For each one's receiver: the lead in ns that it needed, and had by kind of trust."""
     def gaps(self) -> list[tuple[float, int]]: ...
     def encounters(self) -> tuple[int, int]:
         """Pairs that entered the range, and those that then verified a message."""

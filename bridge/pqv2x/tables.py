@@ -136,6 +136,19 @@ OUTCOMES = (
 )
 WAITING = Column("failed_waiting", int, "held for its key, and not authenticated in time")
 
+# Each instant in which a receiver does not track a neighbour has exactly one of these.
+UNTRACKED_CAUSES = (
+    Column("withheld", float, "the neighbour had made no message recently enough"),
+    Column("sender", float, "the sender's processor dropped the message, or was still signing it"),
+    Column("access", float, "the sender's radio dropped the message, or had yet to deliver it"),
+    Column("channel", float, "the message was lost on air"),
+    Column("certificate", float, "the receiver lacked the certificate"),
+    Column("receiver", float, "a processor that was busy with checks dropped or delayed it"),
+    Column("check", float, "the receiver rejected the message"),
+    Column("waiting", float, "the message was waiting for its key"),
+    Column("classical", float, "the scheme or either station gives no quantum-safe proof"),
+)
+
 TABLES: Mapping[str, Table] = {
     "stations": _table(
         "one stay of a station in the run",
@@ -174,7 +187,11 @@ TABLES: Mapping[str, Table] = {
     ),
     "exchanges": _table(
         "one completed handshake or accepted alert",
-        Column("time", float, "when it began: a key was received, or an alert was made"),
+        Column(
+            "time",
+            float,
+            "when it began: a key was received, an alert was made, or a DENM's sender crashed",
+        ),
         Column("kind", str, "`handshake`, `alert`, `sealed-alert` or `denm`"),
         Column("sender", int, "the station that replied, or that crashed"),
         Column("receiver", int, "the key's owner, or the station that accepted"),
@@ -256,6 +273,15 @@ TABLES: Mapping[str, Table] = {
 OPTIONAL_TABLES = ("receptions",)
 """A run that has no rows for one of these has no file for it."""
 
+
+def _by_trust(name: str, meaning: str) -> tuple[Column, Column]:
+    """A measure under any trust, and under quantum-safe trust."""
+    return (
+        Column(name, float, meaning),
+        Column(f"{name}_quantum_safe", float, "the same, under quantum-safe trust"),
+    )
+
+
 SUMMARY_COLUMNS = (
     Column("fingerprint", str, "a hash of everything that was simulated"),
     Column("security_label", str, "whom the scheme protects against"),
@@ -298,11 +324,27 @@ SUMMARY_COLUMNS = (
     Column("confirm_latency_p50", float, "median time to post-quantum confirmation"),
     Column("first_verified_p50", float, "median time from entering range to a verified message"),
     Column("never_verified_share", float, "of pairs that entered range: no message verified there"),
-    Column(
-        "awareness", float, "share of neighbours in range with a verified message under 1 s old"
+    *_by_trust(
+        "tracked_share",
+        "of pairs within `verdict.range` × time: the receiver trusts the neighbour's motion from a "
+        "message that is fresh enough for its speed",
     ),
+    *_by_trust("tracked_share_100m", "`tracked_share` of the pairs within 100 m"),
+    *_by_trust("awareness", "`tracked_share` with a fixed window of 1 s"),
+    *(
+        column
+        for cause in UNTRACKED_CAUSES
+        for column in _by_trust(f"untracked_{cause.name}_share", f"untracked: {cause.meaning}")
+    ),
+    Column("braking_events", int, "counted events of hard braking that had a receiver in range"),
+    *_by_trust("warned_share", "of their receivers: trusted an event message within 300 ms"),
+    *_by_trust("warned_share_150ms", "`warned_share` within 150 ms"),
+    Column("conflicts", int, "times that a receiver was on a collision course with a vehicle"),
+    *_by_trust("conflict_warned_share", "of those: it trusted the vehicle early enough to stop"),
+    *_by_trust("conflict_lead_p5", "5th percentile of the time from first trust to the conflict"),
     Column("gap_p95", float, "95th percentile of the time between a neighbour's verified messages"),
-    Column("information_age", float, "mean age of a neighbour's newest verified message"),
+    *_by_trust("information_age", "mean age of the newest trusted motion of a neighbour"),
+    Column("information_age_whole", float, "`information_age` of messages trusted in every byte"),
     Column("processor_load", float, "work accepted by processors over their core-seconds"),
     Column("accelerator_load", float, "the same for the hardware unit; empty if it did nothing"),
     Column("processor_drops", int, "jobs refused by a full processor queue"),

@@ -191,7 +191,8 @@ class ChannelStats:
 
     def _survey(self) -> None:
         host = self._host
-        host.metrics.counters.survey(host.stations.positions, self._first_vehicle, host.now_ns)
+        positions, frames = host.stations.positions, host.link.frames
+        host.metrics.counters.survey(positions, self._first_vehicle, frames, host.now_ns)
         self.steadiness.observe()
 
     def _sample(self) -> None:

@@ -12,6 +12,7 @@ from pqv2x.capture.pattern import Pattern
 from pqv2x.errors import RunError
 from pqv2x.measure.channel import ChannelStats
 from pqv2x.measure.notices import Notice, notice, notice_columns
+from pqv2x.measure.safety import safety_columns
 from pqv2x.protocols import Protocol, Role
 from pqv2x.seam import Stations
 from pqv2x.security.scheme_set import run_claim
@@ -169,12 +170,10 @@ def _delivery(host: FleetHost) -> Summary:
 
 def _neighbours(host: FleetHost) -> Summary:
     counters = host.metrics.counters
-    in_range_ns, aware_ns, age_ns2 = counters.neighbour_sums()
     encounters, verified = counters.encounters()
     gaps = Counter({to_seconds(centre_ns): count for centre_ns, count in counters.gaps()})
     return {
-        "awareness": _ratio(aware_ns, in_range_ns),
-        "information_age": _ratio(to_seconds(age_ns2), in_range_ns),
+        **safety_columns(counters),
         "gap_p95": _percentile(gaps, 95),
         "never_verified_share": _ratio(encounters - verified, encounters),
     }

@@ -133,11 +133,12 @@ class Denms(_AlertReceiver):
 
     def crashed(self, station: int, until_ns: int) -> None:
         body = alert_body(station, self.host.now_ns, self.host.settings.protocol.denm_payload)
-        self._repeat(station, body, until_ns)
+        # Every copy is timed from the accident, so the wait for one that gets through counts.
+        self._repeat(station, body, Journey(self.host.now_ns), until_ns)
 
-    def _repeat(self, station: int, body: Pieces, until_ns: int) -> None:
+    def _repeat(self, station: int, body: Pieces, journey: Journey, until_ns: int) -> None:
         host = self.host
-        host.send(station, DENM, body, with_certificate=True)
+        host.send(station, DENM, body, journey=journey, with_certificate=True)
         next_ns = host.now_ns + period_ns(host.settings.protocol.denm_rate)
         if next_ns < until_ns:
-            host.at(next_ns, station, partial(self._repeat, station, body, until_ns))
+            host.at(next_ns, station, partial(self._repeat, station, body, journey, until_ns))

@@ -41,6 +41,11 @@ class Deliveries:
         self._traces = host.settings.output.trace
         # What a PQC receiver knows as it accepts a message under each scheme.
         self._levels: dict[Scheme | None, Level] = {s: _level(s) for s in host.schemes.all}
+        self._confirm_late = {
+            s for s in host.schemes.all if s.security_claim().quantum is Guarantee.CONFIRMED
+        }
+        if self._confirm_late or _QUANTUM_SAFE in self._levels.values():
+            self._counters.expect_proof()
         self._protocols: defaultdict[MessageType, list[Protocol]] = defaultdict(list)
 
     def subscribe(self, protocol: Protocol) -> None:
@@ -60,7 +65,8 @@ class Deliveries:
                     protocol.delivered(delivery)
         if confirms is None:
             quantum_safe = self._levels.get(verification.scheme) is _QUANTUM_SAFE
-            self._counters.settle(arrival.reassembled, now_ns, verdicts, quantum_safe)
+            later = verification.scheme in self._confirm_late
+            self._counters.settle(arrival.reassembled, now_ns, verdicts, quantum_safe, later)
         elif not arrival.sent.honest:
             self._metrics.count_confirmed_forgery(arrival, verdicts)
         elif confirms is _WHOLE:

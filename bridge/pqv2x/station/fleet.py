@@ -141,7 +141,7 @@ class Fleet:
         host.now_ns = now_ns
         for unfinished in self._frames.abandon():
             self._counters.abandon(unfinished, now_ns)
-        self._counters.close(now_ns)
+        self._counters.close(host.stations.positions, len(host.settings.fixed_stations), now_ns)
         for station in host.stations.present.values():
             self._stats.close(station)
         # Receptions are hashed on their own, because timers may have run ahead of them.

@@ -133,7 +133,8 @@ class StationTable:
     @cached_property
     def positions(self) -> Positions:
         """The honest stations as they stand now. It does not change afterwards."""
-        return Positions(self.honest, self.x_m, self.y_m, self.pqc)
+        motions = (self.x_m, self.y_m, self.speed_m_per_s, self.heading_deg)
+        return Positions(self.honest, *motions, self.pqc, np.ones(len(self.pqc), bool))
 
     @cached_property
     def honest(self) -> Stations:

@@ -3,14 +3,20 @@ use std::{collections::HashMap, sync::Arc};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pqv2x_station::{
     counters,
-    delivery::Delivery,
+    delivery::{Delivery, Proof},
     positions::{self, Place},
     tally::{BAND_M, BANDS, Count, Counts},
+    untracked::Cause,
 };
 use pyo3::prelude::*;
 use strum::VariantNames;
 
-use super::{NewArray, Stations, frame_queue::Reassembled, named, verdicts::Verdicts};
+use super::{
+    NewArray, Stations,
+    frame_queue::{FrameQueue, Reassembled},
+    named,
+    verdicts::Verdicts,
+};
 
 #[pyclass(frozen)]
 pub struct Positions(pub Arc<positions::Positions>);
@@ -22,14 +28,22 @@ impl Positions {
         stations: Stations,
         x_m: PyReadonlyArray1<f64>,
         y_m: PyReadonlyArray1<f64>,
+        speed_m_per_s: PyReadonlyArray1<f64>,
+        heading_deg: PyReadonlyArray1<f64>,
         pqc: PyReadonlyArray1<bool>,
+        counted: PyReadonlyArray1<bool>,
     ) -> PyResult<Self> {
         let (x_m, y_m, pqc) = (x_m.as_slice()?, y_m.as_slice()?, pqc.as_slice()?);
+        let (speed_m_per_s, heading_deg) = (speed_m_per_s.as_slice()?, heading_deg.as_slice()?);
+        let counted = counted.as_slice()?;
         let place = |&station: &u32| Place {
             station,
             x_m: x_m[station as usize],
             y_m: y_m[station as usize],
+            speed_m_per_s: speed_m_per_s[station as usize] as f32,
+            heading_deg: heading_deg[station as usize] as f32,
             pqc: pqc[station as usize],
+            counted: counted[station as usize],
         };
         let places = stations.as_slice()?.iter().map(place).collect();
         Ok(Self(Arc::new(positions::Positions::new(places))))
@@ -54,12 +68,35 @@ impl DeliveryCounters {
         Self(counters::DeliveryCounters::new(delivery, counted_ns))
     }
 
-    fn survey(&mut self, positions: &Positions, first_vehicle: u32, now_ns: i64) {
-        (self.0.delivery.neighbours).survey(&positions.0, first_vehicle, now_ns);
+    fn expect_proof(&mut self) {
+        self.0.delivery.neighbours.expect_proof();
     }
 
-    fn close(&mut self, now_ns: i64) {
-        self.0.delivery.neighbours.close(now_ns);
+    fn add_warning_kind(&mut self, kind: u32) {
+        self.0.warning_kinds.push(kind);
+    }
+
+    fn declare_braking(&mut self, positions: &Positions, sender: u32, now_ns: i64) {
+        self.0.declare_braking(&positions.0, sender, now_ns);
+    }
+
+    fn survey(
+        &mut self,
+        positions: &Positions,
+        first_vehicle: u32,
+        frames: &FrameQueue,
+        now_ns: i64,
+    ) {
+        (self.0).survey(
+            &positions.0,
+            first_vehicle,
+            frames.queue.in_flight(),
+            now_ns,
+        );
+    }
+
+    fn close(&mut self, positions: &Positions, first_vehicle: u32, now_ns: i64) {
+        self.0.close(&positions.0, first_vehicle, now_ns);
     }
 
     fn write_off(&mut self, pqc: bool, share: f64, outcome: &str) -> PyResult<()> {
@@ -67,17 +104,24 @@ impl DeliveryCounters {
         Ok(())
     }
 
+    #[pyo3(signature = (message, now_ns, verdicts, quantum_safe, confirms_late = false))]
     fn settle(
         &mut self,
         message: &Reassembled,
         now_ns: i64,
         verdicts: Option<&Verdicts>,
         quantum_safe: bool,
+        confirms_late: bool,
     ) {
+        let proof = match (quantum_safe, confirms_late) {
+            (true, _) => Proof::AtOnce,
+            (false, true) => Proof::Later,
+            (false, false) => Proof::Never,
+        };
         let stations = verdicts.map_or(message.stations(), |all| &all.stations);
         let verdicts = verdicts.map(|all| counters::Verdicts {
             each: &all.each,
-            quantum_safe,
+            proof,
         });
         self.0.settle(&message.0, now_ns, stations, verdicts);
     }
@@ -97,7 +141,7 @@ impl DeliveryCounters {
     }
 
     fn neighbours<'py>(
-        &mut self,
+        &self,
         py: Python<'py>,
         now_ns: i64,
         quantum_safe: bool,
@@ -160,12 +204,29 @@ impl DeliveryCounters {
 
     fn histograms(&self, pqc: bool) -> [Vec<(f64, u64)>; 3] {
         let tally = &self.0.delivery.tallies[usize::from(pqc)];
-        [&tally.accepted, &tally.confirmed, &tally.first_verified].map(|each| each.bins().collect())
+        let first_verified = &self.0.delivery.neighbours.sums.first_verified[usize::from(pqc)];
+        [&tally.accepted, &tally.confirmed, first_verified].map(|each| each.bins().collect())
     }
 
-    fn neighbour_sums(&self) -> [f64; 3] {
+    fn neighbour_sums(&self) -> ([f64; 2], [f64; 3]) {
         let sums = &self.0.delivery.neighbours.sums;
-        [sums.in_range_ns, sums.aware_ns, sums.age_ns2]
+        (sums.in_range_ns, sums.age_ns2)
+    }
+
+    fn tracking(&self, quantum_safe: bool) -> ([f64; 2], f64, HashMap<&'static str, f64>) {
+        let (sums, kind) = (&self.0.delivery.neighbours.sums, usize::from(quantum_safe));
+        let causes = Cause::VARIANTS.iter().copied().zip(sums.untracked_ns[kind]);
+        (sums.tracked_ns[kind], sums.aware_ns[kind], causes.collect())
+    }
+
+    fn warnings(&self) -> (u64, u64, [[u64; 2]; 2]) {
+        let all = &self.0.delivery.warnings;
+        (all.events, all.pairs, all.warned)
+    }
+
+    fn conflicts(&self) -> Vec<(i64, [i64; 2])> {
+        let all = self.0.delivery.conflicts.counted.iter();
+        all.map(|each| (each.needed_ns, each.lead_ns)).collect()
     }
 
     fn gaps(&self) -> Vec<(f64, u64)> {

@@ -58,7 +58,7 @@ impl Reassembled {
 
 #[pyclass]
 pub struct FrameQueue {
-    queue: frame_queue::FrameQueue<MessageRecord>,
+    pub queue: frame_queue::FrameQueue<MessageRecord>,
     present: StationSet,
     /// Of who received which frame when.
     receptions: Sha256,

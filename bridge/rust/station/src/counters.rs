@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::{
-    delivery::{Delivery, Message, Status, Verdict},
+    delivery::{Delivery, Message, Proof, Scope, Status, Verdict},
     frame_queue::InFlight,
     positions::Positions,
     tally::Count,
@@ -32,7 +32,7 @@ pub struct MessageRecord {
 /// What the receivers made of a message.
 pub struct Verdicts<'a> {
     pub each: &'a [Verdict],
-    pub quantum_safe: bool,
+    pub proof: Proof,
 }
 
 /// Of honest messages. All but `max_bytes` cover only those that went on air whole.
@@ -50,6 +50,9 @@ pub struct DeliveryCounters {
     pub counted_ns: RangeInclusive<i64>,
     pub messages_counted: u64,
     pub sizes: Sizes,
+    /// The kinds of message that report hard braking. They are judged by the warned share, and
+    /// are left out of delivery and sizes.
+    pub warning_kinds: Vec<u32>,
     /// The `messages` table, row after row, with times in nanoseconds and the kind as a number.
     pub cells: Vec<i64>,
 }
@@ -67,7 +70,8 @@ fn arrived(flight: &InFlight<MessageRecord>, now_ns: i64, counted: bool) -> Mess
         airtime_ns: flight.airtime_ns,
         arrived_ns: now_ns,
         clear: flight.clear && !flight.dropped,
-        quantum_safe: false,
+        proof: Proof::Never,
+        warns: false,
         missed_as: match flight.dropped {
             true => Count::FailedAccess,
             false => Count::FailedOnAir,
@@ -82,6 +86,7 @@ impl DeliveryCounters {
             counted_ns,
             messages_counted: 0,
             sizes: Sizes::default(),
+            warning_kinds: Vec::new(),
             cells: Vec::new(),
         }
     }
@@ -97,9 +102,11 @@ impl DeliveryCounters {
         let Some(made) = self.record(flight) else {
             return;
         };
+        let warns = self.warns(made);
         let message = Message {
-            quantum_safe: verdicts.as_ref().is_some_and(|all| all.quantum_safe),
-            ..arrived(flight, now_ns, self.count(made.made_ns))
+            proof: verdicts.as_ref().map_or(Proof::Never, |all| all.proof),
+            warns,
+            ..arrived(flight, now_ns, !warns && self.count(made.made_ns))
         };
         let at_once = Verdict::uncharged(Status::Accepted, now_ns);
         match verdicts {
@@ -132,7 +139,8 @@ impl DeliveryCounters {
         verdicts: &[Verdict],
     ) {
         if let Some(message) = self.confirmed(flight, now_ns) {
-            (self.delivery).tell_neighbours(&message, receivers, |index| verdicts[index], true);
+            let reception = |index: usize| verdicts[index];
+            (self.delivery).tell_neighbours(&message, receivers, reception, Some(Scope::Motion));
         }
     }
 
@@ -143,13 +151,62 @@ impl DeliveryCounters {
         now_ns: i64,
     ) -> Option<Message<'a>> {
         let made = &flight.message;
-        let counted = self.counted_ns.contains(&made.made_ns);
-        (made.honest && !made.auxiliary).then(|| arrived(flight, now_ns, counted))
+        let warns = self.warns(made);
+        let counted = !warns && self.counted_ns.contains(&made.made_ns);
+        (made.honest && !made.auxiliary).then(|| Message {
+            warns,
+            ..arrived(flight, now_ns, counted)
+        })
+    }
+
+    fn warns(&self, made: &MessageRecord) -> bool {
+        self.warning_kinds.contains(&made.kind)
+    }
+
+    /// A vehicle begins to brake hard.
+    pub fn declare_braking(&mut self, positions: &Positions, sender: u32, now_ns: i64) {
+        if self.counted_ns.contains(&now_ns) {
+            let delivery = &mut self.delivery;
+            (delivery.warnings).declare(positions, sender, delivery.range_m, now_ns);
+        }
+    }
+
+    /// Brings the measures that follow the clock up to `now_ns`. Stations below `first_vehicle`
+    /// only listen.
+    pub fn survey<'a>(
+        &mut self,
+        positions: &Positions,
+        first_vehicle: u32,
+        in_flight: impl Iterator<Item = &'a InFlight<MessageRecord>>,
+        now_ns: i64,
+    ) {
+        let neighbours = &mut self.delivery.neighbours;
+        for flight in in_flight {
+            let made = &flight.message;
+            if made.honest
+                && !made.auxiliary
+                && made.recipient.is_none()
+                && let Some(recent) = neighbours.recent_messages(made.sender, made.made_ns)
+            {
+                recent.add_on_its_way(&arrived(flight, now_ns, false));
+            }
+        }
+        neighbours.survey(positions, first_vehicle, now_ns);
+        (self.delivery.conflicts).survey(positions, first_vehicle, neighbours, now_ns);
+        self.delivery.warnings.settle(positions, now_ns);
+    }
+
+    /// The run is over.
+    pub fn close(&mut self, positions: &Positions, first_vehicle: u32, now_ns: i64) {
+        let neighbours = &mut self.delivery.neighbours;
+        neighbours.close(now_ns);
+        (self.delivery.conflicts).survey(positions, first_vehicle, neighbours, now_ns);
+        self.delivery.warnings.settle(positions, now_ns);
     }
 
     /// The run ended first.
     pub fn abandon(&mut self, flight: &InFlight<MessageRecord>, now_ns: i64) {
-        let Some(made) = self.record(flight) else {
+        let Some(made) = self.record(flight).filter(|made| !self.warns(made)) else {
             return;
         };
         let waited_ns = made.ready_ns - made.made_ns - made.signing_ns;
@@ -182,7 +239,8 @@ impl DeliveryCounters {
             airtime_ns: 0,
             arrived_ns: 0,
             clear: false,
-            quantum_safe: false,
+            proof: Proof::Never,
+            warns: false,
             missed_as: outcome,
         };
         self.delivery.settle(&message, &[], |_| unreachable!());
@@ -194,7 +252,7 @@ impl DeliveryCounters {
         counted
     }
 
-    /// Returns the message if it also belongs in the tallies of delivery.
+    /// Returns the message if it tells its receivers of an honest sender.
     fn record<'a>(&mut self, flight: &'a InFlight<MessageRecord>) -> Option<&'a MessageRecord> {
         let made = &flight.message;
         let size_bytes = made.bytes_by_purpose.iter().sum();
@@ -214,6 +272,9 @@ impl DeliveryCounters {
         ]);
         if !made.honest || made.auxiliary {
             return None;
+        }
+        if self.warns(made) {
+            return Some(made);
         }
         self.sizes.max_bytes = self.sizes.max_bytes.max(size_bytes);
         if flight.frames_left == 0 && !flight.dropped {

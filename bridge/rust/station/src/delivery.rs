@@ -3,7 +3,9 @@
 use strum::{EnumString, IntoStaticStr};
 
 use crate::{
-    neighbours::Neighbours,
+    braking::Warnings,
+    conflicts::Conflicts,
+    neighbours::{Neighbours, Trust},
     positions::{Place, Positions},
     tally::{BAND_M, BANDS, Count, Tally, Zone},
     trends::{Slice, Trends},
@@ -29,6 +31,21 @@ pub enum Status {
     Revoked,
 }
 
+/// When a PQC receiver that accepts a message has proof against a quantum attacker.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Proof {
+    Never,
+    Later,
+    AtOnce,
+}
+
+/// How much of a message a later proof confirms.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Motion,
+    Whole,
+}
+
 pub struct Message<'a> {
     pub positions: &'a Positions,
     pub sender: u32,
@@ -42,8 +59,9 @@ pub struct Message<'a> {
     pub arrived_ns: i64,
     /// No other frame was on air at the same time.
     pub clear: bool,
-    /// Accepting it at a PQC receiver is proof against a quantum attacker.
-    pub quantum_safe: bool,
+    pub proof: Proof,
+    /// It reports its sender's hard braking.
+    pub warns: bool,
     /// Whom to blame at stations that did not receive it.
     pub missed_as: Count,
 }
@@ -79,13 +97,15 @@ pub struct LatencySums {
 }
 
 pub struct Delivery {
-    range_m: f64,
+    pub range_m: f64,
     deadline_ns: i64,
     confirm_deadline_ns: i64,
     /// Legacy, then PQC.
     pub tallies: [Tally; 2],
     pub latency: LatencySums,
     pub neighbours: Neighbours,
+    pub warnings: Warnings,
+    pub conflicts: Conflicts,
     pub trends: Trends,
 }
 
@@ -98,6 +118,8 @@ impl Delivery {
             tallies: Default::default(),
             latency: LatencySums::default(),
             neighbours: Neighbours::new(range_m, counted_ns),
+            warnings: Warnings::default(),
+            conflicts: Conflicts::new(counted_ns),
             trends: Trends::new(counted_ns),
         }
     }
@@ -112,7 +134,12 @@ impl Delivery {
         let Some(origin) = message.positions.find(message.sender) else {
             return;
         };
-        self.tell_neighbours(message, receivers, &reception, false);
+        self.tell_neighbours(message, receivers, &reception, None);
+        if message.recipient.is_none()
+            && let Some(recent) = (self.neighbours).recent_messages(message.sender, message.made_ns)
+        {
+            recent.add(message, receivers, &reception);
+        }
         if !message.counted {
             return;
         }
@@ -135,7 +162,7 @@ impl Delivery {
             return;
         };
         let reception = |index: usize| verdicts[index];
-        self.tell_neighbours(message, receivers, reception, true);
+        self.tell_neighbours(message, receivers, reception, Some(Scope::Whole));
         if !message.counted {
             return;
         }
@@ -196,23 +223,24 @@ impl Delivery {
         message: &Message,
         receivers: &[u32],
         reception: impl Fn(usize) -> Verdict,
-        confirmed: bool,
+        confirmed: Option<Scope>,
     ) {
-        let Some(mut listeners) = self.neighbours.of(message.sender, message.arrived_ns) else {
-            return;
-        };
         let is_pqc = |station| (message.positions.find(station)).is_none_or(|place| place.pqc);
-        for (index, &station) in receivers.iter().enumerate() {
+        let at_once = message.proof == Proof::AtOnce;
+        let trust = |(index, &receiver)| {
             let heard = reception(index);
-            if heard.status != Status::Accepted {
-                continue;
-            }
-            let quantum_safe = confirmed || message.quantum_safe && is_pqc(station);
-            let times_ns = (message.made_ns, heard.done_ns);
-            if let Some(waited_ns) = listeners.accept(station, times_ns, quantum_safe) {
-                let tally = &mut self.tallies[usize::from(is_pqc(station))];
-                tally.first_verified.add(waited_ns);
-            }
+            (heard.status == Status::Accepted).then(|| Trust {
+                receiver,
+                quantum_safe: confirmed.is_some() || at_once && is_pqc(receiver),
+                whole: confirmed != Some(Scope::Motion),
+                made_ns: message.made_ns,
+                trusted_ns: heard.done_ns.max(message.arrived_ns),
+            })
+        };
+        let trusts = || receivers.iter().enumerate().filter_map(trust);
+        self.neighbours.add_trusts(message.sender, trusts());
+        if message.warns {
+            trusts().for_each(|trust| self.warnings.hear(message.sender, trust));
         }
     }
 
@@ -284,7 +312,7 @@ impl Delivery {
             self.latency.propagation_ns += distance_m / LIGHT_M_PER_NS;
         }
         let trusted = matches!(heard.status, Status::Accepted | Status::Duplicate);
-        if trusted && message.quantum_safe && place.pqc {
+        if trusted && message.proof == Proof::AtOnce && place.pqc {
             pairs.confirmed += u64::from(self.count_confirmation(place, zone, latency_ns));
         }
     }

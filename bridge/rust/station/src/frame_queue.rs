@@ -133,6 +133,11 @@ impl<M> FrameQueue<M> {
         self.close(frame)
     }
 
+    /// In no particular order.
+    pub fn in_flight(&self) -> impl Iterator<Item = &InFlight<M>> {
+        self.flights.values().map(Box::as_ref)
+    }
+
     /// Gives up the messages still in flight, the oldest first.
     pub fn abandon(&mut self) -> impl Iterator<Item = Box<InFlight<M>>> + use<M> {
         self.first_frames.clear();

@@ -1,67 +1,82 @@
 //! The neighbour table: the newest message that each receiver trusts from each vehicle near it.
 //!
 //! This follows the clock, not the messages, so a sender that falls silent is seen to fade.
+//!
+//! A check's end is known as it enters the processor's queue, so trust may begin in the future.
+//! Each new trust therefore waits in a list. A survey applies those that have begun, in the order of
+//! time, and sums the spans between them to the nanosecond. Only distances and speeds are held
+//! from one survey to the next.
 
-use crate::{NEVER, histogram::Histogram, newest::Newest, positions::Positions};
+use std::ops::Range;
 
-/// A receiver is aware of a neighbour while its newest verified message is younger than this.
-const FRESH_NS: i64 = 1_000_000_000;
+use crate::{
+    NEVER,
+    positions::{Place, Positions},
+    tracking::{
+        ANY, FIXED_WINDOW_NS, LONGEST_WINDOW_NS, NEAR_M, QUANTUM_SAFE, Sums, WHOLE, window_ns,
+    },
+    untracked::{Cause, RecentMessages},
+};
+
 /// Pairs are followed from this far outside the range, as they may enter it already aware.
 const APPROACH_M: f64 = 100.0;
+/// In place of a message's time, before there is any. Sums with it do not overflow.
+const NONE: i64 = i64::MIN / 2;
+
+/// One receiver trusts one message from `trusted_ns` on.
+#[derive(Clone, Copy)]
+pub struct Trust {
+    pub receiver: u32,
+    pub quantum_safe: bool,
+    /// In every byte, and not only in the sender's motion.
+    pub whole: bool,
+    pub made_ns: i64,
+    pub trusted_ns: i64,
+}
+
+/// How a receiver stands to a sender at a survey.
+#[derive(Clone, Copy)]
+struct Standing {
+    /// It is within range, at a place where receivers are counted.
+    in_range: bool,
+    near: bool,
+    pqc: bool,
+}
 
 struct Pair {
     receiver: u32,
-    /// Under any trust, and under quantum-safe trust.
-    newest: [Newest; 2],
-    /// NEVER while out of range.
-    entered_ns: i64,
-    /// Its time in range has been added to the sums up to here.
-    summed_ns: i64,
+    standing: Standing,
     /// Nothing has been verified since it entered the range.
     stranger: bool,
+    /// Of the newest message under each kind of trust.
+    made_ns: [i64; 3],
+    /// When the newest message under any trust was verified.
+    verified_ns: i64,
+    /// Since when it has held a message younger than the longest window, by kind of trust.
+    contact_ns: [i64; 2],
+    entered_ns: i64,
 }
 
-/// A message that a newer one followed into the processor's queue before its own check ended.
-struct Overtaken {
-    sender: u32,
-    receiver: u32,
-    quantum_safe: bool,
-    made_ns: i64,
-    trusted_ns: i64,
-}
-
-/// Over pairs within range, in the measured window.
 #[derive(Default)]
-pub struct Sums {
-    pub in_range_ns: f64,
-    pub aware_ns: f64,
-    /// The integral of the newest message's age over time.
-    pub age_ns2: f64,
-    pub gaps: Histogram,
-    /// Pairs that entered the range, and those of them that verified a message there.
-    pub encounters: u64,
-    pub encounters_verified: u64,
+struct Sender {
+    /// In rising order of receiver.
+    pairs: Vec<Pair>,
+    /// Not yet applied to `pairs`.
+    trusts: Vec<Trust>,
+    recent: RecentMessages,
+    window_ns: i64,
+    /// Its messages can have quantum-safe proof.
+    protected: bool,
 }
 
 pub struct Neighbours {
     range_m: f64,
     measured_ns: (i64, i64),
-    /// By sender, then in rising order of receiver.
-    pairs: Vec<Vec<Pair>>,
-    overtaken: Vec<Overtaken>,
+    /// Some scheme of the run gives quantum-safe proof.
+    has_proof: bool,
+    senders: Vec<Sender>,
+    surveyed_ns: i64,
     pub sums: Sums,
-}
-
-/// One sender's pairs.
-pub struct Listeners<'a> {
-    sender: u32,
-    now_ns: i64,
-    overtaken: &'a mut Vec<Overtaken>,
-    pairs: &'a mut [Pair],
-    /// The pairs before this one are of receivers that have had their turn.
-    next: usize,
-    measured_ns: (i64, i64),
-    sums: &'a mut Sums,
 }
 
 impl Neighbours {
@@ -69,196 +84,282 @@ impl Neighbours {
         Self {
             range_m,
             measured_ns,
-            pairs: Vec::new(),
-            overtaken: Vec::new(),
+            has_proof: false,
+            senders: Vec::new(),
+            surveyed_ns: 0,
             sums: Sums::default(),
         }
     }
 
-    /// Notes who has entered or left whose range. Stations below `first_vehicle` only listen.
+    pub fn expect_proof(&mut self) {
+        self.has_proof = true;
+    }
+
+    /// Sums the time since the last survey, and notes who has entered or left whose range.
+    /// Stations below `first_vehicle` only listen.
     pub fn survey(&mut self, positions: &Positions, first_vehicle: u32, now_ns: i64) {
-        self.apply_overtaken(now_ns);
         let last = positions.all().last();
-        let stations = (self.pairs.len()).max(last.map_or(0, |place| place.station as usize + 1));
-        self.pairs.resize_with(stations, Vec::new);
+        let stations = (self.senders.len()).max(last.map_or(0, |place| place.station as usize + 1));
+        self.senders.resize_with(stations, Sender::default);
         let (range_m, reach_m) = (self.range_m, self.range_m + APPROACH_M);
-        // By receiver: whether it is in the present sender's range, if it is near at all.
-        let mut in_range = vec![None; stations];
-        let mut near = Vec::new();
-        for (sender, pairs) in (0..).zip(&mut self.pairs).skip(first_vehicle as usize) {
-            near.clear();
-            if let Some(origin) = positions.find(sender) {
-                for place in positions.around(origin, reach_m) {
-                    let squared_m2 = origin.squared_distance_m2(place);
-                    if squared_m2 <= reach_m * reach_m && place.station != sender {
-                        in_range[place.station as usize] = Some(squared_m2 <= range_m * range_m);
-                        near.push(place.station);
-                    }
+        let (measured_ns, sums) = (self.measured_ns, &mut self.sums);
+        // By receiver: how it stands to the present sender, if it is within reach at all.
+        let mut standings = vec![None; stations];
+        let mut reached = Vec::new();
+        for (number, sender) in (0..).zip(&mut self.senders).skip(first_vehicle as usize) {
+            sender.advance(self.surveyed_ns..now_ns, measured_ns, sums);
+            reached.clear();
+            let Some(origin) = positions.find(number) else {
+                *sender = Sender::default();
+                continue;
+            };
+            sender.window_ns = window_ns(origin.speed_m_per_s.into());
+            sender.protected = self.has_proof && origin.pqc;
+            for place in positions.around(origin, reach_m) {
+                let squared_m2 = origin.squared_distance_m2(place);
+                if squared_m2 <= reach_m * reach_m && place.station != number {
+                    standings[place.station as usize] =
+                        Some(Standing::new(place, squared_m2, range_m));
+                    reached.push(place.station);
                 }
             }
+            let pairs = &mut sender.pairs;
             pairs.retain_mut(|pair| {
-                let found = in_range[pair.receiver as usize].take();
-                pair.place(
-                    found == Some(true),
-                    now_ns,
-                    self.measured_ns,
-                    &mut self.sums,
-                );
-                found.is_some()
+                let standing = standings[pair.receiver as usize].take();
+                standing.is_some_and(|standing| {
+                    pair.place(standing, now_ns, measured_ns, sums);
+                    true
+                })
             });
-            if pairs.len() < near.len() {
-                for &receiver in &near {
-                    if let Some(within) = in_range[receiver as usize].take() {
+            if pairs.len() < reached.len() {
+                for &receiver in &reached {
+                    if let Some(standing) = standings[receiver as usize].take() {
                         let mut pair = Pair::approaching(receiver);
-                        pair.place(within, now_ns, self.measured_ns, &mut self.sums);
+                        pair.place(standing, now_ns, measured_ns, sums);
                         pairs.push(pair);
                     }
                 }
                 pairs.sort_by_key(|pair| pair.receiver);
-            } else if near.is_empty() {
-                pairs.shrink_to_fit();
             }
         }
+        self.surveyed_ns = now_ns;
     }
 
-    /// The run is over.
+    /// Sums the time since the last survey, as the run is over.
     pub fn close(&mut self, now_ns: i64) {
-        self.survey(&Positions::new(Vec::new()), 0, now_ns);
+        for sender in &mut self.senders {
+            sender.advance(self.surveyed_ns..now_ns, self.measured_ns, &mut self.sums);
+        }
+        self.surveyed_ns = now_ns;
     }
 
     /// Each receiver, a sender, and when the newest message that it trusts from that sender was
     /// made. They are in the order of receiver, then sender.
-    pub fn trusted(&mut self, now_ns: i64, quantum_safe: bool) -> Vec<(u32, u32, i64)> {
-        self.apply_overtaken(now_ns);
+    pub fn trusted(&self, now_ns: i64, quantum_safe: bool) -> Vec<(u32, u32, i64)> {
+        let kind = if quantum_safe { QUANTUM_SAFE } else { ANY };
         let mut rows = Vec::new();
-        for (sender, pairs) in (0..).zip(&self.pairs) {
-            rows.extend(pairs.iter().filter_map(|pair| {
-                let made_ns = pair.newest[usize::from(quantum_safe)].trusted_at(now_ns)?;
-                Some((pair.receiver, sender, made_ns))
-            }));
+        for (number, sender) in (0..).zip(&self.senders) {
+            let first = rows.len();
+            let pairs = sender.pairs.iter();
+            rows.extend(pairs.map(|pair| (pair.receiver, number, pair.made_ns[kind])));
+            for trust in &sender.trusts {
+                if trust.trusted_ns <= now_ns
+                    && (trust.quantum_safe || !quantum_safe)
+                    && let Some(place) = sender.place_of(trust.receiver)
+                {
+                    let made_ns = &mut rows[first + place].2;
+                    *made_ns = trust.made_ns.max(*made_ns);
+                }
+            }
         }
+        rows.retain(|&(_, _, made_ns)| made_ns != NONE);
         rows.sort_unstable();
         rows
     }
 
-    fn apply_overtaken(&mut self, now_ns: i64) {
-        for ended in (self.overtaken).extract_if(.., |each| each.trusted_ns <= now_ns) {
-            let pairs = &mut self.pairs[ended.sender as usize];
-            if let Ok(place) = pairs.binary_search_by_key(&ended.receiver, |pair| pair.receiver) {
-                pairs[place].newest[usize::from(ended.quantum_safe)].trust_earlier(ended.made_ns);
-            }
+    /// Since when, up to the last survey, the receiver has without a break held a message from the
+    /// sender that is younger than the longest window.
+    pub fn in_contact_since_ns(&self, sender: u32, receiver: u32, kind: usize) -> Option<i64> {
+        let sender = self.senders.get(sender as usize)?;
+        let pair = &sender.pairs[sender.place_of(receiver)?];
+        (self.surveyed_ns <= pair.made_ns[kind] + LONGEST_WINDOW_NS)
+            .then_some(pair.contact_ns[kind])
+    }
+
+    pub fn add_trusts(&mut self, sender: u32, trusts: impl Iterator<Item = Trust>) {
+        if let Some(sender) = self.followed(sender) {
+            sender.trusts.extend(trusts);
         }
     }
 
-    pub fn of(&mut self, sender: u32, now_ns: i64) -> Option<Listeners<'_>> {
-        Some(Listeners {
-            sender,
-            now_ns,
-            overtaken: &mut self.overtaken,
-            pairs: self.pairs.get_mut(sender as usize)?,
-            next: 0,
-            measured_ns: self.measured_ns,
-            sums: &mut self.sums,
-        })
+    /// None unless a message made at that time could explain an instant of the measured window.
+    pub fn recent_messages(&mut self, sender: u32, made_ns: i64) -> Option<&mut RecentMessages> {
+        let (from_ns, to_ns) = self.measured_ns;
+        let matters = (from_ns - LONGEST_WINDOW_NS..to_ns).contains(&made_ns);
+        let sender = self.followed(sender).filter(|_| matters)?;
+        Some(&mut sender.recent)
+    }
+
+    fn followed(&mut self, sender: u32) -> Option<&mut Sender> {
+        (self.senders.get_mut(sender as usize)).filter(|sender| !sender.pairs.is_empty())
     }
 }
 
-impl Listeners<'_> {
-    /// The receiver has verified a message. If that is the first of a counted encounter, returns
-    /// the time since the two came into range. Receivers must come in rising order.
-    #[inline(always)]
-    pub fn accept(
-        &mut self,
-        receiver: u32,
-        (made_ns, done_ns): (i64, i64),
-        quantum_safe: bool,
-    ) -> Option<i64> {
-        while self.pairs.get(self.next)?.receiver < receiver {
-            self.next += 1;
+impl Standing {
+    #[inline]
+    fn new(place: &Place, squared_m2: f64, range_m: f64) -> Self {
+        Self {
+            in_range: squared_m2 <= range_m * range_m && place.counted,
+            near: squared_m2 <= NEAR_M * NEAR_M,
+            pqc: place.pqc,
         }
-        let pair = Some(&mut self.pairs[self.next]).filter(|pair| pair.receiver == receiver)?;
-        let mut replace = |newest: &mut Newest, quantum_safe, done_ns| {
-            if let Some((made_ns, trusted_ns)) = newest.replace(made_ns, done_ns, self.now_ns) {
-                self.overtaken.push(Overtaken {
-                    sender: self.sender,
-                    receiver,
-                    quantum_safe,
-                    made_ns,
-                    trusted_ns,
-                });
-            }
-        };
-        if quantum_safe && pair.newest[1].is_older_than(made_ns) {
-            replace(&mut pair.newest[1], true, done_ns);
+    }
+}
+
+impl Sender {
+    fn place_of(&self, receiver: u32) -> Option<usize> {
+        let place = (self.pairs).binary_search_by_key(&receiver, |pair| pair.receiver);
+        place.ok()
+    }
+
+    /// Applies the trusts that begin by the end of the span, and sums its measured part.
+    fn advance(&mut self, span_ns: Range<i64>, measured_ns: (i64, i64), sums: &mut Sums) {
+        let is_measured = span_ns.start < measured_ns.1 && measured_ns.0 < span_ns.end;
+        if !is_measured && self.trusts.is_empty() {
+            return;
         }
-        if !pair.newest[0].is_older_than(made_ns) {
-            return None;
-        }
-        let before = pair.newest[0].latest();
-        // With several cores, a later message's check can end first.
-        let done_ns = done_ns.max(before.map_or(0, |(_, verified_ns)| verified_ns));
-        pair.sum_until(done_ns, self.measured_ns, self.sums);
-        replace(&mut pair.newest[0], false, done_ns);
-        if pair.entered_ns > done_ns {
-            return None;
-        }
-        let (from_ns, to_ns) = self.measured_ns;
-        if !std::mem::take(&mut pair.stranger) {
-            if let Some((_, verified_ns)) = before
-                && (from_ns..=to_ns).contains(&done_ns)
+        // The list is a few runs that are each in order, which a stable sort only has to merge.
+        (self.trusts).sort_by_key(|trust| (trust.receiver, trust.trusted_ns));
+        let mut pairs = std::mem::take(&mut self.pairs);
+        let mut next = 0;
+        for pair in &mut pairs {
+            let is_summed = is_measured && pair.standing.in_range;
+            let mut from_ns = span_ns.start.max(measured_ns.0);
+            while let Some(trust) = self.trusts.get(next)
+                && trust.receiver <= pair.receiver
             {
-                self.sums.gaps.add(done_ns - verified_ns);
+                next += 1;
+                if trust.receiver == pair.receiver && trust.trusted_ns <= span_ns.end {
+                    let to_ns = trust.trusted_ns.min(measured_ns.1);
+                    if is_summed && from_ns < to_ns {
+                        self.sum(pair, from_ns..to_ns, sums);
+                        from_ns = to_ns;
+                    }
+                    pair.apply(trust, measured_ns, sums);
+                }
             }
-            return None;
+            let to_ns = span_ns.end.min(measured_ns.1);
+            if is_summed && from_ns < to_ns {
+                self.sum(pair, from_ns..to_ns, sums);
+            }
         }
-        let counted = is_counted(pair.entered_ns, self.measured_ns);
-        self.sums.encounters_verified += u64::from(counted);
-        counted.then_some(done_ns - pair.entered_ns)
+        self.pairs = pairs;
+        self.trusts.retain(|trust| trust.trusted_ns > span_ns.end);
+        self.recent.expire(span_ns.end);
+    }
+
+    /// Sums a span in which the pair's newest messages do not change.
+    #[inline(always)]
+    fn sum(&self, pair: &Pair, span_ns: Range<i64>, sums: &mut Sums) {
+        let (from_ns, to_ns) = (span_ns.start, span_ns.end);
+        let (length_ns, near) = ((to_ns - from_ns) as f64, usize::from(pair.standing.near));
+        sums.in_range_ns[near] += length_ns;
+        for kind in [ANY, QUANTUM_SAFE, WHOLE] {
+            // Of a neighbour never heard, what is known is as old as the encounter, at the least.
+            let made_ns = match pair.made_ns[kind] {
+                NONE => pair.entered_ns,
+                made_ns => made_ns,
+            };
+            sums.age_ns2[kind] += length_ns * ((from_ns - made_ns) as f64 + length_ns / 2.0);
+        }
+        for kind in [ANY, QUANTUM_SAFE] {
+            let until_ns =
+                |window_ns: i64| (pair.made_ns[kind] + window_ns).min(to_ns).max(from_ns);
+            sums.aware_ns[kind] += (until_ns(FIXED_WINDOW_NS) - from_ns) as f64;
+            let lost_ns = until_ns(self.window_ns);
+            sums.tracked_ns[kind][near] += (lost_ns - from_ns) as f64;
+            if lost_ns == to_ns {
+                continue;
+            }
+            if kind == QUANTUM_SAFE && !(self.protected && pair.standing.pqc) {
+                sums.blame(kind, Cause::Classical, lost_ns..to_ns);
+            } else {
+                (self.recent).blame(pair.receiver, kind, lost_ns..to_ns, self.window_ns, sums);
+            }
+        }
     }
 }
 
 /// An encounter that begins just before the end has had no time to succeed.
 fn is_counted(entered_ns: i64, (from_ns, to_ns): (i64, i64)) -> bool {
-    (from_ns..=to_ns - FRESH_NS).contains(&entered_ns)
+    (from_ns..=to_ns - FIXED_WINDOW_NS).contains(&entered_ns)
 }
 
 impl Pair {
     fn approaching(receiver: u32) -> Self {
         Self {
             receiver,
-            newest: Default::default(),
-            entered_ns: NEVER,
-            summed_ns: NEVER,
+            standing: Standing {
+                in_range: false,
+                near: false,
+                pqc: false,
+            },
             stranger: true,
+            made_ns: [NONE; 3],
+            verified_ns: NONE,
+            contact_ns: [NONE; 2],
+            entered_ns: NEVER,
         }
     }
 
     #[inline]
-    fn place(&mut self, in_range: bool, now_ns: i64, measured_ns: (i64, i64), sums: &mut Sums) {
-        if in_range && self.entered_ns == NEVER {
-            (self.entered_ns, self.summed_ns, self.stranger) = (now_ns, now_ns, true);
+    fn place(&mut self, standing: Standing, now_ns: i64, measured_ns: (i64, i64), sums: &mut Sums) {
+        if standing.in_range && !self.standing.in_range {
+            (self.entered_ns, self.stranger) = (now_ns, true);
             sums.encounters += u64::from(is_counted(now_ns, measured_ns));
-        } else if !in_range && self.entered_ns != NEVER {
-            self.sum_until(now_ns, measured_ns, sums);
-            (self.entered_ns, self.summed_ns) = (NEVER, NEVER);
+        }
+        self.standing = standing;
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, trust: &Trust, measured_ns: (i64, i64), sums: &mut Sums) {
+        if trust.whole {
+            self.made_ns[WHOLE] = self.made_ns[WHOLE].max(trust.made_ns);
+        }
+        if trust.quantum_safe {
+            self.renew(QUANTUM_SAFE, trust);
+        }
+        if self.renew(ANY, trust) {
+            let before_ns = std::mem::replace(&mut self.verified_ns, trust.trusted_ns);
+            if self.standing.in_range {
+                self.count_verification(before_ns, measured_ns, sums);
+            }
         }
     }
 
-    #[inline]
-    fn sum_until(&mut self, until_ns: i64, (from_ns, to_ns): (i64, i64), sums: &mut Sums) {
-        let (start_ns, end_ns) = (self.summed_ns.max(from_ns), until_ns.min(to_ns));
-        self.summed_ns = self.summed_ns.max(until_ns);
-        if end_ns <= start_ns {
-            return;
+    /// Returns whether the message is the newest.
+    #[inline(always)]
+    fn renew(&mut self, kind: usize, trust: &Trust) -> bool {
+        if trust.made_ns <= self.made_ns[kind] {
+            return false;
         }
-        // Of a neighbour never heard, what is known is as old as the encounter, at the least.
-        let newest = self.newest[0].latest();
-        let made_ns = newest.map_or(self.entered_ns, |(made_ns, _)| made_ns);
-        let span_ns = (end_ns - start_ns) as f64;
-        sums.in_range_ns += span_ns;
-        sums.age_ns2 += span_ns * ((start_ns - made_ns) as f64 + span_ns / 2.0);
-        if newest.is_some() {
-            sums.aware_ns += (end_ns.min(made_ns + FRESH_NS) - start_ns).max(0) as f64;
+        if self.made_ns[kind] + LONGEST_WINDOW_NS < trust.trusted_ns {
+            self.contact_ns[kind] = trust.trusted_ns;
+        }
+        self.made_ns[kind] = trust.made_ns;
+        true
+    }
+
+    #[inline(always)]
+    fn count_verification(&mut self, before_ns: i64, measured_ns: (i64, i64), sums: &mut Sums) {
+        if !std::mem::take(&mut self.stranger) {
+            if (measured_ns.0..=measured_ns.1).contains(&self.verified_ns) {
+                sums.gaps.add(self.verified_ns - before_ns);
+            }
+        } else if is_counted(self.entered_ns, measured_ns) {
+            sums.encounters_verified += 1;
+            let histogram = &mut sums.first_verified[usize::from(self.standing.pqc)];
+            histogram.add(self.verified_ns - self.entered_ns);
         }
     }
 }
@@ -266,25 +367,33 @@ impl Pair {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::positions::Place;
 
     const MS: i64 = 1_000_000;
 
-    /// Station 0 only listens.
+    /// Station 0 only listens. Station 1 drives at 20 m/s, so its window is 500 ms.
     fn survey(neighbours: &mut Neighbours, apart_m: f64, now_ms: i64) {
         let place = |(station, x_m)| Place {
             station,
             x_m,
             y_m: 0.0,
+            speed_m_per_s: 20.0,
+            heading_deg: 90.0,
             pqc: true,
+            counted: true,
         };
         let places = [(0, 0.0), (1, apart_m)].map(place);
         neighbours.survey(&Positions::new(places.into()), 1, now_ms * MS);
     }
 
-    fn accept(neighbours: &mut Neighbours, made_ms: i64, done_ms: i64) -> Option<i64> {
-        let times_ns = (made_ms * MS, done_ms * MS);
-        neighbours.of(1, made_ms * MS)?.accept(0, times_ns, false)
+    fn accept(neighbours: &mut Neighbours, made_ms: i64, done_ms: i64) {
+        let trust = Trust {
+            receiver: 0,
+            quantum_safe: false,
+            whole: true,
+            made_ns: made_ms * MS,
+            trusted_ns: done_ms * MS,
+        };
+        neighbours.add_trusts(1, [trust].into_iter());
     }
 
     #[test]
@@ -294,11 +403,11 @@ mod tests {
         for made_ms in [100, 200, 300] {
             accept(&mut neighbours, made_ms, made_ms + 250);
         }
-        let mut made_ms = |now_ms| {
+        let made_ms = |now_ms| {
             let rows = neighbours.trusted(now_ms * MS, false);
             rows.first().map(|(_, _, made_ns)| made_ns / MS)
         };
-        let seen = [349, 350, 449, 450, 550].map(&mut made_ms);
+        let seen = [349, 350, 449, 450, 550].map(made_ms);
         assert_eq!(seen, [None, Some(100), Some(100), Some(200), Some(300)]);
         assert_eq!(neighbours.trusted(550 * MS, true), []);
     }
@@ -307,15 +416,34 @@ mod tests {
     fn a_pair_can_enter_the_range_already_aware() {
         let mut neighbours = Neighbours::new(300.0, (0, 10_000 * MS));
         survey(&mut neighbours, 350.0, 0);
-        assert_eq!(accept(&mut neighbours, 600, 610), None);
+        accept(&mut neighbours, 600, 610);
         survey(&mut neighbours, 300.0, 1000);
-        assert_eq!(accept(&mut neighbours, 1990, 2000), Some(1000 * MS));
+        accept(&mut neighbours, 1990, 2000);
         survey(&mut neighbours, 301.0, 2500);
         neighbours.close(10_000 * MS);
         let sums = &neighbours.sums;
-        assert_eq!([sums.in_range_ns, sums.aware_ns], [1500e6, 600e6 + 500e6]);
-        assert_eq!(sums.age_ns2, 1000e6 * 900e6 + 500e6 * 260e6);
+        assert_eq!(sums.in_range_ns, [1500e6, 0.0]);
+        assert_eq!(sums.aware_ns, [600e6 + 500e6, 0.0]);
+        assert_eq!(sums.tracked_ns[ANY], [100e6 + 490e6, 0.0]);
+        assert_eq!(sums.age_ns2[ANY], 1000e6 * 900e6 + 500e6 * 260e6);
         assert_eq!(sums.gaps.bins().count(), 0);
+    }
+
+    #[test]
+    fn the_phase_of_the_surveys_and_the_order_of_checks_change_no_sum() {
+        for surveys_ms in [&[][..], &[333, 901], &[450, 700, 701, 1400]] {
+            let mut neighbours = Neighbours::new(300.0, (200 * MS, 1500 * MS));
+            survey(&mut neighbours, 50.0, 0);
+            for (made_ms, done_ms) in [(100, 450), (600, 900), (650, 700), (1300, 1600)] {
+                accept(&mut neighbours, made_ms, done_ms);
+            }
+            for &now_ms in surveys_ms {
+                survey(&mut neighbours, 50.0, now_ms);
+            }
+            neighbours.close(2000 * MS);
+            assert_eq!(neighbours.sums.in_range_ns, [0.0, 1300e6]);
+            assert_eq!(neighbours.sums.tracked_ns[ANY], [0.0, 150e6 + 450e6]);
+        }
     }
 
     #[test]

@@ -5,7 +5,12 @@ pub struct Place {
     pub station: u32,
     pub x_m: f64,
     pub y_m: f64,
+    pub speed_m_per_s: f32,
+    /// Clockwise from north.
+    pub heading_deg: f32,
     pub pqc: bool,
+    /// Whether the measures count it as a receiver here.
+    pub counted: bool,
 }
 
 impl Place {
@@ -32,6 +37,10 @@ impl Positions {
 
     pub fn all(&self) -> &[Place] {
         &self.by_station
+    }
+
+    pub fn west_to_east(&self) -> &[Place] {
+        &self.by_x
     }
 
     pub fn find(&self, station: u32) -> Option<&Place> {

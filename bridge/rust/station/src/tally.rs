@@ -53,7 +53,6 @@ pub struct Tally {
     pub band_latency_ns: [(u64, f64); BANDS],
     pub accepted: Histogram,
     pub confirmed: Histogram,
-    pub first_verified: Histogram,
 }
 
 impl Default for Tally {
@@ -63,7 +62,6 @@ impl Default for Tally {
             band_latency_ns: [(0, 0.0); BANDS],
             accepted: Histogram::default(),
             confirmed: Histogram::default(),
-            first_verified: Histogram::default(),
         }
     }
 }
