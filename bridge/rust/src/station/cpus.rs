@@ -194,12 +194,14 @@ impl CpuQueues {
         Ok((completion.done_ns, completion.charged_ns))
     }
 
+    #[pyo3(signature = (stations, now_ns, work, repeats, admitted = false))]
     fn run_checks<'py>(
         &mut self,
         stations: Stations<'py>,
         now_ns: i64,
         work: Work,
         repeats: Option<Integers>,
+        admitted: bool,
     ) -> PyResult<(NewArray<'py, i64>, NewArray<'py, i64>)> {
         let (py, stations) = (stations.py(), stations.as_slice()?);
         let repeats = repeats.as_ref().map(Integers::as_slice).transpose()?;
@@ -209,8 +211,11 @@ impl CpuQueues {
         let (done_ns, charged_ns): (Vec<i64>, Vec<i64>) = (stations.iter().enumerate())
             .map(|(index, station)| {
                 let repeats = repeats.map_or(1, |all| all[index]);
-                (self.cpus.run_check(*station, &mut job, repeats, NEVER))
-                    .map_or((NEVER, 0), |ended| (ended.done_ns, ended.charged_ns))
+                let ended = match admitted {
+                    true => self.cpus.run_admitted(*station, &mut job, repeats),
+                    false => self.cpus.run_check(*station, &mut job, repeats, NEVER),
+                };
+                ended.map_or((NEVER, 0), |ended| (ended.done_ns, ended.charged_ns))
             })
             .unzip();
         self.record(now_ns, &work, &job.step_totals_ns, job.runs);

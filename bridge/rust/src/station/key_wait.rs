@@ -1,5 +1,5 @@
 use numpy::PyArray1;
-use pqv2x_station::{NEVER, key_wait};
+use pqv2x_station::key_wait;
 use pyo3::prelude::*;
 
 use super::{Integers, NewArray, Stations, one_each};
@@ -31,6 +31,11 @@ impl KeyWait {
         Ok((PyArray1::from_slice(stations.py(), &steps), most))
     }
 
+    fn opened_by<'py>(&self, stations: Stations<'py>, index: i64) -> PyResult<NewArray<'py, i64>> {
+        let each = (stations.as_slice()?.iter()).map(|&each| self.0.opened_by(each, index) as i64);
+        Ok(PyArray1::from_iter(stations.py(), each))
+    }
+
     fn hold(
         &mut self,
         number: i64,
@@ -40,7 +45,7 @@ impl KeyWait {
     ) -> PyResult<()> {
         let stations = stations.as_slice()?;
         let ready_ns = one_each(ready_ns.as_slice()?, stations)?.iter().copied();
-        let waiting = stations.iter().copied().zip(ready_ns).collect();
+        let waiting = stations.iter().copied().zip(ready_ns);
         self.0.hold(number, key_index, waiting);
         Ok(())
     }
@@ -63,18 +68,12 @@ impl KeyWait {
         from_ns: Integers,
     ) -> PyResult<Vec<Release<'py>>> {
         let (py, stations) = (stations.py(), stations.as_slice()?);
-        for (&station, &from_ns) in stations
-            .iter()
-            .zip(one_each(from_ns.as_slice()?, stations)?)
-        {
-            if from_ns != NEVER {
-                self.0.trust(station, index, from_ns);
-            }
-        }
+        let from_ns = one_each(from_ns.as_slice()?, stations)?.iter().copied();
+        let releases = self.0.trust(index, stations.iter().copied().zip(from_ns));
         let as_arrays = |((number, stations, times_ns), last): (key_wait::Release, bool)| {
             let stations = PyArray1::from_slice(py, &stations);
             (number, stations, PyArray1::from_slice(py, &times_ns), last)
         };
-        Ok(self.0.release(index).into_iter().map(as_arrays).collect())
+        Ok(releases.into_iter().map(as_arrays).collect())
     }
 }

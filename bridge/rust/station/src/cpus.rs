@@ -187,11 +187,22 @@ impl Cpus {
 
     /// A station's own work, such as signing. The caller bounds it; the queue never refuses it.
     pub fn run_own(&mut self, station: u32, job: &mut Job) -> Option<Completion> {
+        self.run_admitted(station, job, 1)
+    }
+
+    /// Work that needs no place in the queue, such as the rest of a check that has had one.
+    #[inline(always)]
+    pub fn run_admitted(
+        &mut self,
+        station: u32,
+        job: &mut Job,
+        repeats: i64,
+    ) -> Option<Completion> {
         Some(
             self.by_station
                 .get_mut(station as usize)?
                 .as_mut()?
-                .run(job, 1, &mut self.busy),
+                .run(job, repeats, &mut self.busy),
         )
     }
 
