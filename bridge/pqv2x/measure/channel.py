@@ -54,6 +54,8 @@ class Steadiness:
         self._from_ns, self._to_ns = host.metrics.measured_ns
         # By slice: the stations seen, and their summed CBR and backlog in seconds.
         self._sums = np.zeros((len(host.metrics.counters.slices()), 3))
+        # By slice: the pairs' time in range, tracked, and tracked under quantum-safe trust.
+        self._tracking_ns, self._tracked_so_far_ns = np.zeros_like(self._sums), np.zeros(3)
         # By queue (processor, radio), third of the window and station: the least backlog seen.
         self._least = np.zeros((2, _PARTS, 0))
 
@@ -67,6 +69,11 @@ class Steadiness:
         cbr, backlog_s = host.stations.busy_ns[stations] / SENSING_PERIOD_NS, backlogs_ns / NS_PER_S
         slice_number = int(elapsed_ns / window_ns * len(self._sums))
         self._sums[slice_number] += (len(stations), cbr.sum(), backlog_s.sum())
+        counters = host.metrics.counters
+        by_zone_ns = (counters.neighbour_sums(), counters.tracking(False), counters.tracking(True))
+        so_far_ns = np.array([sum(each[0]) for each in by_zone_ns])
+        self._tracking_ns[slice_number] += so_far_ns - self._tracked_so_far_ns
+        self._tracked_so_far_ns = so_far_ns
         if (new := int(stations[-1]) + 1 - self._least.shape[2]) > 0:
             self._least = np.pad(self._least, ((0, 0), (0, 0), (0, new)), constant_values=np.nan)
         least = self._least[:, elapsed_ns * _PARTS // window_ns]
@@ -84,14 +91,21 @@ class Steadiness:
         offered, verified, confirmed = np.array(host.metrics.counters.slices(), float).T
         stations, cbr, backlog_s = self._sums.T
         offered[offered == 0] = np.nan
+        in_range_ns, tracked_ns, quantum_safe_ns = self._tracking_ns.T
+        in_range_ns = np.where(in_range_ns == 0, np.nan, in_range_ns)
         stations = np.where(stations == 0, np.nan, stations)
         # One sender that meets a hidden terminal moves delivery by its share of all messages.
-        delivery = 0.03 + 1 / np.nanmean(stations)
+        receivers = max(host.loads.mean_measured(), 1)
+        # Off the highway the traffic itself changes, as vehicles meet, part and pass buildings.
+        wander = 0 if host.settings.traffic.length else 1 / np.sqrt(receivers)
+        delivery = 0.03 + max(1 / receivers, wander)
         deadline_s = host.settings.verdict.deadline
         found = (
             drift("verified_pdr", verified / offered, delivery),
             drift("confirmed_pdr", confirmed / offered, delivery),
-            drift("cbr", cbr / stations, 0.05),
+            drift("tracked_share", tracked_ns / in_range_ns, delivery),
+            drift("tracked_share_quantum_safe", quantum_safe_ns / in_range_ns, delivery),
+            drift("cbr", cbr / stations, 0.05 + 2 * wander * np.nanmean(cbr / stations)),
             drift("backlog", backlog_s / stations, deadline_s / 10),
         )
         yield from filter(None, found)
@@ -169,6 +183,7 @@ class ChannelStats:
         host, table = self._host, self._host.stations
         for counter in COUNTERS:
             self.sensed_totals[counter] += sum(getattr(event, counter).tolist())
+        host.loads.sensed(event)
         table.busy_ns.put(event.stations, event.busy_ns)
         if isinstance(event, SidelinkSensed):
             table.near_stations.put(event.stations, event.near_stations)

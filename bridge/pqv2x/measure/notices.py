@@ -42,7 +42,7 @@ WARNINGS = {
     "capture-isolated": "{count:,} of the capture's CAMs or BSMs are left out, as their sender has "
         "no two within 2 s.",
     # What never happened
-    "no-vehicles": "No vehicle with a radio entered during the run.",
+    "no-vehicles": "No vehicle with a radio was on the road in the measured time.",
     "no-receivers": "No message had a receiver within range in the counted time, so delivery is "
         "empty.",
     "rsu-unheard": "No vehicle ever heard the RSU at ({x}, {y}), so the results say nothing of it.",
@@ -70,6 +70,8 @@ WARNINGS = {
     "checks-dropped": "Overloaded processors dropped {count:,} checks.",
     "drift": "Not steady: within the measured window, {measure} was {earlier:.3g} and later "
         "{later:.3g}, so lengthen verdict.warmup and duration.",
+    "never-settled": "The run was still not steady after {added:g} s more of warm-up, so it gives "
+        "no verdict.",
     "backlogs-growing": "At {stations:,} of the stations a backlog grew throughout the measured "
         "window, so an estimate of what they would come to miss is counted as missed.",
     # The limits of the models
@@ -94,6 +96,11 @@ NOTES = {
     "window-of-endless-file": "The run covers SUMO's time from {begin:.10g} s to {end:.10g} s; the "
         "file begins at {file_begin:.10g} s and has no end. Set traffic.begin and duration for "
         "another part.",
+    "warmup-lengthened": "The run was steady only after {added:g} s more of warm-up.",
+    "middle-counted": "Only stations from {west:,.0f} to {east:,.0f} m along the highway count, as "
+        "those near its ends fare too well (traffic.ends).",
+    "short-road": "Under {length} m the highway is a closed track, whose cars know each other and "
+        "have fewer neighbours than on a long road.",
     "radios": "{radios} (traffic.radios).",
     "buildings": "{buildings} of {polygons} polygons are buildings.",
     "buildings-merged": "{count} more are copies, courtyards or pieces of these, or enclose "
@@ -137,6 +144,8 @@ _WORDS: dict[str, dict[Cell, str]] = {
     "measure": {
         "verified_pdr": "verified delivery",
         "confirmed_pdr": "confirmed delivery",
+        "tracked_share": "the tracked share",
+        "tracked_share_quantum_safe": "the quantum-safe tracked share",
         "cbr": "channel load",
         "backlog": "backlog in seconds",
         "falling_behind": "stations falling behind",

@@ -11,9 +11,10 @@ import numpy as np
 from pqv2x.capture.pattern import Pattern
 from pqv2x.errors import RunError
 from pqv2x.measure.channel import ChannelStats
+from pqv2x.measure.loads import ratio
 from pqv2x.measure.notices import Notice, notice, notice_columns
 from pqv2x.measure.safety import safety_columns
-from pqv2x.protocols import Protocol, Role
+from pqv2x.protocols import Protocol
 from pqv2x.seam import Stations
 from pqv2x.security.scheme_set import run_claim
 from pqv2x.settings import RunSettings
@@ -56,8 +57,6 @@ def summarise(
     falling_behind = stats.steadiness.write_off() if can_tell else 0
     drifts = list(stats.steadiness.drifts(falling_behind)) if can_tell else []
     histograms = _record_delivery(host)
-    lifetimes_ns = host.stations.lifetimes_ns(host.now_ns)
-    honest_ns = lifetimes_ns[Role.VEHICLE] + lifetimes_ns[Role.RSU]
     processors = host.cpus.queues
     frames_sent, frames_received, frames_dropped = host.link.frames.frame_counts()
     sized_messages, total_bytes, total_airtime_ns, max_bytes = metrics.counters.sizes()
@@ -67,6 +66,9 @@ def summarise(
     for protocol in protocols:
         summary |= _own_results(protocol, host.protocol)
     summary |= _delivery(host) | _latency(host, histograms) | _neighbours(host)
+    summary |= host.loads.close()
+    if host.protocol.family != "awareness":  # an exchange is judged among all that took part
+        summary["vehicles"] = len(stats.vehicles)
     summary |= {
         "security_label": host.schemes.label(host.pki.any_identity()).short,
         "quantum_claim": run_claim(settings.security).quantum.value,
@@ -74,21 +76,15 @@ def summarise(
         "modelled_algorithms": "; ".join(sorted(host.meter.paper_only)),
         "protocol_family": host.protocol.family,
         "steady": not drifts if can_tell else None,
-        "vehicles": len(stats.vehicles),
         "frames_sent": frames_sent,
         "frames_received": frames_received,
         "lost_to_collision": sensed["lost_to_collision"],
         "lost_to_errors": sensed["lost_to_errors"],
         "lost_while_sending": sensed["lost_while_sending"],
-        "collision_probability": _ratio(
-            sensed["lost_to_collision"], sensed["lost_to_collision"] + sensed["decoded"]
-        ),
-        "cbr": _ratio(sensed["busy_ns"], lifetimes_ns.total()),
-        "message_bytes": _ratio(total_bytes, sized_messages),
+        "certificate_share": ratio(host.security.with_certificate, host.security.measured_cams),
+        "message_bytes": ratio(total_bytes, sized_messages),
         "max_message_bytes": max(max_bytes, metrics.max_oversized_bytes) or None,
-        "message_airtime": _ratio(to_seconds(total_airtime_ns), sized_messages),
-        "processor_load": _ratio(processors.core_busy_ns, honest_ns * settings.device.cores),
-        "accelerator_load": _ratio(processors.accelerator_busy_ns, honest_ns) or None,
+        "message_airtime": ratio(to_seconds(total_airtime_ns), sized_messages),
         "processor_drops": processors.drops,
         "messages_unsent": metrics.unsent.total(),
         "actions_dropped": metrics.commands_dropped + frames_dropped,
@@ -108,7 +104,7 @@ def summarise(
     notices = [*_limits(host, summary), *missed, *drifts]
     if falling_behind:
         notices.append(notice("backlogs-growing", stations=falling_behind))
-    if summary["vehicles"]:
+    if stats.vehicles:
         notices += others
     return summary | notice_columns(notices)
 
@@ -124,10 +120,6 @@ def _own_results(protocol: Protocol, main: Protocol) -> Summary:
         name: None if cell is None or cell != cell else types[name](cell)
         for name, cell in results.items()
     }
-
-
-def _ratio(part: float, whole: float) -> float | None:
-    return part / whole if whole else None
 
 
 def _record_delivery(host: FleetHost) -> dict[str, Histogram]:
@@ -155,16 +147,16 @@ def _delivery(host: FleetHost) -> Summary:
     pairs = by_class["legacy"] + by_class["pqc"]
     offered = pairs["offered"]
     return {
-        "neighbours": _ratio(offered, metrics.counters.messages_counted),
-        "pdr": _ratio(pairs["received"], offered),
-        "verified_pdr": _ratio(pairs["verified"], offered),
-        "confirmed_pdr": _ratio(pairs["confirmed"], offered),
-        "clear_pdr": _ratio(pairs["clear_received"], pairs["clear_offered"]),
+        "neighbours": ratio(offered, metrics.counters.messages_counted),
+        "pdr": ratio(pairs["received"], offered),
+        "verified_pdr": ratio(pairs["verified"], offered),
+        "confirmed_pdr": ratio(pairs["confirmed"], offered),
+        "clear_pdr": ratio(pairs["clear_received"], pairs["clear_offered"]),
         **{
-            f"verified_pdr_{name}": _ratio(c["verified"], c["offered"])
+            f"verified_pdr_{name}": ratio(c["verified"], c["offered"])
             for name, c in by_class.items()
         },
-        **{f"{o.name}_share": _ratio(pairs[o.name], offered) for o in (*OUTCOMES[1:], WAITING)},
+        **{f"{o.name}_share": ratio(pairs[o.name], offered) for o in (*OUTCOMES[1:], WAITING)},
     }
 
 
@@ -175,7 +167,7 @@ def _neighbours(host: FleetHost) -> Summary:
     return {
         **safety_columns(counters),
         "gap_p95": _percentile(gaps, 95),
-        "never_verified_share": _ratio(encounters - verified, encounters),
+        "never_verified_share": ratio(encounters - verified, encounters),
     }
 
 
@@ -184,7 +176,7 @@ def _latency(host: FleetHost, histograms: dict[str, Histogram]) -> Summary:
     if host.protocol.family == "awareness":
         pairs, (total, crypto, airtime, propagation) = host.metrics.counters.latency_sums()
         sums_ns = (total, crypto, total - crypto - airtime - propagation, airtime, propagation)
-        means = [_ratio(to_seconds(sum_ns), pairs) for sum_ns in sums_ns]
+        means = [ratio(to_seconds(sum_ns), pairs) for sum_ns in sums_ns]
         spread = histograms["accepted"]
         summary["confirm_latency_p50"] = _percentile(histograms["confirmed"], 50)
         summary["first_verified_p50"] = _percentile(histograms["first-verified"], 50)

@@ -97,16 +97,16 @@ class Host(SchemeHost, typing.Protocol):
     uses_certificates: bool
     gated: bool
     """Periodic messages may have to wait, so they must be made through `when_allowed`."""
-    warmup_ns: int
-    """Earlier messages do not count."""
+    measured: set[int]
+    """The stations whose messages count now: none during the warm-up."""
 
     @property
     def signing_overhead_bytes(self) -> int:
         """The most that `send` adds to a body."""
 
     @property
-    def vehicle_time_ns(self) -> int:
-        """The time that vehicles have spent in the run so far, summed."""
+    def measured_vehicle_ns(self) -> int:
+        """The time that vehicles have spent among the `measured` so far, summed."""
 
     def role(self, station: int, /) -> Role: ...
 

@@ -136,15 +136,10 @@ class Awareness(Protocol):
         if protocol.cpm_rate:
             cpm_bytes = protocol.cpm_payload - HEADER_BYTES
             self._streams.append(_Stream(1, CPM, period_ns(protocol.cpm_rate), cpm_bytes))
-        self._cams_made = self._warmup_vehicle_ns = 0
-        host.at(host.warmup_ns, None, self._end_warmup)
-
-    def _end_warmup(self) -> None:
-        self._cams_made, self._warmup_vehicle_ns = 0, self.host.vehicle_time_ns
+        self._cams_made = 0
 
     def results(self) -> dict[str, Cell]:
-        vehicle_ns = self.host.vehicle_time_ns - self._warmup_vehicle_ns
-        if not vehicle_ns or self.host.now_ns < self.host.warmup_ns:
+        if not (vehicle_ns := self.host.measured_vehicle_ns):
             return {}
         return {"message_rate": self._cams_made * NS_PER_S / vehicle_ns}
 
@@ -170,7 +165,7 @@ class Awareness(Protocol):
     def _send(self, station: int, stream: _Stream) -> None:
         motion = self.host.motion(station)
         body = STATE.pack(stream.number, motion.x_m, motion.y_m).ljust(stream.body_bytes, b"\0")
-        self._cams_made += stream.type is CAM
+        self._cams_made += stream.type is CAM and station in self.host.measured
         self.host.send(station, stream.type, [(_PAYLOAD, body)])
 
     def _send_if_due(

@@ -67,6 +67,8 @@ class SecurityEntity:
         # A message's own confirmations wait here while it is checked, so as to follow its arrival.
         self._arriving: Arrival | None = None
         self._early_confirmations: list[Verification] = []
+        # The CAMs that name a certificate, and those of them that carry it or a part of it.
+        self.measured_cams = self.with_certificate = 0
 
     def encapsulate(
         self,
@@ -106,6 +108,9 @@ class SecurityEntity:
                 each.certificate_wanted = True
         if scheme.uses_certificates and not with_certificate:
             pseudonym.name_signer(request, encoding)
+            if type.requests_at is not None and station in host.measured:
+                self.measured_cams += 1
+                self.with_certificate += request.with_certificate or request.part is not None
 
         work: Work = []
         outer, self._meter.work = self._meter.work, work  # as `measure` does, without its call

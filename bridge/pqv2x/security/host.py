@@ -120,6 +120,8 @@ class SecurityHost(SchemeHost, Protocol):
     """What the security entity needs besides."""
 
     cpus: Cpus
+    measured: set[int]
+    """The stations whose messages count now: none during the warm-up."""
 
     def takes_message(self, station: int, type: MessageType, /) -> bool:
         """False if one more would only lengthen a queue. The message then counts as lost."""

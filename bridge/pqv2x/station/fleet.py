@@ -195,6 +195,7 @@ class Fleet:
         host.metrics.fingerprint.update(repr((event.time_ns, number, event.name)).encode())
         seed = stream_seed(host.settings.seed, "device", host.stations.stream_name(number))
         host.cpus.queues.add(number, seed)
+        host.loads.joined(number)
         if station.role is Role.ATTACKER:
             self.attackers[number] = ATTACKERS.find(host.settings.attack.kind).code(host, number)
             return
@@ -205,6 +206,7 @@ class Fleet:
     def _left(self, event: Left) -> None:
         host, number = self.host, event.station
         self._accidents.left(number, host.stations.present[number].name, event.time_ns)
+        host.loads.leaves(number)
         station = host.stations.leave(number, event.time_ns)
         self._stats.close(station)
         host.cpus.queues.remove(number)
@@ -217,7 +219,11 @@ class Fleet:
             protocol.left(number)
 
     def _moved(self, event: Moved) -> None:
+        for station in self.host.stations.turning(event):
+            # On a real road nobody has met the oncoming cars before.
+            self.host.pki.change_pseudonym(station)
         self.host.stations.move(event)
+        self.host.loads.moved(event)
         # To the millimetre: engines that convert coordinates differ in the last bits.
         millimetres = np.rint(np.concatenate((event.x_m, event.y_m)) * 1000).astype("<i8")
         self.host.metrics.fingerprint.update(millimetres.tobytes())

@@ -13,6 +13,7 @@ from pqv2x.crypto import Meter
 from pqv2x.device import DeviceProfile
 from pqv2x.device.cpus import Cpus
 from pqv2x.measure.counters import Metrics
+from pqv2x.measure.loads import Loads
 from pqv2x.protocols import PROTOCOLS, Neighbours, Role
 from pqv2x.seam import Stations
 from pqv2x.security import sizes
@@ -52,7 +53,8 @@ class FleetHost(Timers):
         self.charge, self.charge_checks = cpus.charge, cpus.charge_checks
 
         self.metrics = metrics = Metrics(settings, stations, warms_up=is_periodic)
-        self.warmup_ns = metrics.measured_ns[0]
+        self.loads = Loads(self)
+        self.measured = self.loads.measured
         sources = {"messages": metrics.take_messages, "operations": cpus.take_operations}
         self.tables = TableWriter(sink, sources)
 
@@ -155,8 +157,8 @@ class FleetHost(Timers):
         return sizes.most_overhead_bytes(self.settings.security, self.settings.plugin)
 
     @property
-    def vehicle_time_ns(self) -> int:
-        return self.stations.lifetimes_ns(self.now_ns)[Role.VEHICLE]
+    def measured_vehicle_ns(self) -> int:
+        return self.loads.stays_ns(Role.VEHICLE)
 
     def neighbours(self, quantum_safe: bool = False) -> Neighbours:
         return Neighbours(*self.metrics.counters.neighbours(self.now_ns, quantum_safe))

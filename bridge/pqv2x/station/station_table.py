@@ -8,8 +8,10 @@ from functools import cached_property
 from random import Random
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pqv2x._native import Positions
+from pqv2x.measure.stretch import counted_stretch
 from pqv2x.protocols import MessageType, Motion, Role
 from pqv2x.seam import SENSING_PERIOD_NS, Floats, Joined, Moved, Stations
 from pqv2x.security.clock import CLOCK_START_NS
@@ -53,6 +55,7 @@ class StationTable:
 
     def __init__(self, settings: RunSettings) -> None:
         self._settings = settings
+        self.stretch = counted_stretch(settings.traffic)
         self.present: dict[int, Station] = {}
         self.x_m, self.y_m = np.zeros(0), np.zeros(0)
         self.speed_m_per_s, self.heading_deg = np.zeros(0), np.zeros(0)
@@ -114,6 +117,13 @@ class StationTable:
         self._outdate("positions", "honest")
         return station
 
+    def turning(self, event: Moved) -> list[int]:
+        """Those that it takes round an end of the open highway, whose middle line is y = 0."""
+        if not self.stretch:
+            return []
+        turning: list[int] = event.stations[event.y_m * self.y_m[event.stations] < 0].tolist()
+        return turning
+
     def move(self, event: Moved) -> None:
         rows = event.stations.astype(np.intp)  # converted once, and not by each of four lookups
         self.x_m[rows], self.y_m[rows] = event.x_m, event.y_m
@@ -133,8 +143,15 @@ class StationTable:
     @cached_property
     def positions(self) -> Positions:
         """The honest stations as they stand now. It does not change afterwards."""
+        counted = self.stretch.holds(self.x_m) if self.stretch else np.ones(len(self.x_m), bool)
         motions = (self.x_m, self.y_m, self.speed_m_per_s, self.heading_deg)
-        return Positions(self.honest, *motions, self.pqc, np.ones(len(self.pqc), bool))
+        return Positions(self.honest, *motions, self.pqc, counted)
+
+    def are_counted(self, stations: Stations) -> NDArray[np.bool_]:
+        """Whether each is at a place that the measures cover."""
+        if self.stretch:
+            return self.stretch.holds(self.x_m[stations])
+        return np.ones(len(stations), bool)
 
     @cached_property
     def honest(self) -> Stations:

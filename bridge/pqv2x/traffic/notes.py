@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pqv2x.measure.notices import Notice, notice
+from pqv2x.measure.stretch import SHORTEST_OPEN_ROAD_M, counted_stretch
 from pqv2x.settings import RunSettings
 from pqv2x.traffic.buildings import Polygon
 from pqv2x.traffic.built_in import ARRIVALS, BUILT_IN, GENERATED, scaled_vehicles
@@ -34,6 +35,10 @@ def scenario_notes(
             yield notice("rsu", x=rsu.x, y=rsu.y)
         if more := rsus[_NAMED_STATIONS:]:
             yield notice("more-rsus", count=len(more))
+    if stretch := counted_stretch(traffic):
+        yield notice("middle-counted", west=stretch.west_m, east=stretch.east_m)
+    elif traffic.length and traffic.ends == "open":
+        yield notice("short-road", length=SHORTEST_OPEN_ROAD_M)
     if traffic.scale != 1 and name in GENERATED:
         yield notice("vehicles-scaled", vehicles=traffic.vehicles, scaled=scaled_vehicles(traffic))
     elif traffic.scale != 1:

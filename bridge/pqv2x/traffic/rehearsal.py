@@ -24,7 +24,7 @@ from pqv2x.traffic.sumo_xml import cached_until_changed
 _QUICK_TO_LOAD_BYTES = 2**23  # larger inputs load in another process, as libsumo delays Ctrl-C
 _CENSUS_PERIOD_S = 5
 _SMOOTHED_CENSUSES = 12  # a minute, which evens out traffic lights
-_NEAR_PEAK = 0.05
+_NEAR_PEAK = 0.02
 _LEAST_WATCHED_CENSUSES = 24
 _LONGEST_FILLING_S = 3600  # a day's demand can rise for hours, and its user must choose the hour
 
@@ -66,7 +66,7 @@ def levelling_off(files: tuple[Path, ...], radios: str) -> Level:
             smoothed.append(fmean(counts[-_SMOOTHED_CENSUSES:]))
             peak = max(peak, smoothed[-1])
             # Random arrivals alone move a count by about its square root.
-            enough = peak - max(_NEAR_PEAK * peak, math.sqrt(peak))
+            enough = peak - max(_NEAR_PEAK * peak, math.sqrt(peak) / 2)
             both = zip(counts, smoothed, strict=True)
             reached = next((n for n, pair in enumerate(both) if min(pair) >= enough), reached)
             has_stayed = len(counts) - reached > max(reached / 2, _LEAST_WATCHED_CENSUSES)

@@ -73,6 +73,10 @@ class Pki:
         for stateful in self._schemes.stateful.values() if pqc else ():
             stateful.station_left(station)
 
+    def change_pseudonym(self, station: int) -> None:
+        if own := self.pseudonyms.get(station):  # an attacker has none
+            own.by_scheme.clear()
+
     def identity(self, station: int) -> Identity | None:
         """What the station last signed as, if it is there and has enrolled."""
         own = self.pseudonyms.get(station)

@@ -277,9 +277,12 @@ impl CpuQueues {
         self.cpus.busy.cores_ns
     }
 
-    #[getter]
-    fn accelerator_busy_ns(&self) -> i64 {
-        self.cpus.busy.accelerators_ns
+    fn busy_ns(&self, station: u32) -> (i64, i64) {
+        let accelerated_ns = self.cpus.accelerated_ns(station);
+        (
+            self.cpus.charged_ns(station) - accelerated_ns,
+            accelerated_ns,
+        )
     }
 
     #[getter]

@@ -35,7 +35,8 @@ pub struct Verdicts<'a> {
     pub proof: Proof,
 }
 
-/// Of honest messages. All but `max_bytes` cover only those that went on air whole.
+/// Of honest messages made after the warm-up. All but `max_bytes` cover only those that went on air
+/// whole, from a place that counts.
 #[derive(Default)]
 pub struct Sizes {
     pub messages: u64,
@@ -48,6 +49,7 @@ pub struct DeliveryCounters {
     pub delivery: Delivery,
     /// Messages made at other times are left out of delivery.
     pub counted_ns: RangeInclusive<i64>,
+    /// Those whose sender was at a place that counts, as a counted pair's receiver is.
     pub messages_counted: u64,
     pub sizes: Sizes,
     /// The kinds of message that report hard braking. They are judged by the warned share, and
@@ -103,10 +105,11 @@ impl DeliveryCounters {
             return;
         };
         let warns = self.warns(made);
+        let counted = !warns && self.count(&made.positions, made.sender, made.made_ns);
         let message = Message {
             proof: verdicts.as_ref().map_or(Proof::Never, |all| all.proof),
             warns,
-            ..arrived(flight, now_ns, !warns && self.count(made.made_ns))
+            ..arrived(flight, now_ns, counted)
         };
         let at_once = Verdict::uncharged(Status::Accepted, now_ns);
         match verdicts {
@@ -232,7 +235,7 @@ impl DeliveryCounters {
             positions,
             sender,
             recipient,
-            counted: self.count(made_ns),
+            counted: self.count(positions, sender, made_ns),
             made_ns,
             signing_ns: 0,
             ready_ns: 0,
@@ -246,9 +249,9 @@ impl DeliveryCounters {
         self.delivery.settle(&message, &[], |_| unreachable!());
     }
 
-    fn count(&mut self, made_ns: i64) -> bool {
+    fn count(&mut self, positions: &Positions, sender: u32, made_ns: i64) -> bool {
         let counted = self.counted_ns.contains(&made_ns);
-        self.messages_counted += u64::from(counted);
+        self.messages_counted += u64::from(counted && positions.counts(sender));
         counted
     }
 
@@ -276,8 +279,11 @@ impl DeliveryCounters {
         if self.warns(made) {
             return Some(made);
         }
+        if made.made_ns < *self.counted_ns.start() {
+            return Some(made);
+        }
         self.sizes.max_bytes = self.sizes.max_bytes.max(size_bytes);
-        if flight.frames_left == 0 && !flight.dropped {
+        if flight.frames_left == 0 && !flight.dropped && made.positions.counts(made.sender) {
             self.sizes.messages += 1;
             self.sizes.total_bytes += size_bytes;
             self.sizes.total_airtime_ns += flight.airtime_ns;

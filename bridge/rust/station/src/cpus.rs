@@ -49,6 +49,8 @@ struct Cpu {
     /// When a check last found no work waiting.
     idle_ns: i64,
     charged_ns: i64,
+    /// The accelerator's part of `charged_ns`.
+    accelerated_ns: i64,
     rng: Pcg64Mcg,
 }
 
@@ -56,7 +58,6 @@ struct Cpu {
 #[derive(Default)]
 pub struct Busy {
     pub cores_ns: i64,
-    pub accelerators_ns: i64,
 }
 
 impl Cpu {
@@ -82,7 +83,7 @@ impl Cpu {
                 .map_or(step.mean_ns, |law| law.sample(&mut self.rng));
             let cost_ns = (drawn_ns * repeats as f64 + 0.5) as i64;
             let free_ns = if step.accelerated {
-                busy.accelerators_ns += cost_ns;
+                self.accelerated_ns += cost_ns;
                 &mut self.accelerator_free_ns
             } else {
                 busy.cores_ns += cost_ns;
@@ -145,6 +146,7 @@ impl Cpus {
             check_ends_ns: VecDeque::new(),
             idle_ns: 0,
             charged_ns: 0,
+            accelerated_ns: 0,
             rng: Pcg64Mcg::seed_from_u64(seed),
         };
         let station = station as usize;
@@ -165,6 +167,13 @@ impl Cpus {
         (self.by_station.get(station as usize))
             .and_then(Option::as_ref)
             .map_or(0, |processor| processor.charged_ns)
+    }
+
+    /// The accelerator's part of `charged_ns`.
+    pub fn accelerated_ns(&self, station: u32) -> i64 {
+        (self.by_station.get(station as usize))
+            .and_then(Option::as_ref)
+            .map_or(0, |processor| processor.accelerated_ns)
     }
 
     pub fn backlog_ns(&self, station: u32, now_ns: i64) -> i64 {

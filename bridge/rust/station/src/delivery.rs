@@ -332,11 +332,13 @@ impl Delivery {
     }
 }
 
-/// None if the message is not meant for this place, or it is beyond the last band.
+/// None if the message is not meant for this place, or the place does not count or is beyond the
+/// last band.
 #[inline]
 fn intended_distance_m(message: &Message, origin: &Place, place: &Place) -> Option<f64> {
     let squared_m2 = origin.squared_distance_m2(place);
-    let intended = place.station != message.sender
+    let intended = place.counted
+        && place.station != message.sender
         && (message.recipient).is_none_or(|recipient| recipient == place.station);
     (intended && squared_m2 <= REACH_M * REACH_M).then(|| squared_m2.sqrt())
 }

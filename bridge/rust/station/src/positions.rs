@@ -55,6 +55,10 @@ impl Positions {
         Some(&self.by_station[index.ok()?])
     }
 
+    pub fn counts(&self, station: u32) -> bool {
+        self.find(station).is_some_and(|place| place.counted)
+    }
+
     /// Every place within `reach_m` of `centre`, and some beyond.
     pub fn around(&self, centre: &Place, reach_m: f64) -> &[Place] {
         // The margin keeps rounding from dropping a station at exactly the reach.
