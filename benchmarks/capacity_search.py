@@ -27,7 +27,7 @@ SCHEMES = {
     "tesla": {"security.scheme": "tesla"},
     "falcon": {"security.scheme": "pqc", "security.signature": "Falcon-512"},
 }
-MODELLED = {"security.backend": "modelled"}
+MODELLED = {"security.backend": "modelled", "verdict.measure": "delivery"}
 TOWN = MODELLED | {
     "protocol.rate": "etsi",
     "radio.congestion_control": "reactive",
@@ -42,7 +42,7 @@ Settings = Mapping[str, object]
 
 
 def verdict(folder: Path) -> pd.Series:
-    row = pd.read_csv(folder / "verdict.csv").query("measure == 'verified_pdr'").iloc[0].copy()
+    row = pd.read_csv(folder / "verdict.csv").iloc[0].copy()
     search = json.loads((folder / "manifest.json").read_text()).get("search")
     durations_s = pd.read_csv(folder / "runs.csv")["duration"]
     row["simulated_s"] = search["simulated_s"] if search else durations_s.sum()

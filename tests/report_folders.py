@@ -8,7 +8,7 @@ from pqv2x.results.maps import StoredMap
 from pqv2x.results.parquet import ParquetSink
 from pqv2x.results.record import RunRecord, dotted
 from pqv2x.settings import RunSettings
-from pqv2x.tables import OUTCOMES, SUMMARY_COLUMNS, TABLES
+from pqv2x.tables import OUTCOMES, SUMMARY_COLUMNS, TABLES, UNTRACKED_CAUSES
 
 _ROAD = StoredMap([np.array([[0.0, y], [2000, y]]) for y in (0, 4, 8)], [], (0, 0, 2000, 8))
 _AWARENESS = {
@@ -17,6 +17,8 @@ _AWARENESS = {
     "security.scheme": "ecdsa",
     "traffic.vehicles": 50,
     "traffic.length": 2000.0,
+    "verdict.measure": "delivery",
+    "verdict.target": 0.9,
 }
 
 
@@ -47,6 +49,15 @@ def losing(settings, clear=(1000, 1000), confirmed=0.0, **shares):
     }
     band = {"receivers": "pqc", "offered": 1000, "clear_offered": clear[0]}
     return MadeUpRun(settings, summary, {"delivery": [band | {"clear_received": clear[1]}]})
+
+
+def untracked(settings, speed=30.0, rate=10.0, **shares):
+    """A run judged by the tracked share, which loses these shares, such as `withheld=0.2`."""
+    run = losing({"verdict.measure": "tracked", "verdict.target": 0.95} | settings, on_air=0.1)
+    run.summary |= {f"untracked_{c.name}_share": shares.get(c.name, 0) for c in UNTRACKED_CAUSES}
+    run.summary |= {"tracked_share": 1 - sum(shares.values()), "tracked_share_quantum_safe": 0.0}
+    run.summary |= {"mean_speed": speed, "message_rate": rate}
+    return run
 
 
 def handshakes(kem, reply, latencies, crypto, completed=3):
@@ -112,7 +123,7 @@ def write_search(path, over, *series):
     for own, more in series:
         names = [f"run{len(runs) + number}" for number in range(len(own))]
         given = {"duration": 10, "verdict.warmup": None, over: dotted(RunSettings())[over]}
-        described.append({"runs": names, "given": given, "rising": False, "notices": {}} | more)
+        described.append({"runs": names, "given": given, "notices": {}} | more)
         runs += own
     search = {"over": over, "width": 0.15, "simulated_s": 10 * len(runs), "series": described}
     return write_folder(path, runs, search=search)

@@ -1,3 +1,4 @@
+import json
 import math
 
 import numpy as np
@@ -6,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pqv2x.analysis import analyse
-from pqv2x.analysis.capacity import Cause, Status, crossing
+from pqv2x.analysis.crossing import Rule, Status, crossing
+from pqv2x.analysis.losses import Cause
 from pqv2x.analysis.measures import VERIFIED
 from pqv2x.analysis.statistics import over_seeds
-from report_folders import codes, losing, write_folder
+from report_folders import codes, losing, untracked, write_folder
 from scipy import stats
 
 
@@ -83,7 +85,7 @@ def test_the_interval_covers_the_true_capacity_at_least_nineteen_times_in_twenty
     low, high = (
         np.array(
             [
-                crossing(densities, edge, 0.9).level
+                crossing(densities, edge, 0.9, Rule.FIRST_MISS).level
                 for edge in bands[end].to_numpy().reshape(studies, -1)
             ]
         )
@@ -96,15 +98,46 @@ def test_the_interval_covers_the_true_capacity_at_least_nineteen_times_in_twenty
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=8), st.floats(0.01, 1), st.floats(0, 0.5))
 def test_better_delivery_never_lowers_capacity(delivery, target, gain):
     densities = 10.0 * np.arange(1, len(delivery) + 1)
-    worse = crossing(densities, np.array(delivery), target)
-    better = crossing(densities, np.array(delivery) + gain, target)
+    worse = crossing(densities, np.array(delivery), target, Rule.FIRST_MISS)
+    better = crossing(densities, np.array(delivery) + gain, target, Rule.FIRST_MISS)
     assert densities[0] <= worse.level <= better.level + 1e-9 <= densities[-1] + 1e-9
-    assert (worse.status == Status.BELOW) == (max(delivery) < target)
+    assert (worse.status == Status.BELOW) == (delivery[0] < target)
 
 
-def test_a_miss_below_the_capacity_is_reported(tmp_path):
-    losses = {10: 0.2, 50: 0.05, 100: 0.15}
+def test_the_tracked_share_is_judged_with_its_speed_rate_and_cause(tmp_path):
+    runs = [
+        untracked(at(200), 30, 8, channel=0.03),
+        untracked(at(400), 20, 4, channel=0.02, withheld=0.05),
+    ]
+    verdict, quantum_safe = analyse(write_folder(tmp_path / "out", runs)).capacities
+    assert (verdict.measure, quantum_safe.status) == ("tracked_share", Status.NEVER)
+    found = verdict.vehicles.value, verdict.mean_speed, verdict.message_rate
+    assert found == pytest.approx((300, 25, 6))
+    assert verdict.gave_out_first == Cause.RATE
+    assert verdict.losses == pytest.approx({Cause.RATE: 0.05, Cause.CHANNEL: 0.02})
+
+
+@pytest.mark.parametrize(
+    ("first_loss", "status", "vehicles", "missed"),
+    [(0.05, Status.INTERPOLATED, 150, [200, 400]), (0.2, Status.BELOW, 100, [100, 200, 400])],
+)
+def test_a_jam_that_meets_the_target_does_not_hide_the_misses_before_it(
+    tmp_path, first_loss, status, vehicles, missed
+):
+    losses = {100: first_loss, 200: 0.15, 400: 0.2, 1400: 0.01}
     [verdict] = verdicts(tmp_path, [losing(at(n), on_air=loss) for n, loss in losses.items()])
+    assert (verdict.status, verdict.vehicles.value) == (status, pytest.approx(vehicles))
+    assert (verdict.missed, verdict.met_again) == (missed, [1400])
+    assert "met-again" in codes(verdict)
+
+
+def test_an_old_folder_keeps_its_verdict_past_a_dip(tmp_path):
+    losses = {10: 0.2, 50: 0.05, 100: 0.15}
+    folder = write_folder(tmp_path, [losing(at(n), on_air=loss) for n, loss in losses.items()])
+    manifest = json.loads((folder / "manifest.json").read_text())
+    del manifest["paper"]
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    verdict = analyse(folder).capacities[0]
     assert verdict.vehicles.value == pytest.approx(75)
     assert [(n.code, n.values) for n in verdict.notices] == [("also-missed", {"densities": [10]})]
 

@@ -5,13 +5,15 @@ import json
 import pandas as pd
 import pytest
 from pqv2x.analysis import analyse
-from pqv2x.analysis.capacity import Cause, Status
 from pqv2x.analysis.comparison import Order
+from pqv2x.analysis.crossing import Status
+from pqv2x.analysis.losses import Cause
 from pqv2x.experiment.sweep import write_analysis
 from pqv2x.report.chapters.verdict import sensitivity
 from report_folders import losing, write_search
 
 FADING = {"radio.fading": "nakagami"}
+HIGHER_HELPS = {"increasing": {"verified_pdr": True}}
 VEHICLES = "traffic.vehicles"
 
 
@@ -57,7 +59,7 @@ def test_a_value_with_one_seed_is_shown_and_not_judged(tmp_path):
 
 def test_the_interval_spans_a_cliff_that_has_no_value_inside_it(tmp_path):
     runs = [*at("device.cores", 2, 0.5, cause="receiver"), *at("device.cores", 3, 0.02)]
-    folder = write_search(tmp_path, "device.cores", (runs, {"rising": True}))
+    folder = write_search(tmp_path, "device.cores", (runs, HIGHER_HELPS))
     verdict = first_verdict(folder)
     assert (verdict.last_met, verdict.first_missed, verdict.vehicles.value) == (3, 2, 50)
     assert (verdict.value.low, verdict.value.value, verdict.value.high) == pytest.approx(

@@ -6,8 +6,8 @@ import pandas as pd
 import pqv2x
 import pytest
 from pqv2x.analysis import analyse, breakdowns
-from pqv2x.analysis.capacity import Cause
 from pqv2x.analysis.grouping import Attack
+from pqv2x.analysis.losses import Cause
 from pqv2x.analysis.study import Study
 from pqv2x.experiment.sweep import write_analysis
 from report_folders import codes, losing, write_folder

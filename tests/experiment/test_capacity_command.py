@@ -33,6 +33,7 @@ def small(tmp_path):
     return {
         "device.profile": tmp_path / "unit.toml",
         "security.backend": "modelled",
+        "verdict.measure": "delivery",
         "traffic.length": 100,
         "traffic.vehicles": 10,
         "verdict.warmup": 3,
@@ -46,7 +47,7 @@ def command(settings, *options):
 
 
 def verified(folder):
-    return pd.read_csv(folder / "verdict.csv").query("measure == 'verified_pdr'").iloc[0]
+    return pd.read_csv(folder / "verdict.csv").iloc[0]
 
 
 def series_of(experiment, *assignments):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from pqv2x.analysis.capacity import interval
+from pqv2x.analysis.crossing import Rule, crossing, interval
 from pqv2x.analysis.grouping import MIN_SEEDS
 from pqv2x.experiment import schema
 from pqv2x.experiment.search.grid import SearchGrid
@@ -14,19 +14,21 @@ VERIFIED, CONFIRMED = "verified_pdr", "confirmed_pdr"
 GRIDS = {"traffic.vehicles": SearchGrid.around("traffic.vehicles", 100)}
 
 
-def searched(
-    delivery, key="traffic.vehicles", first=100, increasing=False, noise=0.0, lot=0, **more
-):
-    """`delivery(value, lengthenings)` gives the true share, or that and whether it is unsteady."""
+def new_search(key="traffic.vehicles", first=100, **more):
     grid = GRIDS.get(key) or SearchGrid.around(key, first)
-    search = Search(
-        grid, first, 0.9, **{"width": 0.15, "max_seeds": 40} | more, increasing=increasing
-    )
+    options = {"width": 0.15, "max_seeds": 40} | more
+    return Search(key, grid, first, (VERIFIED, CONFIRMED), 0.9, **options)
+
+
+def searched(delivery, key="traffic.vehicles", first=100, noise=0.0, lot=0, **more):
+    """`delivery(value, lengthenings)` gives the true share, or that and whether it is unsteady."""
+    search = new_search(key, first, **more)
 
     def samples(value, lengthenings, seeds):
         share, unsteady = (*np.atleast_1d(delivery(value, lengthenings)), False)[:2]
         shares = np.random.default_rng([lot, abs(hash(value))]).normal(share, noise, seeds)
-        return [Sample({VERIFIED: s, CONFIRMED: 0}, bool(unsteady)) for s in shares]
+        vehicles = value if key == "traffic.vehicles" else math.nan
+        return [Sample({VERIFIED: s, CONFIRMED: 0}, bool(unsteady), vehicles) for s in shares]
 
     return finish(search, samples)
 
@@ -43,7 +45,9 @@ def finish(search, samples):
 def ends(search):
     enough_seeds = {v: p for v, p in sorted(search.points.items()) if len(p.samples) >= MIN_SEEDS}
     means, margins = np.array([point.delivery(VERIFIED) for point in enough_seeds.values()]).T
-    return interval(np.array(list(enough_seeds)), means - margins, means + margins, 0.9)
+    levels = np.array(list(enough_seeds))
+    miss = crossing(levels, means, 0.9, Rule.FIRST_MISS).first_miss
+    return interval(levels, means - margins, means + margins, 0.9, Rule.FIRST_MISS, miss)
 
 
 def channel(capacity):
@@ -67,10 +71,7 @@ def test_four_seeds_that_agree_by_chance_do_not_end_a_careful_search():
         shares = [channel(42)(vehicles, 0) + each for each in luck[:seeds]]
         return [Sample({VERIFIED: share, CONFIRMED: 0}, False) for share in shares]
 
-    careful, rough = (
-        finish(Search(GRIDS["traffic.vehicles"], 100, 0.9, width, 40, False), samples)
-        for width in (0.15, 0.2)
-    )
+    careful, rough = (finish(new_search(width=width), samples) for width in (0.15, 0.2))
     assert careful.capacity == pytest.approx(42, rel=0.01)
     assert rough.capacity == pytest.approx(48, rel=0.02)
 
@@ -111,8 +112,44 @@ def test_it_says_when_the_seeds_ran_out():
     ],
 )
 def test_it_finds_out_which_way_a_key_helps(key, first, delivery, increasing, answer):
-    search = searched(lambda value, _: delivery(value), key, first, increasing=None)
-    assert (search.increasing, search.capacity) == (increasing, pytest.approx(answer))
+    search = searched(lambda value, _: delivery(value), key, first)
+    assert (search.increasing[VERIFIED], search.capacity) == (increasing, pytest.approx(answer))
+
+
+def dipping(middle, half_width, depth):
+    """A share of 0.98 but for a dip, which is a triangle over the logarithm of the value."""
+    return lambda value, _: 0.98 - depth * max(0, 1 - abs(math.log(value / middle)) / half_width)
+
+
+@pytest.mark.parametrize("first", [20, 100, 400, 1400])
+def test_it_finds_the_first_miss_from_wherever_it_starts(first):
+    search = searched(dipping(400, 1, 0.16), first=first, can_run=lambda vehicles: vehicles < 1500)
+    assert search.capacity == pytest.approx(400 / math.exp(0.5), rel=0.01)
+
+
+def test_a_narrow_dip_between_two_leaps_is_found():
+    search = searched(dipping(320, 0.4, 0.12), can_run=lambda vehicles: vehicles < 1500)
+    assert search.capacity == pytest.approx(320 / math.exp(0.4 / 3), rel=0.02)
+
+
+@pytest.mark.parametrize("first", [0.5, 1])
+def test_a_migration_that_dips_in_the_middle_is_tried_all_the_way(first):
+    search = searched(lambda share, _: 0.75 + 0.4 * abs(share - 0.5), "security.pqc_share", first)
+    assert search.capacity == pytest.approx(0.125)
+    assert {0, 0.2, 0.4, 0.6, 0.8} < set(search.points)
+    assert len(search.points[1].samples) == MIN_SEEDS
+
+
+def test_each_measure_has_its_own_direction():
+    def samples(dbm, _, seeds):
+        return [
+            Sample({VERIFIED: 0.9 - (dbm - 30) / 500, CONFIRMED: 0.9 + (dbm - 8) / 500}, False)
+        ] * seeds
+
+    search = finish(new_search("radio.tx_power_dbm", 23), samples)
+    assert search.increasing == {VERIFIED: False, CONFIRMED: True}
+    judged = [value for value, point in search.points.items() if len(point.samples) >= MIN_SEEDS]
+    assert min(judged) < 8 and max(judged) > 30
 
 
 def test_it_stops_at_what_can_run():
@@ -121,7 +158,7 @@ def test_it_stops_at_what_can_run():
 
 
 def test_it_stops_where_more_demand_adds_no_vehicles():
-    search = Search(SearchGrid.around("traffic.scale", 1), 1, 0.9, 0.15, 40, increasing=False)
+    search = new_search("traffic.scale", 1)
     finish(
         search,
         lambda scale, _, seeds: (
@@ -135,10 +172,10 @@ def test_it_stops_where_more_demand_adds_no_vehicles():
 def test_a_scheme_that_waits_for_keys_is_searched_for_confirmed_delivery_alone():
     def samples(vehicles, _, seeds):
         shares = {VERIFIED: 0, CONFIRMED: channel(160)(vehicles, 0)}
-        return [Sample(shares, False, verifies_late=True)] * seeds
+        return [Sample(shares, False, vehicles, verifies_late=True)] * seeds
 
-    search = finish(Search(GRIDS["traffic.vehicles"], 100, 0.9, 0.15, 40, False), samples)
-    assert (min(search.points), search.capacity) == (100, pytest.approx(160, rel=0.01))
+    search = finish(new_search(), samples)
+    assert (min(search.points), search.capacity) == (40, pytest.approx(160, rel=0.01))
 
 
 def test_a_scheme_that_never_meets_the_target_ends_at_the_emptiest_road_that_can_be_judged():

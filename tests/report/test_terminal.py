@@ -26,7 +26,7 @@ def test_long_names_wrap_and_no_number_is_cut(tmp_path):
     run = losing({"security.scheme": "a-scheme-with-a-very-long-name-" * 3}, on_air=0.125)
     run.summary |= {"message_bytes": 2_800_000.0, "cbr": 0.25, "latency": 0.0015}
     lines = printed(write_folder(tmp_path / "out", [run]))
-    assert any(line.endswith("2800000 25 87.5 87.5 0 1.5") for line in lines)
+    assert any(line.endswith("2800000 25 87.5 0 1.5") for line in lines)
     assert not any("…" in line for line in lines)
 
 

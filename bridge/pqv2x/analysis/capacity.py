@@ -1,62 +1,29 @@
-"""The highest density at which delivery meets its target, and what gave out first.
+"""The highest density up to which the judged share meets its target, and what gave out first.
 
 After a search over another key, that key's value takes the place of density.
 """
 
 import math
 from collections.abc import Iterator
-from enum import StrEnum
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
 import pandas as pd
 
+from pqv2x.analysis.crossing import Rule, Status, crossing, interval, rule_for
 from pqv2x.analysis.grouping import MIN_SEEDS, StudyNotice
-from pqv2x.analysis.measures import CONFIRMED, JUDGED, of_column
+from pqv2x.analysis.losses import Cause, what_gave_out
+from pqv2x.analysis.measures import JUDGED, JUDGED_PAIRS, QUANTUM_SAFE, of_column
 from pqv2x.analysis.naming import DENSITY_KEYS
 from pqv2x.analysis.statistics import Floats, over_seeds
 from pqv2x.analysis.study import Series, Study
-from pqv2x.settings.radio import DOT11P_PRESETS
 
 CLIFF = 0.06
-"""Where delivery falls by more between two values, a search trusts no straight line."""
+"""Where the share falls by more between two values, a search trusts no straight line."""
 ROUGH_GAP = 1.25  # as a ratio of densities
 ROUGH_FALL = 0.3  # as a share of pairs
 UNSTEADY_BY_CHANCE = 1 / 8
 """The test of steadiness flags a few settled runs in 100, so many seeds will often hold one."""
-# With fewer pairs than this, a 10% loss is not known to within about 4 points.
-MIN_CLEAR_PAIRS = 200
-
-
-class Cause(StrEnum):
-    """The values are stored in verdict.csv."""
-
-    CHANNEL = "channel"
-    SENDER = "sender's processor"
-    RECEIVER = "receiver's processor"
-    CERTIFICATES = "missing certificates"
-    RANGE = "radio range"
-    CHANNEL_OR_RANGE = "channel or radio range"
-    REJECTED = "rejected or unreadable messages"
-    WAITING = "waiting for keys"
-    WITHHELD = "congestion control"
-    CONFIRMATION = "late or missing confirmation"
-
-
-class Status(StrEnum):
-    """The values are stored in verdict.csv."""
-
-    INTERPOLATED = "interpolated"
-    AT_LEAST = "at least"
-    BELOW = "below the lowest tried"
-    # The last two, mirrored, for a key whose higher values help.
-    AT_MOST = "at most"
-    ABOVE = "above the highest tried"
-    NEVER = "never confirmed"
-    NO_DATA = "no messages in range"
-
-
 _MIRRORED = {Status.AT_LEAST: Status.AT_MOST, Status.BELOW: Status.ABOVE}
 
 
@@ -84,6 +51,8 @@ class CapacityEstimate(msgspec.Struct):
     value: Interval = Interval()
     last_met: float = math.nan
     first_missed: float = math.nan
+    missed: list[float] = []
+    met_again: list[float] = []
     delivery: float = math.nan
     lowest_tried: float = math.nan
     highest_tried: float = math.nan
@@ -94,12 +63,17 @@ class CapacityEstimate(msgspec.Struct):
     steady: bool | None = None
     unsteady_share: float = math.nan
     message_rate: float = math.nan
+    mean_speed: float = math.nan
     awareness: float = math.nan
     notices: list[StudyNotice] = []
 
     @property
     def is_in_vehicles(self) -> bool:
         return self.over in ("", *DENSITY_KEYS)
+
+    @property
+    def is_quantum_safe(self) -> bool:
+        return self.measure in QUANTUM_SAFE
 
     @property
     def answer(self) -> Interval:
@@ -111,9 +85,10 @@ class CapacityEstimate(msgspec.Struct):
 
     @property
     def is_hopeless(self) -> bool:
-        """Whether no lower value would meet the target either."""
+        """Whether no easier value would meet the target either."""
         nothing = self.value.value == 0 or (bool(self.over) and self.delivery == 0)
-        return self.status == Status.NEVER or (self.status == Status.BELOW and nothing)
+        is_missed = self.status in (Status.BELOW, Status.ABOVE) and not self.met_again
+        return self.status == Status.NEVER or (is_missed and nothing)
 
     @property
     def is_drifting(self) -> bool:
@@ -143,44 +118,8 @@ class CapacityEstimate(msgspec.Struct):
         return place if self.is_met else math.inf, -float(np.nan_to_num(self.delivery))
 
 
-class Crossing(NamedTuple):
-    status: Status
-    level: float
-    """Interpolated; or else the hardest or easiest level tried, as a bound."""
-    first_miss: int | None
-    """The index of the next level tried."""
-
-
-def crossing(levels: Floats, delivery: Floats, target: float) -> Crossing:
-    """Where straight lines through the points fall below `target` for the last time.
-
-    The points go from the easiest to the hardest, so `levels` may fall as well as rise.
-    """
-    meeting = np.flatnonzero(delivery >= target)
-    if len(meeting) == 0:
-        return Crossing(Status.BELOW, float(levels[0]), 0)
-    last = int(meeting[-1])
-    if last == len(levels) - 1:
-        return Crossing(Status.AT_LEAST, float(levels[last]), None)
-    along = (delivery[last] - target) / (delivery[last] - delivery[last + 1])
-    level = levels[last] + along * (levels[last + 1] - levels[last])
-    return Crossing(Status.INTERPOLATED, float(level), last + 1)
-
-
-def interval(levels: Floats, low: Floats, high: Floats, target: float) -> tuple[float, float]:
-    """Where the edges of delivery's own 95% band cross the target: the easier end, then the
-    harder. An end is NaN beyond the points, and both are if a point has one seed."""
-    if np.isnan(low).any():
-        return math.nan, math.nan
-    easier, harder = crossing(levels, low, target), crossing(levels, high, target)
-    return (
-        math.nan if easier.status == Status.BELOW else easier.level,
-        math.nan if harder.status == Status.AT_LEAST else harder.level,
-    )
-
-
 def capacities(study: Study) -> Iterator[CapacityEstimate]:
-    """For each series of awareness runs, the estimate for verified and for confirmed delivery."""
+    """For each series of awareness runs, the estimate for any trust and for quantum-safe trust."""
     study = study.of_protocol("awareness")
     curves = {
         measure: over_seeds(study.runs, [of_column(judged)]).set_index("configuration")
@@ -188,13 +127,14 @@ def capacities(study: Study) -> Iterator[CapacityEstimate]:
     }
     over = study.search.over if study.search else ""
     for series, levels in study.each_series():
-        increasing = bool(levels["increasing"].iloc[0])
+        searched = study.search.series[levels["searched"].iloc[0]] if study.search else None
         throttled = bool(levels["not_withheld_share"].notna().any())
-        for measure, curve in curves.items():
+        for measure, *_ in JUDGED_PAIRS[str(series.settings["verdict.measure"])]:
+            increasing = bool(searched and searched.increasing.get(measure))
             estimate = CapacityEstimate(series, measure, over, increasing, throttled)
-            tried = levels.join(curve[["mean", "low", "high"]]).dropna(subset="mean")
+            tried = levels.join(curves[measure][["mean", "low", "high"]]).dropna(subset="mean")
             if not tried.empty:
-                _estimate(estimate, study, tried)
+                _estimate(estimate, study, tried.iloc[:: -1 if increasing else 1])
             yield estimate
 
 
@@ -205,14 +145,17 @@ def _estimate(estimate: CapacityEstimate, study: Study, tried: pd.DataFrame) -> 
     levels = tried[enough_seeds] if study.search and enough_seeds.any() else tried
     estimate.lowest_tried, estimate.highest_tried = tried["density"].agg(["min", "max"])
     estimate.densities_tried, estimate.seeds = len(tried), int(levels["seeds"].min())
-    if estimate.measure == CONFIRMED.column and not tried["mean"].any():
+    if estimate.is_quantum_safe and not tried["mean"].any():
         estimate.status = Status.NEVER
         return
 
     target = float(levels["verdict.target"].iloc[0])
-    along, delivery, low, high = levels[["level", "mean", "low", "high"]].to_numpy(float).T
-    status, level, miss = crossing(along, delivery, target)
-    ends = list(interval(along, low, high, target))[:: -1 if estimate.increasing else 1]
+    rule = rule_for(estimate.over or DENSITY_KEYS[0], estimate.measure)
+    if study.manifest.get("judged_at_last_fall"):
+        rule = Rule.LAST_FALL
+    along, shares, low, high = levels[["level", "mean", "low", "high"]].to_numpy(float).T
+    status, level, miss = crossing(along, shares, target, rule)
+    ends = list(interval(along, low, high, target, rule, miss))[:: -1 if estimate.increasing else 1]
     estimate.status = _MIRRORED.get(status, status) if estimate.increasing else status
     deciding = levels.iloc[-1:] if miss is None else levels.iloc[max(miss - 1, 0) : miss + 1]
     easier, harder = deciding.iloc[0].to_dict(), deciding.iloc[-1].to_dict()
@@ -230,12 +173,15 @@ def _estimate(estimate: CapacityEstimate, study: Study, tried: pd.DataFrame) -> 
     _interpolate(estimate, levels.sort_values("level"), [level, *ends])
 
     estimate.delivery = harder["mean"]
+    estimate.missed = sorted(tried["density"][tried["mean"] < target])
     if miss != 0:
         estimate.last_met = easier["density"]
     if miss is not None:
         estimate.first_missed = harder["density"]
+        beyond = levels.iloc[miss:]
+        estimate.met_again = sorted(beyond["density"][beyond["mean"] >= target])
         up_to_miss = pd.concat([tried.loc[: deciding.index[0]].iloc[:-1], deciding])
-        blamed = _what_gave_out(study, up_to_miss, estimate.measure, target)
+        blamed = what_gave_out(study, up_to_miss, estimate.measure, target)
         estimate.gave_out_first, estimate.losses = blamed
     steady = study.only(deciding.index).runs["steady"]
     if (unsteady := int(steady.eq(False).sum())) or steady.notna().all():
@@ -243,7 +189,7 @@ def _estimate(estimate: CapacityEstimate, study: Study, tried: pd.DataFrame) -> 
     if unsteady:
         counts = {"runs": unsteady, "of": len(steady)}
         estimate.notices.append(StudyNotice("rests-on-unsteady", counts))
-    estimate.notices += _notices(estimate, study, levels, miss)
+    estimate.notices += _notices(estimate, study, levels)
 
 
 def _interpolate(estimate: CapacityEstimate, levels: pd.DataFrame, at: list[float]) -> None:
@@ -257,17 +203,20 @@ def _interpolate(estimate: CapacityEstimate, levels: pd.DataFrame, at: list[floa
     estimate.neighbours = Interval(*along("neighbours").tolist())
     estimate.per_km = Interval(*(along("vehicles") / (along("traffic.length") / 1000)).tolist())
     estimate.message_rate = float(along("message_rate")[0])
+    estimate.mean_speed = float(along("mean_speed")[0])
     estimate.awareness = float(along("awareness")[0])
 
 
 def _notices(
-    estimate: CapacityEstimate, study: Study, levels: pd.DataFrame, first_miss: int | None
+    estimate: CapacityEstimate, study: Study, levels: pd.DataFrame
 ) -> Iterator[StudyNotice]:
     if estimate.rough:
         yield StudyNotice("rough")
-    easier = levels.iloc[:first_miss]
-    if dips := easier["density"][easier["mean"] < easier["verdict.target"]].tolist():
+    sign = -1 if estimate.increasing else 1
+    if dips := [each for each in estimate.missed if sign * each < sign * estimate.last_met]:
         yield StudyNotice("also-missed", {"densities": dips})
+    if estimate.met_again:
+        yield StudyNotice("met-again", {"densities": estimate.missed, "met": estimate.met_again})
     if followers := levels["changes_with_density"].iloc[0]:
         yield StudyNotice("follows-density", {"keys": followers})
     if study.search:
@@ -276,81 +225,3 @@ def _notices(
         if added_s > 1e-9:
             yield StudyNotice("warmup-lengthened", {"added_s": added_s})
         yield from searched.notices.get(estimate.measure, ())
-
-
-def _what_gave_out(
-    study: Study, levels: pd.DataFrame, measure: str, target: float
-) -> tuple[Cause, dict[Cause, float]]:
-    """The cause to blame, and the share lost to each, largest first.
-
-    `levels` are a series' configurations, from the easiest to the first that missed. The largest
-    loss is to blame if it misses the target by itself. If none does, the one that grew most is,
-    because density did not cause a loss that was there before.
-    """
-    # Any searched key but density may change the radio's range, so easier levels do not count.
-    range_loss = _range_loss(study, levels.iloc[-1:] if study.searched_key else levels)
-    blame = losses = _losses(study, levels.index[-1], range_loss, measure)
-    if len(levels) > 1 and losses.max() <= 1 - target:
-        blame = losses - _losses(study, levels.index[-2], range_loss, measure)
-    largest = losses[losses > 0].sort_values(ascending=False, kind="stable")
-    return Cause(str(blame.idxmax())), {Cause(str(cause)): lost for cause, lost in largest.items()}
-
-
-def _losses(
-    study: Study, configuration: int, range_loss: float | None, measure: str
-) -> "pd.Series[float]":
-    runs = study.runs[study.runs["configuration"] == configuration]
-
-    def share(outcome: str) -> float:
-        return float(runs[f"failed_{outcome}_share"].mean())
-
-    waiting = runs["failed_waiting_share"]
-    unconfirmed = float((runs["verified_pdr"] + waiting - runs["confirmed_pdr"]).mean())
-    late = {stage: share(stage) for stage in ("access", "sender", "receiver")}
-    if measure == CONFIRMED.column and unconfirmed < 0 < (all_late := sum(late.values())):
-        # Some pairs that were too late to count as verified were in time to count as confirmed.
-        late = {stage: part * max(0, 1 + unconfirmed / all_late) for stage, part in late.items()}
-    # Congestion control keeps the channel so clear that any wait before sending is its own.
-    control, radio = runs[["radio.congestion_control", "radio.preset"]].iloc[0]
-    is_gated = pd.notna(control) and control != "off" and radio in DOT11P_PRESETS
-    losses = {
-        Cause.CHANNEL: 0 if is_gated else late["access"],
-        Cause.WITHHELD: late["access"] if is_gated else 0,
-        Cause.SENDER: late["sender"],
-        Cause.RECEIVER: late["receiver"],
-        Cause.CERTIFICATES: share("certificate"),
-        Cause.REJECTED: share("check"),
-    }
-    on_air = share("on_air")
-    if range_loss is None:
-        losses[Cause.CHANNEL_OR_RANGE] = on_air
-    else:
-        # Only a message that was sent can be lost for lack of range.
-        sent = min(1.0, float(runs["pdr"].mean()) + on_air)
-        losses[Cause.RANGE] = min(on_air, range_loss * sent)
-        losses[Cause.CHANNEL] += on_air - losses[Cause.RANGE]
-    if measure == CONFIRMED.column:
-        losses[Cause.CONFIRMATION] = max(0.0, unconfirmed)
-    else:
-        losses[Cause.WAITING] = float(waiting.mean())
-    made = float(runs["not_withheld_share"].fillna(1).mean())
-    of_owed = pd.Series(losses).fillna(0) * made
-    of_owed[Cause.WITHHELD] += 1 - made
-    return of_owed
-
-
-def _range_loss(study: Study, levels: pd.DataFrame) -> float | None:
-    """The share lost by messages that overlapped no other, or None if there were too few.
-
-    Such messages are rare on a busy channel, so lower densities are added until there are enough.
-    """
-    offered = received = 0
-    for configuration in reversed(levels.index):
-        columns = ["distance", "clear_offered", "clear_received"]
-        bands = study.only([configuration]).table("delivery", columns)
-        near = bands[bands["distance"] < levels["verdict.range"].iloc[0]]
-        offered += int(near["clear_offered"].sum())
-        received += int(near["clear_received"].sum())
-        if offered >= MIN_CLEAR_PAIRS:
-            return 1 - received / offered
-    return None

@@ -11,12 +11,13 @@ import pandas as pd
 
 from pqv2x.analysis import measures as m
 from pqv2x.analysis import naming
-from pqv2x.analysis.capacity import CapacityEstimate, Status
+from pqv2x.analysis.capacity import CapacityEstimate
+from pqv2x.analysis.crossing import Status
 from pqv2x.analysis.statistics import over_seeds
 from pqv2x.analysis.study import Study
 
 COMPARED = {
-    "awareness": (m.VERIFIED, m.CBR, m.LATENCY),
+    "awareness": (m.TRACKED, m.VERIFIED, m.CBR, m.LATENCY),
     "alert": (m.LATENCY, m.AIRTIME, m.ALERTS_ACCEPTED),
     "key-exchange": (m.MEDIAN_LATENCY, m.AIRTIME, m.HANDSHAKES),
 }
@@ -95,7 +96,7 @@ class Standings:
         self.conditions = estimates[0].series.conditions
         self.is_swept = any(each.densities_tried > 1 for each in estimates)
         self.pairs = sorted(grouped(estimates, lambda e: e.series.id), key=lambda p: p[0].rank())
-        """Each series' estimates for verified and for confirmed delivery."""
+        """Each series' estimates for any trust and for quantum-safe trust."""
         judged = [pair for pair in self.pairs if pair[0].status != Status.NO_DATA]
         self.verified = [pair[0] for pair in judged]
         self.confirmed = sorted((pair[1] for pair in judged), key=CapacityEstimate.rank)

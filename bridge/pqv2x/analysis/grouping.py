@@ -13,8 +13,10 @@ from pqv2x.tables import Cell
 MIN_SEEDS = 4
 """A value with fewer seeds only showed a search where to look, and is not judged."""
 
+PACE = ["mean_speed", "message_rate"]
+
 _SHARE = "security.pqc_share"
-_AS_GIVEN: dict[str, Any] = {"assumption": "", "assumption_id": "", "increasing": False}
+_AS_GIVEN: dict[str, Any] = {"assumption": "", "assumption_id": ""}
 # Beside a scheme's own settings, these decide whom it claims to resist.
 _CLAIM_KEYS = ["security.scheme", "security.floor", "quantum_claim"]
 
@@ -32,8 +34,8 @@ class SearchedSeries(msgspec.Struct, frozen=True):
     runs: list[str]
     given: dict[str, Cell]
     """The settings that the search changed from run to run, as they were before."""
-    increasing: bool = msgspec.field(name="rising")
-    """Whether delivery increases with the key."""
+    increasing: dict[str, bool] = {}
+    """For each measure, whether the key's easy end is its highest value."""
     notices: dict[str, list[StudyNotice]] = {}
     """For each measure, what the search chose, and why it stopped short if it did."""
     assumption: str = ""
@@ -128,6 +130,8 @@ def _configurations(
     ]
     return runs, found.assign(
         seeds=runs.groupby("configuration").size(),
+        # A density means little without these, so they go wherever it does.
+        **runs.reindex(columns=PACE).groupby(runs["configuration"]).mean(),
         vehicles=_vehicles(folder, runs).groupby(runs["configuration"]).mean(),
     )
 

@@ -26,6 +26,7 @@ MICROSECONDS = Unit("s", "µs", 1e6)
 BYTES = Unit("B", "B")
 COUNT = Unit("count", "")
 HERTZ = Unit("Hz", "Hz")
+KM_PER_HOUR = Unit("m/s", "km/h", 3.6)
 PLAIN = Unit("", "", least=-math.inf)
 
 
@@ -51,6 +52,8 @@ CBR = Measure("cbr", "Channel busy", SHARE)
 PDR = Measure("pdr", "Received", SHARE)
 VERIFIED = Measure("verified_pdr", "Verified in time", SHARE)
 CONFIRMED = Measure("confirmed_pdr", "Quantum-safe in time", SHARE)
+TRACKED = Measure("tracked_share", "Tracked", SHARE)
+TRACKED_QUANTUM_SAFE = Measure("tracked_share_quantum_safe", "Tracked, quantum-safe", SHARE)
 COLLISIONS = Measure("collision_probability", "Collisions", SHARE)
 LATENCY = Measure("latency", "Mean latency", MILLISECONDS)
 MEDIAN_LATENCY = Measure("latency_p50", "Median latency", MILLISECONDS)
@@ -59,6 +62,7 @@ AIRTIME = Measure("message_airtime", "Airtime", MILLISECONDS)
 PROCESSOR_LOAD = Measure("processor_load", "Processor load", LOAD)
 ACCELERATOR_LOAD = Measure("accelerator_load", "Hardware unit's load", LOAD)
 MESSAGE_RATE = Measure("message_rate", "CAM rate", HERTZ)
+MEAN_SPEED = Measure("mean_speed", "Mean speed", KM_PER_HOUR)
 AWARENESS = Measure("awareness", "Neighbours known", SHARE)
 GAP = Measure("gap_p95", "95th percentile gap", MILLISECONDS)
 INFORMATION_AGE = Measure("information_age", "Age of information", MILLISECONDS)
@@ -69,8 +73,25 @@ ALERTS_REJECTED = Measure("alerts_rejected", "Alerts rejected", COUNT)
 LANE_CHANGES = Measure("lane_changes", "Lane changes", COUNT)
 FORGERIES = Measure("forgeries_accepted", "Forgeries trusted", COUNT)
 
-JUDGED = {VERIFIED.column: "judged_verified_pdr", CONFIRMED.column: "judged_confirmed_pdr"}
-"""For each measure that has a capacity, the column that is held against the target."""
+
+class JudgedPair(NamedTuple):
+    any_trust: Measure
+    quantum_safe: Measure
+
+
+JUDGED_PAIRS = {
+    "tracked": JudgedPair(TRACKED, TRACKED_QUANTUM_SAFE),
+    "delivery": JudgedPair(VERIFIED, CONFIRMED),
+}
+"""The measures that have a capacity, for each value of `verdict.measure`."""
+JUDGED = {
+    TRACKED.column: TRACKED.column,
+    TRACKED_QUANTUM_SAFE.column: TRACKED_QUANTUM_SAFE.column,
+    VERIFIED.column: "judged_verified_pdr",
+    CONFIRMED.column: "judged_confirmed_pdr",
+}
+"""For each of those, the column that is held against the target."""
+QUANTUM_SAFE = frozenset(pair.quantum_safe.column for pair in JUDGED_PAIRS.values())
 
 
 def of_column(column: str) -> Measure:

@@ -11,8 +11,8 @@ import msgspec
 import pandas as pd
 
 from pqv2x.analysis import naming
-from pqv2x.analysis.grouping import Attack, SearchRecord, group
-from pqv2x.analysis.measures import PLAIN, Measure
+from pqv2x.analysis.grouping import PACE, Attack, SearchRecord, group
+from pqv2x.analysis.measures import JUDGED_PAIRS, PLAIN, JudgedPair, Measure
 from pqv2x.analysis.statistics import over_seeds
 from pqv2x.errors import InputError
 from pqv2x.results.integrity import read_manifest
@@ -22,7 +22,7 @@ from pqv2x.tables import Cell
 PROTOCOLS = ("awareness", "alert", "key-exchange")
 SWEPT = "swept_value"
 
-_NAMES = ["scheme", "conditions", "density", "security_label", "security.backend"]
+_NAMES = ["scheme", "conditions", "density", *PACE, "security_label", "security.backend"]
 _IDS = ["scheme_id", "conditions_id", "series_id", "modelled"]
 
 
@@ -45,7 +45,7 @@ class Series(msgspec.Struct, frozen=True):
     modelled: bool
     algorithm: str
     settings: dict[str, Cell]
-    """At its easiest level."""
+    """At its lowest level."""
 
 
 class Sweep(NamedTuple):
@@ -92,6 +92,11 @@ class Study:
         return "" if over in naming.DENSITY_KEYS else over
 
     @property
+    def judged(self) -> JudgedPair:
+        """The measures that its first series is judged by."""
+        return JUDGED_PAIRS[self.configurations["verdict.measure"].iloc[0]]
+
+    @property
     def can_be_throttled(self) -> bool:
         return bool(self.runs["not_withheld_share"].notna().any())
 
@@ -115,9 +120,14 @@ class Study:
         """Each configuration, with its results as means over seeds."""
         measured = self.runs.drop(columns=self.configurations.columns, errors="ignore")
         means = measured.groupby("configuration").mean(numeric_only=True)
-        return self.configurations.join(means).assign(
-            crypto_share=means["latency_crypto"] / means["latency"],
-            handshake_share=means["handshakes_completed"] / means["handshakes_possible"],
+        # The copy joins the columns' blocks, of which pandas would warn past a hundred.
+        return (
+            self.configurations.join(means)
+            .copy()
+            .assign(
+                crypto_share=means["latency_crypto"] / means["latency"],
+                handshake_share=means["handshakes_completed"] / means["handshakes_possible"],
+            )
         )
 
     @cached_property
@@ -153,9 +163,9 @@ class Study:
         return pd.DataFrame(found)
 
     def each_series(self) -> Iterator[tuple[Series, pd.DataFrame]]:
-        """Each series, and its configurations' `means` from the easiest level to the hardest."""
+        """Each series, and its configurations' `means` from the lowest level to the highest."""
         for _, rows in self.means.groupby("series"):
-            levels = rows.sort_values("level", ascending=not rows["increasing"].iloc[0])
+            levels = rows.sort_values("level")
             [first] = naming.filled(levels.head(1))
             first |= {"id": first["series_id"], "number": first["series"]}
             first["protocol"] = first["protocol_family"]

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from pqv2x.analysis import Analysis
 from pqv2x.analysis import measures as m
-from pqv2x.analysis.capacity import CapacityEstimate, Status
+from pqv2x.analysis.capacity import CapacityEstimate
 from pqv2x.analysis.comparison import Order, Sensitivity, Standings, grouped
+from pqv2x.analysis.crossing import Status
 from pqv2x.analysis.naming import listed
 from pqv2x.analysis.notices import Forgeries, forgeries
 from pqv2x.analysis.study import SWEPT, Study
 from pqv2x.report import exchanges, wording
 from pqv2x.report.exhibit import Exhibit, Finding
-from pqv2x.report.wording import Estimates, at_rate, counted, mark, number, span
+from pqv2x.report.wording import Estimates, at_pace, counted, mark, number, span, terms, title
 
 MAX_SENTENCES = 3
 
@@ -44,21 +45,24 @@ def answer(analysis: Analysis) -> Answer:
     room, found = MAX_SENTENCES - len(attack), findings(analysis)
     if not standings:
         subjects = [text for protocol, text in _SUBJECTS.items() if protocol in study.protocols]
-        if len(study.protocols) == 1 and (curves := list(_sweep(study, m.MEDIAN_LATENCY))):
+        if len(study.protocols) == 1 and (
+            curves := list(_sweep(study, m.MEDIAN_LATENCY, "the median latency"))
+        ):
             sentences = _by_conditions(curves, room) + exchanges.outcomes(study)
         else:
             sentences = exchanges.sentences(analysis)
         question = f"What does each algorithm cost in {listed(subjects)}?"
         return Answer(question, sentences[:room] + attack, [*exchanges.details(analysis), *found])
     first, sentences = analysis.capacities[0], _sentences(standings[0])
-    if curves := list(_sweep(study.of_protocol("awareness"), m.VERIFIED)):
+    judged = wording.judged(first).any_trust
+    if curves := list(_sweep(study.of_protocol("awareness"), judged, terms(first).share)):
         sentences = _by_conditions(curves, room)
     # A search over another key has a sentence for each scheme, and none may be dropped.
     elif len(standings) > 1 or (len(sentences) > room and not first.is_in_vehicles):
         sentences = _by_conditions([(each.conditions, _clause(each)) for each in standings], room)
     elif len(sentences) <= room:
         found = found[1:]  # the first would repeat the answer
-    question = "Which schemes get their messages verified in time?"
+    question = f"Which schemes {terms(first).question}?"
     if analysis.is_swept:
         question = "How many vehicles can each scheme serve?"
         if not first.is_in_vehicles:
@@ -96,8 +100,8 @@ def _by_conditions(clauses: list[tuple[str, str]], room: int) -> list[str]:
     return [f"{text}." for text in shown]
 
 
-def _sweep(study: Study, measure: m.Measure) -> Iterator[tuple[str, str]]:
-    """Each set of conditions, and a clause on the two ends of its curves."""
+def _sweep(study: Study, measure: m.Measure, what: str) -> Iterator[tuple[str, str]]:
+    """Each set of conditions, and a clause on its curves' ends, and any worst point between."""
     if not study.sweep:
         return
     points = study.sweep.along(study.means.reset_index()).dropna(subset=measure.column)
@@ -105,15 +109,17 @@ def _sweep(study: Study, measure: m.Measure) -> Iterator[tuple[str, str]]:
     for _, rows in points.groupby("conditions_id", sort=False):
         changes = []
         for _, curve in rows.groupby("scheme_id", sort=False):
-            ends = curve.sort_values(SWEPT).iloc[[0, -1]].drop_duplicates(SWEPT)
+            curve = curve.sort_values(SWEPT)
+            along = curve[measure.column].to_numpy()
+            worst = int(along.argmin() if measure.unit == m.SHARE else along.argmax())
+            ends = curve.iloc[[0, worst, -1]].drop_duplicates(SWEPT)
             values = [
                 f"{number(value * measure.unit.scale)}{unit} at {at:g}"
                 for value, at in ends[[measure.column, SWEPT]].to_numpy()
             ]
-            changes.append(f"{' and '.join(values)} with {curve['scheme'].iloc[0]}")
+            changes.append(f"{listed(values)} with {curve['scheme'].iloc[0]}")
         if len(changes) > _MAX_CURVES:
             changes[_MAX_CURVES:] = ["the figure has more"]
-        what = "the share verified in time" if measure == m.VERIFIED else "the median latency"
         clause = f"by {study.sweep.key}, {what} is {'; '.join(changes)}"
         yield rows["conditions"].iloc[0], clause
 
@@ -143,20 +149,21 @@ def _clause(standings: Standings) -> str:
         return f"no {_NO_VERDICT}"
     if not standings.is_swept:
         shares = [f"{_share(each)} with {each.series.scheme}" for each in standings.verified]
-        return f"the share verified in time is {listed(shares, 4)}"
+        return f"{terms(standings.verified[0]).share} is {listed(shares, 4)}"
     if not standings.verified[0].is_in_vehicles:
         needs = [f"{_need(each)} for {_judged(each)}" for each in standings.either]
         return f"the {standings.verified[0].over} that meets the target is {listed(needs, 5)}"
     today, safe = standings.ecdsa or standings.secured[0], standings.quantum_safe_leaders
-    missed = "misses the target at every density tried"
+    missed = "misses the target at the lowest density tried"
     met = f"carries {_amount(today)}" if today.is_met else missed
-    start = f"{today.series.scheme} {met}, and quantum-safe delivery"
+    start = f"{today.series.scheme} {met}, and quantum-safe {terms(today).noun}"
     if not safe:
-        return f"{start} meets the target nowhere"
+        return f"{start} {_nowhere(standings)}"
     return f"{start} reaches {_amount(safe[0])} with {_names(safe)}{_although_forged(safe)}"
 
 
 def _over_density(standings: Standings) -> Iterator[str]:
+    noun = terms(standings.verified[0]).noun
     if len(standings.leaders) > 1:
         yield f"The schemes {_names(standings.leaders)} each carry {_amount(standings.leaders[0])}."
     elif standings.leaders:
@@ -168,36 +175,57 @@ def _over_density(standings: Standings) -> Iterator[str]:
         else:
             yield f"The scheme {name} carries {_amount(best)}{limit}."
     if safe := standings.quantum_safe_leaders:
-        text = f"Quantum-safe delivery reaches {_amount(safe[0])} with {_names(safe)}"
+        text = f"Quantum-safe {noun} reaches {_amount(safe[0])} with {_names(safe)}"
         if standings.ecdsa and (share := standings.share_of_ecdsa):
             text += f", {share:.0%} of what {standings.ecdsa.series.scheme} carries"
         yield f"{text}{_although_forged(safe)}."
     else:
-        yield "Quantum-safe delivery meets the target at no density tried."
+        yield f"Quantum-safe {noun} {_nowhere(standings)}."
     if short := [each for each in standings.verified if not each.is_met]:
         names = listed((f"{each.series.scheme} ({each.gave_out_first})" for each in short), 4)
-        yield f"Verified delivery falls short at every density tried with {names}."
+        yield f"Verified {noun} misses the target at the lowest density tried with {names}."
     if standings.rates_differ:
         rates = span(each.message_rate for each in standings.verified)
         yield f"These are not like for like: congestion control allowed {rates} CAMs a second."
+
+
+def _nowhere(standings: Standings) -> str:
+    if any(each.met_again for each in standings.confirmed):
+        return "misses the target at the lowest density tried"
+    return "meets the target at no density tried"
 
 
 def _threshold(estimate: CapacityEstimate) -> str:
     key, start, cause = estimate.over, f"For {_judged(estimate)}, ", wording.cause(estimate)
     tried = f"from {number(estimate.lowest_tried)} to {number(estimate.highest_tried)}"
     every = f"every {key} tried{mark(estimate)}, {tried}"
-    if not estimate.is_met:
+    if not (estimate.is_met or estimate.met_again):
         return f"{start}the target is missed at {every}, through {cause}."
-    if estimate.status != Status.INTERPOLATED:
+    if not estimate.missed:
         return f"{start}the target is met at {every}."
+    if not _has_one_crossing(estimate):
+        others = f"and met at the others tried{mark(estimate)}, {tried}"
+        return f"{start}the target is missed at {key}={_missed(estimate)}, {others}."
     value = f"{_bound(estimate)} {wording.capacity_with_interval(estimate)}"
     return f"{start}{key} must be {value}; past that the main loss is {cause}."
 
 
 def _need(estimate: CapacityEstimate) -> str:
-    if estimate.status == Status.INTERPOLATED:
+    if _has_one_crossing(estimate):
         return f"{_bound(estimate)} {wording.capacity(estimate)}"
-    return f"{'any' if estimate.is_met else 'no'} value tried{mark(estimate)}"
+    if not (estimate.is_met or estimate.met_again):
+        return f"no value tried{mark(estimate)}"
+    return wording.spaced(f"any value tried{mark(estimate)}", _missed(estimate, "but "))
+
+
+def _has_one_crossing(estimate: CapacityEstimate) -> bool:
+    dips = any(notice.code in ("also-missed", "met-again") for notice in estimate.notices)
+    return estimate.status == Status.INTERPOLATED and not dips
+
+
+def _missed(estimate: CapacityEstimate, prefix: str = "") -> str:
+    values = listed(map(number, estimate.missed), len(estimate.missed))
+    return values and prefix + values
 
 
 def _at_one_density(standings: Standings) -> list[str]:
@@ -210,11 +238,14 @@ def _at_one_density(standings: Standings) -> list[str]:
         ways.append(f"{'met' if alike[0].is_met else 'missed'} by {listed(entries)}")
     safe = [each for each in standings.confirmed if each.is_met]
     vehicles = span(each.vehicles.value for each in standings.verified)
+    speed = wording.pace((each.mean_speed for each in standings.verified), ())
+    crowd = wording.spaced(f"{vehicles} vehicles", speed and f"at {speed}")
+    subject = title(standings.confirmed[0]).capitalize()
     return [
-        f"With {vehicles} vehicles, the target is {', and '.join(ways)}.",
-        f"Quantum-safe delivery meets it with {_names(safe)}{_although_forged(safe)}."
+        f"With {crowd}, the target is {', and '.join(ways)}.",
+        f"{subject} meets it with {_names(safe)}{_although_forged(safe)}."
         if safe
-        else "Quantum-safe delivery does not meet it.",
+        else f"{subject} does not meet it.",
     ]
 
 
@@ -225,11 +256,14 @@ def _amount(estimate: CapacityEstimate) -> str:
         text = f"between {ends}{mark(estimate)}"
     elif estimate.status == Status.INTERPOLATED:
         text = f"about {text}"
-    return at_rate(f"{text} vehicles", estimate)
+    return at_pace(f"{text} vehicles", estimate)
 
 
 def _share(estimate: CapacityEstimate) -> str:
-    return at_rate(wording.percent(estimate.delivery) + mark(estimate), estimate)
+    rate = wording.message_rate(estimate)
+    return wording.spaced(
+        wording.percent(estimate.delivery) + mark(estimate), rate and f"at {rate}"
+    )
 
 
 def _names(estimates: Iterable[CapacityEstimate]) -> str:
@@ -244,7 +278,7 @@ def _although_forged(estimates: Estimates) -> str:
 
 def _judged(estimate: CapacityEstimate) -> str:
     name = estimate.series.scheme
-    return f"quantum-safe delivery with {name}" if estimate.measure == m.CONFIRMED.column else name
+    return f"{title(estimate)} with {name}" if estimate.is_quantum_safe else name
 
 
 def _bound(estimate: CapacityEstimate) -> str:
@@ -253,7 +287,7 @@ def _bound(estimate: CapacityEstimate) -> str:
 
 def subject(table: Sensitivity) -> str:
     first = table.estimates[0]
-    return f"{first.series.conditions}: {wording.DELIVERY_TITLES[first.measure]} delivery"
+    return f"{first.series.conditions}: {title(first)}"
 
 
 def conclusions(analysis: Analysis) -> list[Finding]:

@@ -9,7 +9,7 @@ from pqv2x.analysis.grouping import StudyNotice
 from pqv2x.analysis.naming import MODELLED_MARK, listed
 from pqv2x.analysis.study import Study
 from pqv2x.measure.notices import in_words
-from pqv2x.report.wording import counted, level
+from pqv2x.report.wording import counted, levels
 
 MAX_OF_A_KIND = 20
 
@@ -49,8 +49,10 @@ _SENTENCES = {
     "missing-runs": "{missing} of {of} {fate}.{rest}",
     # About one capacity.
     "rests-on-unsteady": "Not steady: {runs} of the {of} it rests on.",
-    "rough": "Delivery collapses between these densities: try more in the gap.",
+    "rough": "The share collapses between these densities: try more in the gap.",
     "also-missed": "It also missed the target at {densities}.",
+    "met-again": "It missed the target at {densities}, and met it again at {met}.",
+    "judged-by-delivery": "Only delivery has a deadline, so the search judged delivery.",
     "follows-density": "Changed along with density: {keys}.",
     "warmup-lengthened": "The warm-up was lengthened by up to {added_s:.3g} s.",
     "latest-begin": "Density came from traffic.scale, at the latest traffic.begin, {begin_s:g} s.",
@@ -76,8 +78,8 @@ def sentence(notice: StudyNotice, study: Study) -> str:
     for name, value in notice.values.items():
         if name == "scheme_ids":
             values[name] = listed(study.scheme_names[scheme] for scheme in value)
-        elif name == "densities":
-            values[name] = level(study, value[0])
+        elif name in ("densities", "met"):
+            values[name] = levels(study, value)
         elif name == "notices":
             values[name] = in_words(value)
         elif name == "of":

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pandas as pd
 
+from pqv2x.analysis.grouping import PACE
 from pqv2x.analysis.measures import Measure
 from pqv2x.analysis.study import Study
-from pqv2x.report.wording import level, number
+from pqv2x.report.wording import level, number, pace
 
 if TYPE_CHECKING:  # matplotlib is slow to import, and the terminal needs none
     from matplotlib.figure import Figure
@@ -62,6 +63,8 @@ def measures_grid(rows: pd.DataFrame, measures: Sequence[Measure], **labels: str
     if rows.groupby("conditions_id")["density"].nunique().max() > 1:
         heading = rows["over"].iloc[0] if "over" in rows else "Vehicles"
         names[heading] = [number(density) for density in rows["density"]]
+        paces = rows[PACE].to_numpy()
+        names["Speed and rate"] = [pace([speed], [rate]) for speed, rate in paces]
     names |= {heading: list(rows[column]) for heading, column in labels.items()}
     names["Measure"] = [measure.heading for measure in of_row]
     scales = [measure.unit.scale for measure in of_row]

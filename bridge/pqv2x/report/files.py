@@ -26,7 +26,7 @@ _VERDICT_COLUMNS = """
     per_km per_km_low per_km_high neighbours neighbours_low neighbours_high last_met first_missed
     delivery lowest_tried highest_tried densities_tried seeds gave_out_first losses note steady
     throttled message_rate awareness over value value_low value_high higher_helps unsteady_share
-    series_id
+    series_id mean_speed missed met_again
 """
 _LONGEST_UNWRAPPED = 26
 _HEADING_LETTERS = 11
@@ -52,6 +52,7 @@ def verdict_table(estimates: Estimates, study: Study) -> pd.DataFrame:
             row[name], row[f"{name}_low"], row[f"{name}_high"] = msgspec.structs.astuple(row[name])
         row |= {"series": row["number"], "series_id": row["id"], "higher_helps": each.increasing}
         row |= {name: row[name] or None for name in ("densities_tried", "seeds")}
+        row |= {name: " ".join(f"{v:g}" for v in row[name]) for name in ("missed", "met_again")}
         rows.append(row | {"losses": losses(each), "note": note(each, study)})
     return pd.DataFrame(rows).reindex(columns=_VERDICT_COLUMNS.split())
 

@@ -36,6 +36,7 @@ _EXCHANGE = (
 )
 _AWARENESS = (
     delivery.own_columns,
+    delivery.tracking,
     delivery.overall,
     costs.choices,
     delivery.freshness,
@@ -130,8 +131,7 @@ def _chapter(analysis: Analysis, protocol: str, paper: Paper) -> Iterator[Exhibi
 def _datasets(study: Study, figures: Figures) -> Iterator[tuple[str, str]]:
     caption = "every setting of each configuration that the other files name"
     lists = ["scheme_parts", "conditions_parts", "situation_parts", "forged_by"]
-    rows = study.configurations.drop(columns=lists).rename(columns={"increasing": "rising"})
-    rows = rows.reset_index()
+    rows = study.configurations.drop(columns=lists).reset_index()
     rows["changes_with_density"] = rows["changes_with_density"].map(", ".join)
     yield figures.add_csv("configurations", "Configurations", caption, [rows]), caption
     # Awareness runs hold millions of operations, which are better left in Parquet.

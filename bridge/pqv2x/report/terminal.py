@@ -25,9 +25,10 @@ _COLUMNS = {
     "awareness": {
         "Bytes": measures.MESSAGE_BYTES,
         "Busy %": measures.CBR,
-        "Received %": measures.PDR,
+        "CAM Hz": measures.MESSAGE_RATE,
         "Verified %": measures.VERIFIED,
-        "Q-safe %": measures.CONFIRMED,
+        "Tracked %": measures.TRACKED,
+        "Q-safe %": measures.TRACKED_QUANTUM_SAFE,
         "Latency ms": measures.LATENCY,
     },
     "alert": {
@@ -104,9 +105,9 @@ def _means(study: Study, protocol: str) -> Iterator[RenderableType]:
     if not study.attacked().runs.empty:
         del columns["Bytes"]
         columns["Forged"] = measures.FORGERIES
-    if protocol == "awareness" and study.can_be_throttled:
-        del columns["Received %"]
-        columns["CAM Hz"] = measures.MESSAGE_RATE
+    if protocol == "awareness" and study.judged.any_trust != measures.TRACKED:
+        del columns["Tracked %"]
+        columns["Q-safe %"] = study.judged.quantum_safe
     columns |= {each.column: each for each in study.plugin_measures}
     seeds = study.configurations["seeds"]
     basis = "one seed" if seeds.max() == 1 else f"means over {wording.span(seeds)} seeds"
@@ -117,8 +118,9 @@ def _means(study: Study, protocol: str) -> Iterator[RenderableType]:
         shown = shown[devices == devices.iloc[0]]
     rows: list[Row] = []
     for _, alike in shown.groupby("conditions_id", sort=False):
+        there = study.only(alike.index)
         for row in alike.to_dict("records"):
-            crowd = f", {number(row['density'])} vehicles" if protocol == "awareness" else ""
+            crowd = f", {wording.level(there, row['density'])}" if protocol == "awareness" else ""
             cells = [number(row[each.column] * each.unit.scale) for each in columns.values()]
             place = f"{row['conditions_id']} {row['density'] if crowd else ''}"
             rows.append((place, row["conditions"] + crowd, [row["scheme"], *cells]))

@@ -2,22 +2,57 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from pqv2x.analysis.capacity import CapacityEstimate, Cause, Interval, Status
-from pqv2x.analysis.measures import CONFIRMED, VERIFIED
-from pqv2x.analysis.naming import MODELLED_MARK
+from pqv2x.analysis.capacity import CapacityEstimate, Interval
+from pqv2x.analysis.crossing import Status, higher_helps
+from pqv2x.analysis.losses import Cause
+from pqv2x.analysis.measures import JUDGED_PAIRS, KM_PER_HOUR, JudgedPair
+from pqv2x.analysis.naming import MODELLED_MARK, listed
 from pqv2x.analysis.study import Study
 
 Estimates = Sequence[CapacityEstimate]
 
 PROTOCOL_TITLES = {"awareness": "Awareness", "alert": "Alerts", "key-exchange": "Key exchange"}
-DELIVERY_TITLES = {VERIFIED.column: "verified", CONFIRMED.column: "quantum-safe"}
 MODELLED_NOTE = f"{MODELLED_MARK} Modelled: real sizes and charged times, maths skipped."
+TRACKED_NOTE = (
+    "A neighbour within range is tracked while the receiver trusts a message from it that is fresh "
+    "enough for its speed: 0.41 s old at 126 km/h, and 1.3 s at a standstill."
+)
 
 _SIGNS = {Status.AT_LEAST: "≥ ", Status.BELOW: "< ", Status.AT_MOST: "≤ ", Status.ABOVE: "> "}
 _WORDS = _SIGNS | {Status.AT_LEAST: "at least ", Status.BELOW: "fewer than "}
-_WITH_ARTICLE = (Cause.CHANNEL, Cause.SENDER, Cause.RECEIVER, Cause.CHANNEL_OR_RANGE)
+_WITH_ARTICLE = (Cause.CHANNEL, Cause.SENDER, Cause.RECEIVER, Cause.CHANNEL_OR_RANGE, Cause.RATE)
 _NOTABLE_LOSS = 0.005
+
+
+class Terms(NamedTuple):
+    """How sentences speak of what is judged."""
+
+    noun: str
+    share: str
+    question: str
+
+
+_TERMS = {
+    "tracked": Terms("tracking", "the tracked share", "keep their neighbours tracked"),
+    "delivery": Terms(
+        "delivery", "the share verified in time", "get their messages verified in time"
+    ),
+}
+
+
+def terms(estimate: CapacityEstimate) -> Terms:
+    return _TERMS[str(estimate.series.settings["verdict.measure"])]
+
+
+def judged(estimate: CapacityEstimate) -> JudgedPair:
+    return JUDGED_PAIRS[str(estimate.series.settings["verdict.measure"])]
+
+
+def title(estimate: CapacityEstimate) -> str:
+    """Such as `quantum-safe tracking`."""
+    return f"{'quantum-safe' if estimate.is_quantum_safe else 'verified'} {terms(estimate).noun}"
 
 
 def number(value: float) -> str:
@@ -70,9 +105,26 @@ def without_controls(name: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in name)
 
 
+def pace(speeds_m_per_s: Iterable[float], rates_hz: Iterable[float]) -> str:
+    """Such as `108 km/h, 4.1 to 7.4 Hz`. A density means little without these."""
+    speeds = span(round(speed * KM_PER_HOUR.scale, 0) for speed in speeds_m_per_s)
+    rates = span(round(rate, 1) for rate in rates_hz)
+    return ", ".join(filter(None, (speeds and f"{speeds} km/h", rates and f"{rates} Hz")))
+
+
 def level(study: Study, density: float) -> str:
-    key = study.searched_key
-    return f"{key}={number(density)}" if key else f"{number(density)} vehicles"
+    """Such as `194 vehicles (108 km/h, 7.4 Hz)`, or the searched key's value."""
+    if study.searched_key:
+        return levels(study, [density])
+    there = study.configurations[study.configurations["density"] == density]
+    detail = pace(there["mean_speed"], there["message_rate"])
+    return spaced(levels(study, [density]), detail and f"({detail})")
+
+
+def levels(study: Study, densities: Sequence[float]) -> str:
+    """Such as `250 and 400 vehicles`, with every one named."""
+    numbers, key = listed(map(number, densities), len(densities)), study.searched_key
+    return f"{key}={numbers}" if key else f"{numbers} vehicles"
 
 
 def mark(estimate: CapacityEstimate) -> str:
@@ -82,7 +134,7 @@ def mark(estimate: CapacityEstimate) -> str:
 def marks_explained(estimates: Estimates) -> list[str]:
     notes = []
     if any(each.rough for each in estimates):
-        notes.append("~ Rough: delivery collapses between two densities that are far apart.")
+        notes.append("~ Rough: the share collapses between two densities that are far apart.")
     if any(each.is_drifting for each in estimates):
         notes.append("* Rests on runs that were not steady, so do not quote it.")
     elif any(each.steady is False for each in estimates):
@@ -95,6 +147,8 @@ def capacity(estimate: CapacityEstimate, of: Interval | None = None, words: bool
     if estimate.is_hopeless:
         return "none"
     of = of or estimate.answer
+    if of is estimate.value and _has_no_direction(estimate):
+        return ("any tried" if estimate.is_met else "none tried") + mark(estimate)
     if math.isnan(of.value):
         return ""
     prefix = "~" if estimate.rough else (_WORDS if words else _SIGNS).get(estimate.status, "")
@@ -102,8 +156,15 @@ def capacity(estimate: CapacityEstimate, of: Interval | None = None, words: bool
     return prefix + digits + (mark(estimate) if of is estimate.answer else "")
 
 
+def _has_no_direction(estimate: CapacityEstimate) -> bool:
+    """Whether all values gave one outcome, and nothing else tells which end of the key is easy."""
+    is_flat = estimate.status != Status.INTERPOLATED and not (estimate.is_met and estimate.missed)
+    is_unknown = higher_helps(estimate.over, estimate.measure) is None
+    return is_flat and is_unknown and not estimate.is_in_vehicles
+
+
 def capacity_with_interval(estimate: CapacityEstimate) -> str:
-    if not estimate.has_interval:
+    if not estimate.has_interval or _has_no_direction(estimate):
         return capacity(estimate)
     digits = _vehicles if estimate.is_in_vehicles else number
     low, high = estimate.answer.low, estimate.answer.high
@@ -114,15 +175,16 @@ def capacity_with_interval(estimate: CapacityEstimate) -> str:
 
 
 def in_full(estimate: CapacityEstimate) -> str:
-    return at_rate(capacity_with_interval(estimate) or estimate.status, estimate)
+    return at_pace(capacity_with_interval(estimate) or estimate.status, estimate)
 
 
 def message_rate(estimate: CapacityEstimate) -> str:
-    return "" if math.isnan(estimate.throttled_rate) else f"{round(estimate.message_rate, 1):g} Hz"
+    return pace((), [estimate.message_rate])
 
 
-def at_rate(text: str, estimate: CapacityEstimate) -> str:
-    return text if math.isnan(estimate.throttled_rate) else f"{text} at {message_rate(estimate)}"
+def at_pace(text: str, estimate: CapacityEstimate) -> str:
+    detail = "" if estimate.is_hopeless else pace([estimate.mean_speed], [estimate.message_rate])
+    return f"{text} at {detail.replace(', ', ' and ')}" if detail else text
 
 
 def cause(estimate: CapacityEstimate) -> str:
@@ -137,10 +199,11 @@ def losses(estimate: CapacityEstimate) -> str:
 
 
 def question(estimates: Estimates) -> str:
-    """Such as `most vehicles at which 90% of messages within 300 m are verified within 100 ms`."""
+    """Such as `most vehicles up to which neighbours within 300 m are tracked 95% of the time`."""
     if estimates[0].is_in_vehicles:
-        return f"most vehicles at which {criterion(estimates)}"
-    ways = {"lowest" if each.increasing else "highest" for each in estimates}
+        return f"most vehicles up to which {criterion(estimates)}"
+    found = [each for each in estimates if each.status == Status.INTERPOLATED]
+    ways = {"lowest" if each.increasing else "highest" for each in found or estimates}
     return f"{' or '.join(sorted(ways))} {estimates[0].over} at which {criterion(estimates)}"
 
 
@@ -148,21 +211,23 @@ def heading(estimate: CapacityEstimate) -> str:
     return f"{'Vehicles' if estimate.is_in_vehicles else estimate.over} (95%)"
 
 
-def criterion(estimates: Estimates, confirmed: bool = False) -> str:
+def criterion(estimates: Estimates, quantum_safe: bool = False) -> str:
     """Such as `90% of messages within 300 m are verified within 100 ms`."""
-    share, range_m = shared(estimates, "verdict.target"), shared(estimates, "verdict.range")
+    target, range_m = shared(estimates, "verdict.target"), shared(estimates, "verdict.range")
+    share = "the target share" if target is None else percent(target)
+    reach = "range" if range_m is None else f"{number(range_m)} m"
+    measures = {each.series.settings["verdict.measure"] for each in estimates}
+    if len(measures) > 1:
+        return f"the {'quantum-safe ' if quantum_safe else ''}share meets its target"
+    if measures == {"tracked"}:
+        how = " by messages that are proof against a quantum attacker" if quantum_safe else ""
+        return f"neighbours within {reach} are tracked {share} of the time{how}"
+    limit_s = shared(estimates, "verdict.confirm_deadline" if quantum_safe else "verdict.deadline")
     return spaced(
-        "the target share" if share is None else percent(share),
-        "of messages within",
-        "range" if range_m is None else f"{number(range_m)} m",
-        "are proof against a quantum attacker" if confirmed else "are verified",
-        deadline(estimates, confirmed),
+        f"{share} of messages within {reach}",
+        "are proof against a quantum attacker" if quantum_safe else "are verified",
+        "in time" if limit_s is None else f"within {number(limit_s * 1000)} ms",
     )
-
-
-def deadline(estimates: Estimates, confirmed: bool) -> str:
-    limit_s = shared(estimates, "verdict.confirm_deadline" if confirmed else "verdict.deadline")
-    return "in time" if limit_s is None else f"within {number(limit_s * 1000)} ms"
 
 
 def shared(estimates: Estimates, key: str) -> float | None:

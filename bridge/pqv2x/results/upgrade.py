@@ -2,7 +2,7 @@
 
 9778ca7 stored no checksums, `protocol_family` or `failed_waiting_share`. Both it and a10b8b7
 stored warnings and notes only as sentences, a claim only as a label, files by their absolute paths,
-and no `paper` in the manifest.
+and no `paper` in the manifest. Both judged delivery, at its last fall below the target.
 """
 
 import re
@@ -29,6 +29,7 @@ _CLAIMS = {
         r"^(?![^;]*classical)[^;]*(?<!not )quantum.(safe|secure|resistant|proof)", re.I
     ),
 }
+_DELIVERY_MEASURES = ("verified_pdr", "confirmed_pdr")
 _PAPERS = dict.fromkeys(("paper", "paper-omnetpp"), "goncalves-leithardt") | {
     "zks-paper": "zks-pqc"
 }
@@ -40,9 +41,12 @@ def upgraded_manifest(manifest: dict[str, Any]) -> dict[str, Any]:
         name, inputs = manifest["experiment"], manifest.get("inputs", ())
         is_own = any(Path(file).name.partition(".")[0] == name for file in inputs)
         manifest["paper"] = None if is_own else _PAPERS.get(name)
+        manifest["judged_at_last_fall"] = True
     with suppress(KeyError, TypeError, AttributeError):  # no search, or one that is damaged
         for series in manifest["search"]["series"]:
             series.setdefault("assumption_id", series.get("assumption", ""))
+            if "rising" in series:
+                series["increasing"] = dict.fromkeys(_DELIVERY_MEASURES, series.pop("rising"))
             notes = {m: text for m, text in series.pop("notes", {}).items() if text}
             old = {m: [{"code": OLD_NOTE, "values": {"text": text}}] for m, text in notes.items()}
             series.setdefault("notices", old)
@@ -65,7 +69,8 @@ def upgraded(record: RunRecord) -> RunRecord:
         notices = [_from_sentence(OLD_WARNING, sentence) for sentence in warnings]
         notices += [_from_sentence(OLD_NOTE, sentence) for sentence in record.notes]
         summary["notices"] = notice_columns(notices)["notices"]
-    return msgspec.structs.replace(record, summary=summary)
+    settings = {"verdict.measure": "delivery"} | record.settings
+    return msgspec.structs.replace(record, settings=settings, summary=summary)
 
 
 def without_stored_paths(records: Sequence[RunRecord]) -> list[RunRecord]:

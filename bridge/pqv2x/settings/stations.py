@@ -1,10 +1,12 @@
 """What stations say, how they secure it, what they compute on, and who attacks them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from pqv2x.settings.section import MAX_DURATION_S, Section
+
+_DELIVERY_TARGET = 0.9  # SAE J3161/1 allows a tenth of packets to be lost
 
 
 class ProtocolSettings(Section):
@@ -124,13 +126,22 @@ class AttackSettings(Section):
 
 
 class VerdictSettings(Section):
+    measure: Literal["tracked", "delivery"] = "tracked"
+    """What is judged: the time for which neighbours are tracked, or the sent messages verified."""
     range: float = Field(300, gt=0, le=1000)
     """Metres within which a message should arrive."""
     deadline: float = Field(0.1, gt=0, le=10)
     """Time within which it should be accepted."""
     confirm_deadline: float = Field(0.25, gt=0, le=10)
     """Time within which it should be proof against a quantum attacker."""
-    target: float = Field(0.9, gt=0, le=1)
-    """The share of messages that must make it for a density to count as carried."""
+    target: float = Field(0.95, gt=0, le=1)
+    """The share that the measure must reach. For `delivery` the default is 0.9."""
     warmup: float | None = Field(None, ge=0, le=MAX_DURATION_S)
     """Earlier messages do not count. Without a value, for `awareness`: 2, or a fifth of the run."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _apply_delivery_target(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("measure") == "delivery":
+            return {"target": _DELIVERY_TARGET} | given
+        return given

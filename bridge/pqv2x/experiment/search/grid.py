@@ -14,14 +14,14 @@ LEAP = 16
 """Steps between values while the capacity is not yet bracketed: a factor of 1.6."""
 _DECADES = 2  # either side of the first value
 _UNBOUNDED_REACH = 1000.0  # metres, for a coordinate
-_SHARES = ("security.pqc_share", "traffic.equipped")
+SHARES = ("security.pqc_share", "traffic.equipped")
 # Searched in whole seconds, which is SUMO's default step.
 _WHOLE = ("traffic.begin",)
 _NOT_SEARCHABLE = {
     "seed": "it only stands for chance",
     "duration": "the search lengthens it as needed",
     "verdict.warmup": "the search lengthens it as needed",
-    "verdict.target": "it does not change delivery",
+    "verdict.target": "it changes no result",
 }
 
 
@@ -43,7 +43,7 @@ class SearchGrid:
     def around(cls, key: str, first: float) -> Self:
         least, most = _bounds(key)
         span = None
-        if key in _SHARES or least < 0:
+        if key in SHARES or least < 0:
             low = least if math.isfinite(least) else round(first) - _UNBOUNDED_REACH
             span = most - least if math.isfinite(least) else 2 * _UNBOUNDED_REACH
             steps = {step: round(low + span * step / STEPS, 6) for step in range(STEPS + 1)}

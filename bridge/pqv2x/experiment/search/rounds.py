@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from pqv2x.analysis.grouping import MIN_SEEDS, SearchedSeries, SearchRecord, StudyNotice
-from pqv2x.analysis.measures import JUDGED, VERIFIED
+from pqv2x.analysis.measures import JUDGED, JUDGED_PAIRS
 from pqv2x.analysis.naming import DENSITY_KEYS
 from pqv2x.errors import InputError
 from pqv2x.experiment import schema
@@ -25,10 +26,6 @@ from pqv2x.results.record import RunRecord, dotted
 
 MOST_SEEDS = 1000
 _UNFINISHED = StudyNotice("unfinished")
-# For any other key, the search looks both ways.
-_HIGHER_HELPS = {"device.speed": True, "device.cores": True} | dict.fromkeys(
-    (*DENSITY_KEYS, "traffic.equipped", "security.pqc_share", "device.cost_factor"), False
-)
 
 
 @dataclass(frozen=True)
@@ -57,9 +54,10 @@ class _Searching:
 
     def record(self) -> SearchedSeries:
         shared = [*self.series.notices, self.stopped]
-        notices = {m: list(filter(None, [*shared, self.search.notices.get(m)])) for m in JUDGED}
+        own = self.search.notices
+        notices = {m: list(filter(None, [*shared, own.get(m)])) for m in self.search.measures}
         runs = [job.run for value in sorted(self.jobs) for job in self.jobs[value]]
-        given, increasing = self.series.given, bool(self.search.increasing)
+        given, increasing = self.series.given, self.search.increasing
         return SearchedSeries(runs, given, increasing, notices, *self.assumption, self.varies)
 
 
@@ -112,14 +110,16 @@ def _strategy(series: Series, options: SearchOptions) -> Search:
             f"{series.over} has no number to start from in this experiment. Give it one with "
             f"--set {series.over}=NUMBER."
         )
+    verdict = series.first.settings.verdict
     return Search(
+        series.over,
         SearchGrid.around(series.over, first),
         first,
-        series.first.settings.verdict.target,
+        [measure.column for measure in JUDGED_PAIRS[verdict.measure]],
+        verdict.target,
         options.width,
         options.max_seeds,
-        _HIGHER_HELPS.get(series.over),
-        series.can_run,
+        cache(series.can_run),
     )
 
 
@@ -143,7 +143,7 @@ def _varied(
         label = f"{given.series.first.label}, with {name}"
         series = replace(series, first=replace(series.first, label=label), notices=())
         strategy = _strategy(series, options)
-        strategy.increasing, strategy.near_first = given.search.increasing, True
+        strategy.increasing, strategy.near_first = dict(given.search.increasing), True
         # The vehicles that a longer road starts with differ from scheme to scheme.
         changed = (f"{key}={value}" for key, value in settings.items() if key != "traffic.vehicles")
         yield _Searching(series, strategy, (name, ", ".join(changed)), index)
@@ -213,6 +213,7 @@ class _Rounds:
 def _sample(record: RunRecord, over: str) -> Sample:
     row = record.row()
     judged = {m: math.nan if row[c] is None else float(row[c] or 0) for m, c in JUDGED.items()}
-    vehicles = float(row["vehicles"] or 0) if over == "traffic.scale" else math.nan
-    waits = float(row["failed_waiting_share"] or 0) > 1 / 2 and not judged[VERIFIED.column]
+    vehicles = float(row["vehicles"] or 0) if over in DENSITY_KEYS else math.nan
+    any_trust = judged[JUDGED_PAIRS[str(row["verdict.measure"])].any_trust.column]
+    waits = float(row["failed_waiting_share"] or 0) > 1 / 2 and not any_trust
     return Sample(judged, row["steady"] is False, vehicles, waits and over in DENSITY_KEYS)

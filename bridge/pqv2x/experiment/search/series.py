@@ -33,6 +33,7 @@ _PLACE = "pqv2x capacity"
 _SEED_STRIDE = 100_003
 _SEED_LIMIT = 2**31
 _LEAST_WARMUP_S = 2
+_DEADLINES = ("verdict.deadline", "verdict.confirm_deadline")
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Series:
         settings: dict[str, Cell] = {self.over: request.value}
         if request.lengthenings:
             settings |= _lengthened(self.first.settings, request.lengthenings)
-        seeds = Axis(tuple(itertools.islice(_every_seed(self.seeds), request.seeds)), _PLACE)
+        seeds = Axis(tuple(itertools.islice(every_seed(self.seeds), request.seeds)), _PLACE)
         plan = _plan(self.experiment, self.case | _matrix(settings) | {"seed": seeds}, self.plugins)
         label = f"{self.first.label}, {self.over}={request.value:g}"
         jobs = [replace(job, label=f"{label}, seed={job.settings.seed}") for job in plan.jobs]
@@ -120,6 +121,8 @@ def expand(experiment: Experiment, over: str, plugins: Sequence[Path]) -> tuple[
             _check_protocol(first.settings)
             if why := idle_settings(first.settings).get(spelt):
                 raise InputError(f"There is nothing to search: {why}")
+            if spelt in _DEADLINES and first.settings.verdict.measure != "delivery":
+                raise InputError(f"There is nothing to search: only delivery depends on {spelt}.")
             rest = {key: axis for key, axis in one.items() if key not in ("seed", over)}
             series = Series(experiment, plugins, spelt, rest, seeds, first, notices)
             if first.settings.scenario not in traffic.BUILT_IN:
@@ -138,6 +141,9 @@ def _without_densities(case: Matrix, over: str) -> tuple[Matrix, list[StudyNotic
         numbers = [value for value in case[over].values if isinstance(value, int | float)]
         middle = statistics.median_low(numbers) if numbers else case[over].values[0]
         case[over] = case[over]._replace(values=(middle,))
+    if over in _DEADLINES and "verdict.measure" not in case:
+        case |= _matrix({"verdict.measure": "delivery"})
+        notices.append(StudyNotice("judged-by-delivery"))
     # In `pqv2x run`, a list of these is another way to sweep density.
     if over == "traffic.scale" and len(hours := case.get("traffic.begin", Axis((), "")).values) > 1:
         latest = max(hours, key=lambda begin_s: float(begin_s or 0))
@@ -178,7 +184,7 @@ def _lengthened(settings: RunSettings, times: int) -> dict[str, Cell]:
     return {"duration": duration_s + added_s, "verdict.warmup": warmup_s + added_s}
 
 
-def _every_seed(given: Sequence[int]) -> Iterator[int]:
+def every_seed(given: Sequence[int]) -> Iterator[int]:
     seen = set()
     for lap in itertools.count():
         for seed in given:

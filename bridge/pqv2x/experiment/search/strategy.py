@@ -4,7 +4,6 @@ It does no I/O, and depends on nothing but the answers that it gets. So a repeat
 the same runs, finds them stored, and goes on from where it stopped.
 """
 
-import itertools
 import math
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,11 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pqv2x.analysis.capacity import CLIFF, crossing, interval
+from pqv2x.analysis.capacity import CLIFF
+from pqv2x.analysis.crossing import Rule, crossing, higher_helps, interval, rule_for
 from pqv2x.analysis.grouping import MIN_SEEDS, StudyNotice
-from pqv2x.analysis.measures import CONFIRMED, VERIFIED
+from pqv2x.analysis.measures import QUANTUM_SAFE
 from pqv2x.analysis.statistics import half_width
-from pqv2x.experiment.search.grid import LEAP, SearchGrid
+from pqv2x.experiment.search.grid import LEAP, SHARES, SearchGrid
 
 MAX_LENGTHENINGS = 3
 _MOST_UNSTEADY = 1 / 3  # of a value's runs; fewer are left to the report to mention
@@ -25,6 +25,9 @@ _SEED_GROWTH = 1.5
 _CAREFUL_SEEDS = 8
 _ROUGH_WIDTH = 0.2  # from here up, a search takes that risk to save time
 _LEAST_GROWTH = 0.1  # roads are full if vehicles grow by less than this share of demand's growth
+# Fewer vehicles than this neither slow down nor fill a channel, so no dip hides below it.
+_SPARSE_VEHICLES = 40
+_SURVEYED_RATIO = 10  # for any other key, how far on the easy side a dip is looked for
 
 
 class Request(NamedTuple):
@@ -39,7 +42,7 @@ class Sample(NamedTuple):
     """By measure; NaN if no message had a receiver in range."""
     unsteady: bool
     vehicles: float = math.nan
-    """How many there were, if the key only asks for more and the roads decide."""
+    """How many there were, if the key is a density."""
     verifies_late: bool = False
     """Whether messages miss the deadline by waiting for keys, which no value would change."""
 
@@ -60,44 +63,51 @@ class Point:
         """The mean, and half of its 95% interval."""
         shares = [share for s in self.samples if not math.isnan(share := s.delivery[measure])]
         if len(shares) < 2:
-            return (shares[0] if shares else math.nan), math.nan
+            return (float(shares[0]) if shares else math.nan), math.nan
         return float(np.mean(shares)), float(half_width(np.std(shares, ddof=1), len(shares)))
 
 
 @dataclass
 class Search:
+    key: str
     grid: SearchGrid
     first: float
+    measures: Sequence[str]
+    """That for any trust, and then that for quantum-safe trust."""
     target: float
     width: float
     max_seeds: int
-    increasing: bool | None
-    """Whether delivery increases with the key; None until that is found out."""
     can_run: Callable[[float], bool] = lambda _: True
     near_first: bool = False
     """Whether the capacity is expected next to `first`, so that it starts with short strides."""
+    increasing: dict[str, bool] = field(default_factory=dict)
+    """For each measure, once that is known, whether the key's easy end is its highest value."""
     points: dict[float, Point] = field(default_factory=dict)
     notices: dict[str, StudyNotice] = field(default_factory=dict)
     capacity: float | None = None
     """For the first measure that it searched, once it is known."""
 
+    def __post_init__(self) -> None:
+        self._stride = self.grid.stride_for(self.width)
+        known = {measure: higher_helps(self.key, measure) for measure in self.measures}
+        self.increasing |= {measure: up for measure, up in known.items() if up is not None}
+
     def steps(self) -> Steps:
         """Yields each round's requests, and is sent their samples."""
-        self._stride = self.grid.stride_for(self.width)
-        yield from self._measure({self.grid.nearest(self.first, self._stride): 1})
-        if self.increasing is None:
-            yield from self._find_direction()
-        [start, *_] = self.points.values()
-        measures = [VERIFIED.column, CONFIRMED.column]
-        if start.samples[0].verifies_late:
-            measures.remove(VERIFIED.column)
+        first = self.grid.nearest(self.first, self._stride)
+        # A share can dip anywhere between its ends, as in a migration, so all of it is tried.
+        across = filter(self.can_run, self.grid.every(LEAP)) if self.key in SHARES else ()
+        yield from self._measure(dict.fromkeys((first, *across), 1))
+        measures = self.measures[self.points[first].samples[0].verifies_late :]
         self._leading = measures[0]
         for measure in measures:
             is_zero = [not point.delivery(measure)[0] > 0 for point in self.points.values()]
-            if measure == CONFIRMED.column and all(is_zero):
+            if measure in QUANTUM_SAFE and all(is_zero):
                 break
-            yield from self._bracket(measure)
-            while wanted := self._to_narrow(measure):
+            if measure not in self.increasing:
+                yield from self._find_direction(measure)
+            stages = (self._to_bracket, self._to_survey, self._to_narrow, self._to_recheck)
+            while wanted := next(filter(None, (stage(measure) for stage in stages)), None):
                 yield from self._measure(wanted)
 
     def _measure(self, seeds: Mapping[float, int]) -> Steps:
@@ -122,7 +132,7 @@ class Search:
     def _beyond(self, value: float, upward: bool, stride: int) -> float | None:
         """The next value that can run: at this stride, or else as far as a shorter one goes."""
         if upward and self._are_roads_full(value):
-            self.notices[VERIFIED.column] = StudyNotice("roads-full")
+            self.notices[self._leading] = StudyNotice("roads-full")
             return None
         while stride >= self._stride:
             point = self.grid.beyond(value, upward, stride)
@@ -138,58 +148,89 @@ class Search:
         before, after = (self.points[value].samples[0].vehicles for value in (lower, demand))
         return after - before < _LEAST_GROWTH * before * (demand / lower - 1)
 
-    def _find_direction(self) -> Steps:
+    def _find_direction(self, measure: str) -> Steps:
         """Go both ways until one value meets the target and another misses it."""
-        while len({self._meets(value, VERIFIED.column) for value in self.points}) == 1:
+        while len({self._meets(value, measure) for value in self.points}) == 1:
             ends = ((min(self.points), False), (max(self.points), True))
             further = [v for end, up in ends if (v := self._beyond(end, up, LEAP)) is not None]
             if not further:
                 break
             yield from self._measure(dict.fromkeys(further, 1))
         lowest, highest = (self.points[pick(self.points)] for pick in (min, max))
-        self.increasing = highest.delivery(VERIFIED.column)[0] > lowest.delivery(VERIFIED.column)[0]
+        self.increasing[measure] = highest.delivery(measure)[0] > lowest.delivery(measure)[0]
 
-    def _sides(self, measure: str) -> tuple[float | None, float | None]:
-        """The hardest value that met the target, and the next one tried."""
-        values = sorted(self.points, reverse=bool(self.increasing))
-        met = max((n for n, value in enumerate(values) if self._meets(value, measure)), default=-1)
-        return values[met] if met >= 0 else None, values[met + 1] if met + 1 < len(values) else None
+    def _split(self, measure: str) -> tuple[list[float], list[float]]:
+        """From easy to hard, the values tried that meet the target, and those from the miss on."""
+        values = sorted(self.points, reverse=self.increasing[measure])
+        meets = [self._meets(value, measure) for value in values]
+        is_lenient = rule_for(self.key, measure) == Rule.FIRST_FALL
+        start = meets.index(True) if is_lenient and any(meets) else 0
+        miss = [*meets, False].index(False, start)
+        return values[start:miss], values[miss:]
 
-    def _bracket(self, measure: str) -> Steps:
+    def _to_bracket(self, measure: str) -> dict[float, int]:
         """With one seed: leap until the target lies between two values, then halve the gap."""
-        for leaps in itertools.count():
-            met, missed = self._sides(measure)
-            stride = min(self._stride << leaps, LEAP) if self.near_first else LEAP
-            value = None
-            if met is not None and missed is not None:
-                value = self.grid.between(met, missed, self._stride)
-            elif met is not None:
-                value = self._beyond(met, not self.increasing, stride)
-            elif missed is not None:
-                value = self._beyond(missed, bool(self.increasing), stride)
-            if value is None:
-                break
-            yield from self._measure({value: 1})
-        sides = [value for value in (met, missed) if value is not None]
-        if wanted := {value: MIN_SEEDS for value in sides if self._seeds(value) < MIN_SEEDS}:
-            yield from self._measure(wanted)
+        (met, rest), increasing = self._split(measure), self.increasing[measure]
+        stride = min(self._stride << len(self.points) - 1, LEAP) if self.near_first else LEAP
+        if met and rest:
+            value = self.grid.between(met[-1], rest[0], self._stride)
+        elif met:
+            value = self._beyond(met[-1], not increasing, stride)
+        else:
+            value = self._beyond(rest[0], increasing, stride)
+        return {} if value is None else {value: 1}
+
+    def _to_survey(self, measure: str) -> dict[float, int]:
+        """Look for a miss on the easy side: load can peak there and fall again, as in a jam.
+        Once there is none, the two values that bracket the target get their first seeds."""
+        met, rest = self._split(measure)
+        value = met[-1] if met else None
+        while value in met and not self._ends_survey(value, met[-1]):
+            value = self._beyond(value, self.increasing[measure], LEAP)
+        if value is not None and value not in self.points:
+            return {value: 1}
+        shares = [self.points[each].delivery(measure)[0] for each in met]
+        for n in range(1, len(met) - 1):
+            # A dip that is deeper than its margin over the target may hide a miss beside it.
+            before, own, after = shares[n - 1 : n + 2]
+            if own < min(before, after) and max(before, after) - own > own - self.target:
+                stride = max(self._stride, LEAP // 4)
+                beside = (self.grid.between(met[n], met[n + side], stride) for side in (-1, 1))
+                if wanted := {each: 1 for each in beside if each is not None}:
+                    return wanted
+        return {each: MIN_SEEDS for each in met[-1:] + rest[:1] if self._seeds(each) < MIN_SEEDS}
+
+    def _ends_survey(self, value: float, hardest_met: float) -> bool:
+        if not math.isnan(vehicles := self.points[value].samples[0].vehicles):
+            return vehicles <= _SPARSE_VEHICLES
+        low, high = sorted((value, hardest_met))
+        return not self.grid.span and high >= _SURVEYED_RATIO * low
+
+    def _to_recheck(self, measure: str) -> dict[float, int]:
+        """If values past the first miss met the target, make sure of one of them."""
+        again = [value for value in self._split(measure)[1] if self._meets(value, measure)]
+        if not again or any(self._seeds(value) >= MIN_SEEDS for value in again):
+            return {}
+        return {again[-1]: MIN_SEEDS}
 
     def _seeds(self, value: float | None) -> int:
         return len(self.points[value].samples) if value in self.points else 0
 
     def _to_narrow(self, measure: str) -> dict[float, int]:
         """The seeds that each value needs next; none once the estimate is as good as it gets."""
+        increasing, rule = self.increasing[measure], rule_for(self.key, measure)
         enough_seeds = {
             value: delivery
-            for value in sorted(self.points, reverse=bool(self.increasing))
+            for value in sorted(self.points, reverse=increasing)
             if self._seeds(value) >= MIN_SEEDS
             if not math.isnan((delivery := self.points[value].delivery(measure))[1])
         }
         if not enough_seeds:
             return {}
         values, (means, margins) = list(enough_seeds), np.array(list(enough_seeds.values())).T
-        found = crossing(np.array(values), means, self.target)
-        easier, harder = interval(np.array(values), means - margins, means + margins, self.target)
+        levels, low, high = np.array(values), means - margins, means + margins
+        found = crossing(levels, means, self.target, rule)
+        easier, harder = interval(levels, low, high, self.target, rule, found.first_miss)
         if measure == self._leading:
             self.capacity = found.level
 
@@ -201,9 +242,9 @@ class Search:
             is_cliff = means[miss - 1] - means[miss] > CLIFF
             new.append(self.grid.between(sides[0], sides[1], 1 if is_cliff else self._stride))
         if math.isnan(easier):
-            new.append(self._beyond(values[0], bool(self.increasing), self._stride))
+            new.append(self._beyond(values[0], increasing, self._stride))
         if math.isnan(harder):
-            new.append(self._beyond(values[-1], not self.increasing, self._stride))
+            new.append(self._beyond(values[-1], not increasing, self._stride))
         new = [value for value in new if value is not None and self._seeds(value) < MIN_SEEDS]
 
         ends = (

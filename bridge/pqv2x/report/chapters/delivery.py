@@ -13,7 +13,7 @@ from pqv2x.report.charts.lines import Abscissa, lines
 from pqv2x.report.charts.maps import cell_size_m, failure_maps
 from pqv2x.report.charts.rows import stacks
 from pqv2x.report.exhibit import Exhibit, at_typical_density, measures_grid, typical
-from pqv2x.report.wording import number, pairs_note, seeds_note
+from pqv2x.report.wording import TRACKED_NOTE, number, pairs_note, seeds_note
 from pqv2x.results.reading import load_map
 
 MAX_SCENARIOS = 3
@@ -34,6 +34,12 @@ _CHANNEL_NOTE = (
     "Channel busy (CBR) is a share of all station-seconds, own sending included. Collisions are "
     "receptions that only interference spoiled, over those plus the frames decoded."
 )
+
+
+def tracking(study: Study) -> Iterator[Exhibit]:
+    if study.runs[m.TRACKED.column].notna().any():
+        shown = [m.TRACKED, m.TRACKED_QUANTUM_SAFE, m.MEAN_SPEED, m.MESSAGE_RATE]
+        yield means(study, "tracking", "Neighbours tracked", TRACKED_NOTE, shown)
 
 
 def overall(study: Study) -> Iterator[Exhibit]:

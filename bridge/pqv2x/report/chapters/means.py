@@ -17,7 +17,7 @@ from pqv2x.report.exhibit import Chart, Exhibit, arranged, at_typical_density, m
 from pqv2x.report.wording import seeds_note
 
 _LOG_ABOVE_RATIO = 20
-_HAVE_A_TARGET = (*m.JUDGED, "verified_pdr_pqc", "verified_pdr_legacy")
+_PART_OF = dict.fromkeys(("verified_pdr_pqc", "verified_pdr_legacy"), m.VERIFIED)
 
 
 def means(study: Study, name: str, title: str, caption: str, shown: list[Measure]) -> Exhibit:
@@ -25,7 +25,8 @@ def means(study: Study, name: str, title: str, caption: str, shown: list[Measure
     rows, chart = study.over_seeds(shown), None
     if study.has_density_sweep or study.sweep:
         target, *others = study.configurations["verdict.target"].unique()
-        judged = [] if others else [each.column for each in shown if each.column in _HAVE_A_TARGET]
+        have_target = () if others else study.judged
+        judged = [each.column for each in shown if _PART_OF.get(each.column, each) in have_target]
         chart = curves(study, rows, shown, dict.fromkeys(judged, target))
         title += f" by {study.sweep.key if study.sweep else study.searched_key or 'density'}"
         if judged:

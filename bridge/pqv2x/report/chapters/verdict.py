@@ -7,8 +7,9 @@ import pandas as pd
 from pqv2x.analysis import Analysis
 from pqv2x.analysis import measures as m
 from pqv2x.analysis.breakdowns import EXCHANGE
-from pqv2x.analysis.capacity import CapacityEstimate, Status
+from pqv2x.analysis.capacity import CapacityEstimate
 from pqv2x.analysis.comparison import Order, Standings
+from pqv2x.analysis.crossing import Status
 from pqv2x.analysis.study import Study
 from pqv2x.errors import InputError
 from pqv2x.report import wording
@@ -32,9 +33,12 @@ def opening(analysis: Analysis) -> Iterator[Exhibit]:
     if analysis.is_swept:
         yield _ranking(analysis) if analysis.capacities[0].is_in_vehicles else _thresholds(analysis)
     elif "awareness" in study.protocols:
-        part, shown = study.of_protocol("awareness"), [m.VERIFIED, m.CONFIRMED]
+        part = study.of_protocol("awareness")
+        heading, caption = "Delivery in time", pairs_note(part)
+        if part.judged.any_trust == m.TRACKED:
+            heading, caption = "Neighbours tracked", wording.TRACKED_NOTE
         if len(part.configurations) > 1:
-            yield means(part, "answer", "Delivery in time", pairs_note(part), shown)
+            yield means(part, "answer", heading, caption, list(part.judged))
     elif len(study.protocols) == 1 and study.sweep:
         outcome = m.HANDSHAKES if study.protocols == ["key-exchange"] else m.ALERTS_ACCEPTED
         caption = "Latency is over the exchanges that completed."
@@ -59,13 +63,13 @@ def opening(analysis: Analysis) -> Iterator[Exhibit]:
 def _ranking(analysis: Analysis) -> Exhibit:
     estimates = analysis.capacities
     caption = (
-        f"Capacity is the highest density at which {wording.criterion(estimates)}, on a straight "
+        f"Capacity is the highest density up to which {wording.criterion(estimates)}, on a "
         "line between the densities tried either side. Beside each bar is what gave out first. "
-        f"Quantum-safe capacity asks that {wording.criterion(estimates, confirmed=True)}. "
+        f"Quantum-safe capacity asks that {wording.criterion(estimates, quantum_safe=True)}. "
         "≥ marks a scheme that met the target at the highest density tried, and < one that missed "
-        "it at the lowest. ~ marks a rough value: delivery collapses between two densities that "
-        "are far apart. * marks one that rests on runs that were not steady. Where congestion "
-        "control can lower the message rate, the rate at that density is beside the bar. "
+        "it at the lowest. ~ marks a rough value: the share collapses between two densities that "
+        "are far apart. * marks one that rests on runs that were not steady. The speed and the "
+        "message rate at that density are beside the bar. "
         "Intervals are over seeds, and do not cover the interpolation's error."
     )
     # Conditions that ran at one density have no capacity to draw.
@@ -83,7 +87,7 @@ def _thresholds(analysis: Analysis) -> Exhibit:
     rows["line"] = [line + wording.mark(e) for line, e in zip(rows["line"], found, strict=True)]
     shown = [
         m.Measure(each.column, f"{key}: {each.title.lower()}", m.Unit("", ""))
-        for each in (m.VERIFIED, m.CONFIRMED)
+        for each in wording.judged(estimates[0])
     ]
     caption = spaced(
         f"The {wording.question(estimates)}, with its 95% interval. A scheme that met or missed "
@@ -120,8 +124,10 @@ def _swept(verified: CapacityEstimate, confirmed: CapacityEstimate, note: str) -
         cause, evidence = "nothing yet", [f"Met the target at {number(verified.last_met)}."]
     if verified.gave_out_first:
         cause = verified.gave_out_first
+        evidence.append(f"Missed it at {', '.join(map(number, verified.missed))}.")
         evidence.append(f"Losses at {number(verified.first_missed)}: {wording.losses(verified)}.")
     return cells | {
+        "Speed": wording.pace([verified.mean_speed], ()),
         "CAM rate": wording.message_rate(verified),
         "Neighbours known": percent(verified.awareness),
         "Quantum-safe": wording.capacity_with_interval(confirmed),
@@ -132,13 +138,15 @@ def _swept(verified: CapacityEstimate, confirmed: CapacityEstimate, note: str) -
 def _unswept(verified: CapacityEstimate, confirmed: CapacityEstimate, note: str) -> dict[str, str]:
     outcome = "met" if verified.is_met else "missed"
     outcome = outcome if verified.densities_tried else verified.status
+    any_trust, quantum_safe = wording.judged(verified)
     return {
         "Vehicles": number(verified.vehicles.value),
+        "Speed": wording.pace([verified.mean_speed], ()),
         "Neighbours": number(verified.neighbours.value),
-        "Verified in time": percent(verified.delivery),
+        any_trust.title: percent(verified.delivery),
         "CAM rate": wording.message_rate(verified),
         "Neighbours known": percent(verified.awareness),
-        "Quantum-safe in time": percent(confirmed.delivery) or wording.capacity(confirmed),
+        quantum_safe.title: percent(confirmed.delivery) or wording.capacity(confirmed),
         "Target": f"{outcome}\n{'. '.join(filter(None, (wording.losses(verified), note)))}",
     }
 
@@ -181,16 +189,16 @@ def sensitivity(analysis: Analysis) -> Iterator[Exhibit]:
         grid = Grid(["Assumption", *(e.series.scheme for e in given.values())], lines, len(given))
         if given:
             yield Exhibit(f"sensitivity-{index}", subject(table), caption, data, grid=grid)
-        conditions, delivery = first.series.conditions, wording.DELIVERY_TITLES[first.measure]
+        conditions, judged = first.series.conditions, wording.title(first)
         for assumption in table.under:
             for pair in table.rankings:
                 cells = [table.names[pair.first], table.names[pair.second], titles[assumption]]
                 before, after = pair.orders[""], pair.orders[assumption]
                 pairs.append([conditions, first.measure, *cells, after.value])
                 if after != before:
-                    changes.append([conditions, delivery, *cells, before, after])
+                    changes.append([conditions, judged, *cells, before, after])
     if analysis.sensitivities:
-        headings = ["Conditions", "Delivery", "Scheme", "Against", "Assumption", "As given", "Then"]
+        headings = ["Conditions", "Measure", "Scheme", "Against", "Assumption", "As given", "Then"]
         changes.sort(key=lambda cells: cells[-1] != Order.BEHIND)
         grid = Grid(headings, changes or [["None changes.", *[""] * (len(headings) - 1)]])
         columns = ["conditions", "measure", "first", "second", "assumption", "order"]

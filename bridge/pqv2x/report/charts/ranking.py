@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from pqv2x.analysis.capacity import CapacityEstimate, Status
+from pqv2x.analysis.capacity import CapacityEstimate
 from pqv2x.analysis.comparison import Standings
+from pqv2x.analysis.crossing import Status
 from pqv2x.report import wording
 from pqv2x.report.charts import style
 from pqv2x.report.exhibit import Chart, arranged
@@ -52,7 +53,7 @@ def ranking(standings: Sequence[Standings]) -> Chart:
     height = math.ceil(len(panels) / columns)
     figure = style.new_figure(height * (0.7 + 0.128 * edges[-1]) + 0.2)
     if not style.narrow():
-        title = f"Most vehicles at which {wording.criterion(estimates)}"
+        title = f"Most vehicles up to which {wording.criterion(estimates)}"
         figure.suptitle(title, size=9, weight="bold")
     names_in = 1.5 if style.narrow() else 2.1
     most = _axis_end(ranked, (style.width_in() - names_in) / columns)
@@ -74,10 +75,8 @@ def ranking(standings: Sequence[Standings]) -> Chart:
         if index % columns == 0:
             _name_rows(axes, edges, names, securities)
 
-    key = {
-        "Verified in time": Patch(color=style.ORANGE),
-        f"Quantum-safe {wording.deadline(estimates, confirmed=True)}": Patch(color=style.BLUE),
-    }
+    any_trust, safe = wording.judged(estimates[0])
+    key = {any_trust.title: Patch(color=style.ORANGE), safe.title: Patch(color=style.BLUE)}
     whisker = {"95% interval": Line2D([], [], color=style.INK, linewidth=0.9)}
     entries = key | whisker if any(each.seeds > 1 for each in estimates) else key
     notes, modelled = wording.marks_explained(estimates), carried["modelled"].any()
@@ -105,7 +104,7 @@ def _name_rows(
 def _draw_pair(axes: Axes, y: float, verified: CapacityEstimate, late: CapacityEstimate) -> None:
     _draw_bar(axes, y - 0.48, verified, style.ORANGE, _caption(verified))
     if late.status == Status.NEVER:
-        style.write_beside(axes, 0, y + 0.48, "no quantum-safe delivery")
+        style.write_beside(axes, 0, y + 0.48, f"no {wording.title(late)}")
     elif late.status != Status.NO_DATA:
         _draw_bar(axes, y + 0.48, late, style.BLUE, wording.capacity(late))
 
@@ -128,7 +127,7 @@ def _whisker(estimate: CapacityEstimate) -> tuple[float, float]:
 
 
 def _caption(estimate: CapacityEstimate) -> str:
-    text = wording.at_rate(wording.capacity(estimate) or estimate.status, estimate)
+    text = wording.at_pace(wording.capacity(estimate) or estimate.status, estimate)
     return f"{text} · {estimate.gave_out_first}" if estimate.gave_out_first else text
 
 
