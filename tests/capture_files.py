@@ -45,7 +45,7 @@ class Sender:
         )
         self.psid = its.CAM_PSID if ethertype == its.GEONETWORKING else its.BSM_PSID
         fields = _native.certificate_to_be_signed(
-            None, start_s, 1, [(self.psid, b"\1\0\0", False)], chain_length, (algorithm, point)
+            None, start_s, 3600, [(self.psid, b"\1\0\0", False)], chain_length, (algorithm, point)
         )
         signature = issuer._sign(fields, issuer.certificate) if issuer else self._sign(fields, b"")
         self.certificate = _native.assemble_certificate(issuer and issuer.digest, fields, signature)

@@ -43,11 +43,34 @@ def _hash(data):
     return hashlib.sha256(data).digest()
 
 
-def _holds(signature, signed, certificate, key_of=None):
-    fields = _decoded(Ieee1609Dot2.Certificate, key_of or certificate)["toBeSigned"]
-    _, (_, (form, x)) = fields["verifyKeyIndicator"]
-    point = bytes([2 + int(form[-1])]) + x
-    key = ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), point)
+def _sum(one, other, prime=2**256 - 2**224 + 2**192 + 2**96 - 1):
+    """On P-256. Python's binding to OpenSSL adds no points."""
+    (x, y), (u, v) = one, other
+    rise, run = (3 * x * x - 3, 2 * y) if one == other else (v - y, u - x)
+    slope = rise * pow(run, -1, prime)
+    third = (slope * slope - x - u) % prime
+    return third, (slope * (x - third) - y) % prime
+
+
+def _point(certificate, issuer=None):
+    fields = _decoded(Ieee1609Dot2.Certificate, certificate)["toBeSigned"]
+    kind, value = fields["verifyKeyIndicator"]
+    form, x = value[1] if kind == "verificationKey" else value
+    encoded = bytes([2 + int(form[-1])]) + x
+    numbers = ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), encoded).public_numbers()
+    point = numbers.x, numbers.y
+    if kind == "verificationKey":
+        return point
+    hashed = _hash(_hash(Ieee1609Dot2.ToBeSignedCertificate.to_coer(fields)) + _hash(issuer))
+    key = _point(issuer)
+    for bit in reversed(f"{int.from_bytes(hashed):b}"):
+        key, point = _sum(key, point) if bit == "1" else key, _sum(point, point)
+    return key
+
+
+def _holds(signature, signed, certificate, key_of=None, issuer=None):
+    point = _point(key_of or certificate, issuer)
+    key = ec.EllipticCurvePublicNumbers(*point, ec.SECP256R1()).public_key()
     r, s = signature[1]["rSig"][1], signature[1]["sSig"]
     encoded = utils.encode_dss_signature(int.from_bytes(r), int.from_bytes(s))
     try:
@@ -61,6 +84,7 @@ class LegacyReceiver:
     def __init__(self, root, *authorities):
         assert self._is_signed(_decoded(Ieee1609Dot2.Certificate, root), b"", root)
         self._trusted = {_hash(root)[-8:]: root}
+        self._issuers = {}
         for authority in authorities:
             assert self._learn(_decoded(Ieee1609Dot2.Certificate, authority))
 
@@ -70,11 +94,14 @@ class LegacyReceiver:
         return _holds(certificate["signature"], fields, issuer, key_of)
 
     def _learn(self, certificate):
-        """Its digest, if a trusted issuer signed it."""
+        """Its digest, if a trusted issuer signed it, or it is implicit and names one."""
         encoded = Ieee1609Dot2.Certificate.to_coer(certificate)
         digest, issuer = _hash(encoded)[-8:], self._trusted.get(certificate["issuer"][1])
-        if digest in self._trusted or (issuer and self._is_signed(certificate, issuer)):
-            self._trusted[digest] = encoded
+        implicit = certificate["type"] == "implicit"
+        if digest in self._trusted or (
+            issuer and (implicit or self._is_signed(certificate, issuer))
+        ):
+            self._trusted[digest], self._issuers[encoded] = encoded, issuer
             return digest
         return None
 
@@ -88,4 +115,5 @@ class LegacyReceiver:
         # What lies between the first three bytes and the signer is signed as it arrived.
         after = Ieee1609Dot2.SignerIdentifier.to_coer(message["signer"])
         signed = data[3 : data.rindex(after)]
-        return bool(certificate) and _holds(message["signature"], signed, certificate)
+        issuer = self._issuers.get(certificate)
+        return bool(certificate) and _holds(message["signature"], signed, certificate, None, issuer)

@@ -4,6 +4,8 @@ from enum import IntEnum
 
 from msgspec import Struct
 
+from pqv2x._native import sha256
+
 GEONETWORKING = 0x8947  # EtherTypes
 WSMP = 0x88DC
 
@@ -26,6 +28,11 @@ HASHED_ID8_BYTES = 8  # IEEE 1609.2's name for a certificate's digest: the end o
 GEONETWORKING_BYTES = 1398  # from BTP's header on, before security: EN 302 636-4-1, itsGnMaxSduSize
 WSMP_BYTES = 1400  # with its header: IEEE 1609.3's default WsmMaxLength
 FRAME_BYTES = 2304 - 8  # IEEE 802.11's largest MSDU, less LLC and SNAP
+
+
+def implicit_hash(to_be_signed: bytes, issuer_hash: bytes) -> bytes:
+    """An implicit certificate's hash in IEEE 1609.2. Unlike SEC 4's, it keeps all 256 bits."""
+    return sha256(sha256(to_be_signed) + issuer_hash)
 
 
 class Algorithm(IntEnum):

@@ -33,7 +33,7 @@ def test_vehicles_repeat_its_sizes_and_timing_each_from_its_own_moment(capture, 
     (long_bytes,) = {beat.message_bytes for beat in Pattern.of(str(capture)).senders[0]} - {41}
     for _, own in messages.groupby("station"):
         beats = zip(own.time.diff().round(6)[1:], own.payload_bytes[1:], strict=True)
-        assert set(beats) == {(0.1, long_bytes), (0.3, 41)}
+        assert set(beats) == {(0.1, long_bytes), (0.3, 56 if encoding == "wave" else 41)}
     assert messages.time.is_unique
 
 

@@ -69,7 +69,9 @@ def test_honest_messages_are_trusted_with_the_cas_and_only_verified_without(
     assert found["by_type"][0]["packet_bytes"]["mean"] == pytest.approx(sent.bytes.mean())
     assert (found["senders"], found["unread"], found["failed"]) == (2, {}, {})
     (tmp_path / "pki").rename(tmp_path / "elsewhere")
-    assert (survey(path)["verified"], survey(path)["trusted"]) == (found["verified"], 0)
+    is_implicit = (scheme, encoding) == ("ecdsa", "wave")  # its key needs the CA's
+    verified = 0 if is_implicit else found["verified"]
+    assert (survey(path)["verified"], survey(path)["trusted"]) == (verified, 0)
     assert survey(path, [tmp_path / "elsewhere"]) == found
 
 

@@ -98,7 +98,7 @@ def test_a_unit_may_pass_on_the_signed_data_or_the_message_alone(inspect):
     found = inspect(pcap(map(mirrored, [cam[4:], bsm[5:]])))
     assert [(row["type"], row["verified"]) for row in found["by_type"]] == [("CAM", 1), ("BSM", 1)]
     cam, bsm = ItsPacket(its.GEONETWORKING, cam).message, ItsPacket(its.WSMP, bsm).message
-    datagrams = [cam, b"\x07\xd1\0\0" + cam, bsm, b"\3\x80\x28" + bsm]
+    datagrams = [cam, b"\x07\xd1\0\0" + cam, bsm, bytes([3, 0x80, len(bsm)]) + bsm]
     found = inspect(pcap(map(mirrored, datagrams)))
     assert [(row["type"], row["packets"]) for row in found["by_type"]] == [("CAM", 2), ("BSM", 2)]
     assert (found["decoded"], found["signed"]) == (4, 0)

@@ -54,7 +54,9 @@ def test_receivers_check_a_tickets_validity_permissions_and_issuer(encoding):
     other = SchemeSet(bench.schemes.settings, 99, crypto.Meter())
     assert "no known issuer" in judged(bench, other.all[0].enrol(bench.clock_ns, rng), other)
     other.all[0].pki = replace(pki, keys=other.all[0].authority)
-    assert "not trusted" in judged(bench, other.all[0].enrol(bench.clock_ns, rng), other)
+    # An implicit certificate always yields a key, and then it is the message that fails.
+    reason = "not trusted" if encoding == "etsi" else "signature, proof or tag is wrong"
+    assert reason in judged(bench, other.all[0].enrol(bench.clock_ns, rng), other)
 
     for station in bench.host.stations.present:
         bench.host.stations.shift_clock(station, WEEK_NS)

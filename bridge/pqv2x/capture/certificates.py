@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, utils
 
 from pqv2x import crypto, its
 from pqv2x._native import Dot2Certificate
+from pqv2x.crypto import ecqv
 from pqv2x.errors import InputError
 from pqv2x.its import AuthorityPolicy
 
@@ -40,7 +41,9 @@ class Unchecked(StrEnum):
 
     UNKNOWN_SIGNER = "the signer's certificate is nowhere in the capture"
     SELF_SIGNED = "the message names no certificate"
-    IMPLICIT = "the certificate is implicit, and inspect does not rebuild such keys"
+    IMPLICIT = (
+        "the certificate is implicit, and its key needs its CA's certificate, which is missing"
+    )
     ALGORITHM = "the scheme or algorithm is not one that inspect can check"
     VERSION_2 = "inspect does not check signatures of security version 2"
     INCOMPLETE = "fragments of the message are missing"
@@ -67,13 +70,17 @@ class Certificate:
     def __init__(self, fields: Dot2Certificate) -> None:
         self.fields, self.hash = fields, fields.hash
         self.digest = self.hash[-its.HASHED_ID8_BYTES :]
-        self.on_curve = fields.key is not None and fields.key[0] in _CURVES
+        self.key = fields.key  # an implicit one has none until its issuer is found
+
+    @property
+    def on_curve(self) -> bool:
+        return self.key is not None and self.key[0] in _CURVES
 
     def check(
         self, signed: bytes, signature: tuple[int, bytes] | None, self_signed: bool = False
     ) -> Failed | Unchecked | None:
         """IEEE 1609.2, 5.3.1: the signature is on H(signed) | H(the signer's certificate)."""
-        if (key := self.fields.key) is None:
+        if (key := self.key) is None:
             return Unchecked.IMPLICIT
         if signature is None or signature[0] != key[0]:
             return Failed.SIGNATURE
@@ -103,11 +110,26 @@ class CertificateStore:
         certificate = Certificate(fields)
         return self.known.setdefault(certificate.digest, certificate)
 
+    def reconstruct_key(self, certificate: Certificate) -> None:
+        """Give an implicit certificate its key, if its issuer is known and has one on P-256."""
+        fields = certificate.fields
+        point, issuer = fields.reconstruction_value, self.known.get(fields.issuer or b"")
+        if point and issuer and issuer.key and issuer.key[0] == its.Algorithm.NIST_P256:
+            hashed = its.implicit_hash(fields.to_be_signed, issuer.hash)
+            # A point that is off the curve gives no key, and so no signature holds.
+            key = ecqv.public_point(hashed, point, issuer.key[1]) or b""
+            certificate.key = (its.Algorithm.NIST_P256, key)
+
     def check_chain(self, certificate: Certificate, depth: int = 0) -> Finding:
         fields = certificate.fields
         issuer = self.known.get(fields.issuer or certificate.digest)
         self_signed = issuer is certificate
-        if issuer and (finding := issuer.check(fields.to_be_signed, fields.signature, self_signed)):
+        # An implicit one has no signature. A message that holds under its key vouches for it.
+        if (
+            issuer
+            and not (fields.reconstruction_value and certificate.key)
+            and (finding := issuer.check(fields.to_be_signed, fields.signature, self_signed))
+        ):
             return Failed.CERTIFICATE if isinstance(finding, Failed) else finding
         if certificate.digest in self.authorities:
             return None

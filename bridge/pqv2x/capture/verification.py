@@ -35,7 +35,8 @@ class _Signer:
 
     def __init__(self, certificate: Certificate, store: CertificateStore) -> None:
         self.certificate, self._store = certificate, store
-        self.key = certificate.fields.key or (None, b"")
+        store.reconstruct_key(certificate)
+        self.key = certificate.key or (None, b"")
         self.policy = store.authorities.get(certificate.fields.issuer) or AuthorityPolicy()
         permissions = dict(certificate.fields.permissions)
         self.psids, self.own_ssp = set(permissions), permissions.get(its.OWN_PSID, b"")

@@ -22,13 +22,13 @@ def _stretch(block: bytes, length: int) -> bytes:
 
 
 @lru_cache(KEYS_KEPT)
-def _key_id(name: str, secret: bytes) -> bytes:
+def key_id(name: str, secret: bytes) -> bytes:
     return sha256(name.encode() + secret)
 
 
 def _keygen(name: str, public_key_bytes: int, rng: Random) -> KeyPair:
     secret = draw_seed(rng)
-    return KeyPair(_stretch(_key_id(name, secret), public_key_bytes), secret)
+    return KeyPair(_stretch(key_id(name, secret), public_key_bytes), secret)
 
 
 class ModelledSignature(Signature):
@@ -38,18 +38,18 @@ class ModelledSignature(Signature):
     def sign(self, keys: KeyPair, message: bytes, rng: Random) -> bytes:
         if self.quantum_safe:
             draw_seed(rng)  # as the real backend does, so that both leave `rng` in one state
-        return self._signature(_key_id(self.name, keys.secret)[: self.public_key_bytes], message)
+        return self._signature(key_id(self.name, keys.secret)[: self.public_key_bytes], message)
 
     def verify(self, public: bytes, message: bytes, signature: bytes) -> bool:
-        key_id = public[:_BLOCK]
+        own_id = public[:_BLOCK]
         return (
             len(public) == self.public_key_bytes
-            and signature == self._signature(key_id, message)
-            and (public == key_id or public == _stretch(key_id, self.public_key_bytes))
+            and signature == self._signature(own_id, message)
+            and (public == own_id or public == _stretch(own_id, self.public_key_bytes))
         )
 
-    def _signature(self, key_id: bytes, message: bytes) -> bytes:
-        tag, length = sha256(key_id + message), self.signature_bytes
+    def _signature(self, own_id: bytes, message: bytes) -> bytes:
+        tag, length = sha256(own_id + message), self.signature_bytes
         if self.varies_in_length and self.name in _LENGTHS:
             length = round(_LENGTHS[self.name].inv_cdf((int.from_bytes(tag[:4]) + 0.5) / 2**32))
         return (tag * (length // _BLOCK + 1))[:length]
@@ -66,7 +66,7 @@ class ModelledKem(Kem):
 
     def decapsulate(self, keys: KeyPair, ciphertext: bytes) -> bytes:
         require_length("the ciphertext", ciphertext, self.ciphertext_bytes)
-        public = _stretch(_key_id(self.name, keys.secret), self.public_key_bytes)
+        public = _stretch(key_id(self.name, keys.secret), self.public_key_bytes)
         return sha256(public + ciphertext)
 
 

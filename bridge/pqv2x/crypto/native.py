@@ -7,7 +7,7 @@ from pqv2x import _native
 from pqv2x.crypto.catalogue import Algorithm
 from pqv2x.crypto.interfaces import KeyPair, ProofSystem, Signature, draw_seed, require_length
 
-_ORDER = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551  # SEC 2, 2.4.2
+ORDER = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551  # SEC 2, 2.4.2
 # Parsing a key costs a good part of using it. This covers the largest fleet, in a few MB.
 KEYS_KEPT = 16_384
 
@@ -22,7 +22,7 @@ def _signing_key(secret: bytes) -> _native.EcdsaSigningKey:
 
 def draw_scalar(rng: Random) -> int:
     """A secret key on P-256."""
-    return int.from_bytes(draw_seed(rng)) % (_ORDER - 1) + 1
+    return int.from_bytes(draw_seed(rng)) % (ORDER - 1) + 1
 
 
 class Ecdsa(Signature):
@@ -32,7 +32,7 @@ class Ecdsa(Signature):
         scalar = draw_scalar(rng)
         x, odd_y = _native.EcdsaSigningKey(scalar.to_bytes(32)).public_point()
         # Negating the scalar keeps x and makes y even, so no parity bit has to be sent.
-        return KeyPair(x, (_ORDER - scalar if odd_y else scalar).to_bytes(32))
+        return KeyPair(x, (ORDER - scalar if odd_y else scalar).to_bytes(32))
 
     def sign(self, keys: KeyPair, message: bytes, rng: Random) -> bytes:
         return _signing_key(keys.secret).sign(bytes(message))

@@ -13,7 +13,7 @@ from random import Random
 from typing import NamedTuple
 
 from pqv2x import crypto
-from pqv2x.crypto import commitment, erasure, hashes, symmetric
+from pqv2x.crypto import commitment, ecqv, erasure, hashes, symmetric
 from pqv2x.crypto.liboqs import LiboqsKem, LiboqsSignature
 from pqv2x.device.operations import operations
 from pqv2x.device.profile import FORMAT_VERSION, DeviceProfile, Timing
@@ -191,6 +191,9 @@ def _building_block_work(algorithm: str, rng: Random) -> Iterator[Trial]:
             yield Trial("keygen", lambda _: commitment.commit(pq_public, rng))
             yield Trial("prove", lambda _: commitment.prove_opening(keys, message, rng))
             yield Trial("verify", lambda _: commitment.verify_opening(keys.public, message, proof))
+        case ecqv.NAME:
+            ca, holder = (crypto.signature(crypto.ECDSA).keygen(rng).public for _ in range(2))
+            yield Trial("reconstruct", lambda _: ecqv.Ecqv().reconstruct(key, b"\2" + holder, ca))
         case "AES-256-GCM":
             sealed = symmetric.seal(key, message, b"", rng)
             yield Trial("seal", lambda _: symmetric.seal(key, message, b"", rng))

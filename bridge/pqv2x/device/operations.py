@@ -6,6 +6,7 @@ from pqv2x.errors import unknown_choice
 _BUILDING_BLOCKS: dict[str, tuple[str, ...]] = {
     "Bulletproofs": ("prove", "verify"),
     "Okamoto": ("keygen", "prove", "verify"),
+    "ECQV-P256": ("reconstruct",),
     "AES-256-GCM": ("seal", "open"),
     "HKDF-SHA-256": ("derive",),
     "SHA-256": ("hash",),

@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from pqv2x.crypto.catalogue import named
+from pqv2x.crypto.catalogue import ECDSA, named
 from pqv2x.device.operations import algorithm_name, family, operation_name
 from pqv2x.errors import InputError, unknown_choice
 
@@ -135,9 +135,19 @@ class DeviceProfile(_Table):
             return Cost(mean_s, free.sd_s * mean_s / free.mean_s, True, timing.accelerated)
         if self.ideal:
             return Cost(0, 0, False, False)
+        if algorithm == "ECQV-P256":
+            return self._reconstruction()
         if (entry := named(algorithm)) and entry.parts:
             return _in_sequence([self.cost(part, operation) for part in entry.parts])
         return self._estimate(algorithm, operation)
+
+    def _reconstruction(self) -> Cost:
+        """It has an ECDSA check's arithmetic, so it scales with that and runs on the same unit."""
+        default, check = built_in_profile("default"), self.cost(ECDSA, "verify")
+        share = (
+            default.cost("ECQV-P256", "reconstruct").mean_s / default.cost(ECDSA, "verify").mean_s
+        )
+        return Cost(check.mean_s * share, check.sd_s * share, True, check.accelerated)
 
     def _measured_us(self) -> Iterator[tuple[str, str, float]]:
         for algorithm, timings in self.costs.items():

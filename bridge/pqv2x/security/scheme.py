@@ -153,7 +153,7 @@ class Scheme(ABC):
                 f"The scheme {self.name}: issue must return the {profile.subject_bytes} B that its "
                 f"security_profile declares, not {len(content)} B."
             )
-        certificate = self.pki.certify(fields, content, clock_ns, rng)
+        certificate, keys = self.pki.enrol(fields, keys, content, clock_ns, rng)
         return Identity(certificate, keys, expires_ns=certificate.end_ns)
 
     def verify_signature(self, message: Message, certificate: Certificate) -> bool:

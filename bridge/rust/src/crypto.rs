@@ -81,6 +81,15 @@ impl EcdsaSigningKey {
     }
 }
 
+#[pyfunction]
+fn p256_multiply_and_add(
+    factor: ecdsa::Scalar,
+    point: &[u8],
+    addend: &[u8],
+) -> Option<ecdsa::Point> {
+    ecdsa::multiply_and_add(factor, point, addend)
+}
+
 /// Bytes that are no key accept no signature.
 #[pyclass(frozen)]
 struct EcdsaVerifyingKey(Option<ecdsa::VerifyingKey>);
@@ -156,6 +165,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(opening_prove, module)?)?;
     module.add_function(wrap_pyfunction!(opening_verify, module)?)?;
     module.add_function(wrap_pyfunction!(descend_chain, module)?)?;
+    module.add_function(wrap_pyfunction!(p256_multiply_and_add, module)?)?;
     module.add_function(wrap_pyfunction!(seed_liboqs, module)?)?;
     module.add_function(wrap_pyfunction!(liboqs_random_address, module)?)?;
     module.add_class::<EcdsaSigningKey>()?;

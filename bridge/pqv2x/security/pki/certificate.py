@@ -7,7 +7,7 @@ from random import Random
 
 from msgspec import Struct
 
-from pqv2x.crypto import Key, MeteredSignature
+from pqv2x.crypto import ECDSA, Key, MeteredSignature
 from pqv2x.crypto.hashes import sha256
 from pqv2x.its import HASHED_ID8_BYTES
 
@@ -30,6 +30,7 @@ class Certificate(Struct, frozen=True):
     start_ns: int = 0
     end_ns: int | None = None
     psids: frozenset[int] = frozenset()
+    implicit: bool = False  # it has no signature, and its subject is the key that it yields
 
     @staticmethod
     def of(encoded: bytes) -> "Certificate":
@@ -79,10 +80,15 @@ class SecurityProfile:
     """Room after the extension, for further fields that a real certificate has."""
     signs_payload_only: bool = False
     """A message's signature covers neither its trailer nor its certificate."""
+    implicit: bool = False
+    """Under `wave` its certificates are implicit. They can then hold an ECDSA key and no more."""
 
     def __post_init__(self) -> None:
         if self.annex_bytes and not self.pq_ca:
             raise ValueError("a SecurityProfile with annex_bytes needs a pq_ca to sign the annex")
+        is_ecdsa = self.algorithm and self.ca.name == self.algorithm.name == ECDSA
+        if self.implicit and (not is_ecdsa or self.extension_bytes or self.pq_ca):
+            raise ValueError(f"an implicit SecurityProfile has {ECDSA} alone, and no extension")
 
     @cached_property
     def key_bytes(self) -> int:
@@ -120,6 +126,12 @@ class Authority:
     def new_fields(self, clock_ns: int, rng: Random) -> bytes:
         """What a new certificate says before the scheme's content."""
         return bytes([self.code]) + rng.randbytes(SERIAL_BYTES)
+
+    def enrol(
+        self, fields: bytes, keys: dict[str, Key], content: bytes, clock_ns: int, rng: Random
+    ) -> tuple[Certificate, dict[str, Key]]:
+        """The certificate, and the keys that sign under it. An implicit one changes the keys."""
+        return self.certify(fields, content, clock_ns, rng), keys
 
     def certify(self, fields: bytes, content: bytes, clock_ns: int, rng: Random) -> Certificate:
         """The certificate for what the scheme's `issue` returned."""

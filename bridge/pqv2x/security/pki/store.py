@@ -18,11 +18,14 @@ from pqv2x.security.pki.certificate import Certificate
 class StoredCertificate:
     certificate: Certificate
     heard_ns: int = 0
-    known: KnownFrom = field(default_factory=KnownFrom)
+    known: KnownFrom = field(init=False)
     rejected: KnownFrom = field(default_factory=lambda: KnownFrom(rejected=True))
     # By whether the receiver is PQC: the check's result, which is reached once, and its work,
     # for which each receiver pays.
     checks: dict[bool, tuple[bool, Work]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.known = KnownFrom(implicit=self.certificate.implicit)
 
     def strangers_among(self, stations: Stations) -> list[int]:
         return [each for each in self.known.strangers_among(stations) if each not in self.rejected]

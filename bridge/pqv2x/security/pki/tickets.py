@@ -22,7 +22,11 @@ from pqv2x.security.pki.certificate import SERIAL_BYTES, Authority, Certificate
 from pqv2x.units import NS_PER_S
 
 TICKET_HOURS = 168  # a week, as many real tickets last
-_TICKET_NS = TICKET_HOURS * 3600 * NS_PER_S
+_S_PER_HOUR = 3600
+_TICKET_S = TICKET_HOURS * _S_PER_HOUR
+_TICKET_NS = _TICKET_S * NS_PER_S
+# US pseudonyms count weeks from 2015-01-06 09:00 UTC, which is this many seconds after 2004.
+_FIRST_WEEK_S = 347_619_603
 _AA_HOURS, _ROOT_HOURS = 4 * 8766, 7 * 8766
 _TICKET_SERIAL_BYTES = 8
 _EVEN_Y = b"\2"  # SEC 1, 2.3.3. Our ECDSA keys are x alone, and always have an even y.
@@ -60,10 +64,11 @@ class Ticket(Certificate, frozen=True):
         records, hashed = dict(parse_extension(encoded[read.length :])), sha256(read.canonical)
         names = (encoded, hashed, hashed[-HASHED_ID8_BYTES:])
         issuer = issuers.get(read.issuer)
-        if not (issuer and read.key and read.signature and issuer.could_issue(read)):
+        key = issuer.holder_key(read) if issuer and issuer.could_issue(read) else None
+        if issuer is None or key is None:
             return cls(*names, None, b"", b"", standard_bytes=read.length)
         permissions, annex = dict(read.permissions), records.get(Record.PQ_KEY, b"")
-        key, signature = read.key[1][len(_key_prefix(issuer.tag)) :], read.signature[1]
+        signature = read.signature[1] if read.signature else b""
         if issuer.profile:
             fields, subject = b"", key + permissions.get(its.OWN_PSID, b"") + annex
         else:
@@ -73,6 +78,7 @@ class Ticket(Certificate, frozen=True):
             start_ns=station_clock_ns(read.start_us),
             end_ns=station_clock_ns(read.end_us),
             psids=frozenset(permissions),
+            implicit=read.key is None,
             standard_bytes=read.length,
             signed=sha256(read.to_be_signed) + issuer.aa_hash,
             signature=signature,
@@ -165,17 +171,16 @@ class TicketAuthority(Authority):
         return ca.verify(key, sha256(aa.to_be_signed) + sha256(self.root), aa.signature[1])
 
     def could_issue(self, ticket: Dot2Certificate) -> bool:
-        """All that makes it one of the AA's tickets, except the signature."""
-        key, signature = ticket.key, ticket.signature
-        return (
-            key is not None
-            and signature is not None
-            and (key[0], signature[0])
-            == (self.tag, _tag(self.profile.ca if self.profile else None))
-            and key[1].startswith(_key_prefix(self.tag))
-            and not ticket.may_issue
-            and (not self.aa or _within(ticket, Dot2Certificate(self.aa)))
-        )
+        """Whether the AA may grant what the ticket claims."""
+        return not ticket.may_issue and (not self.aa or _within(ticket, Dot2Certificate(self.aa)))
+
+    def holder_key(self, ticket: Dot2Certificate) -> bytes | None:
+        """None if the ticket does not have the form and the algorithms of the AA's."""
+        key, signature, prefix = ticket.key, ticket.signature, _key_prefix(self.tag)
+        tags = (self.tag, _tag(self.profile.ca if self.profile else None))
+        if key and signature and (key[0], signature[0]) == tags and key[1].startswith(prefix):
+            return key[1][len(prefix) :]
+        return None
 
     def _signature(self, certificate: Certificate) -> tuple[bytes, bytes]:
         assert isinstance(certificate, Ticket)
@@ -188,15 +193,20 @@ class TicketAuthority(Authority):
     def _of_authority(self, name: str, hours: int, chain_length: int, key: Key) -> bytes:
         tag, start_s = _tag(self._profile.ca), its_time_us(0) // 1_000_000
         public = (tag, _key_prefix(tag) + key.public)
-        return certificate_to_be_signed(name, start_s, hours, [], chain_length, public)
+        return certificate_to_be_signed(
+            name, start_s, hours * _S_PER_HOUR, [], chain_length, public
+        )
 
-    def _of_ticket(self, key: bytes, ssp: bytes, clock_ns: int) -> bytes:
-        """`ssp` goes under our own PSID."""
+    def _of_ticket(self, key: bytes, ssp: bytes, clock_ns: int, implicit: bool = False) -> bytes:
+        """`ssp` goes under our own PSID. An implicit ticket's `key` is its whole point."""
         permissions = [(psid, bitmap, False) for psid, bitmap in self.permissions.items()]
         permissions.append((its.OWN_PSID, ssp, True))
         start_s = its_time_us(clock_ns - clock_ns % _TICKET_NS) // 1_000_000
-        public = (self.tag, _key_prefix(self.tag) + key)
-        return certificate_to_be_signed(None, start_s, TICKET_HOURS, permissions, 0, public)
+        public = (self.tag, key if implicit else _key_prefix(self.tag) + key)
+        linkage = _linkage(key, start_s) if its.BSM_PSID in self.permissions else None
+        return certificate_to_be_signed(
+            None, start_s, _TICKET_S, permissions, 0, public, linkage, implicit
+        )
 
     def _signed(self, to_be_signed: bytes, issuer: bytes, key: Key, rng: Random) -> bytes:
         """A whole certificate, by IEEE 1609.2, 5.3.1. A root's issuer is empty."""
@@ -204,6 +214,12 @@ class TicketAuthority(Authority):
         signature = ca.sign(key, sha256(to_be_signed) + sha256(issuer), rng)
         digest = sha256(issuer)[-HASHED_ID8_BYTES:] if issuer else None
         return assemble_certificate(digest, to_be_signed, (_tag(ca), signature))
+
+
+def _linkage(key: bytes, start_s: int) -> tuple[int, bytes, bytes, bytes]:
+    """A US pseudonym's week and linkage values. Nothing is revoked by them, so a hash stands in."""
+    values = sha256(key)
+    return (start_s - _FIRST_WEEK_S) // _TICKET_S, values[:9], values[9:13], values[13:22]
 
 
 def _within(certificate: Dot2Certificate, issuer: Dot2Certificate) -> bool:

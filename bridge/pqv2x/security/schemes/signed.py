@@ -30,7 +30,7 @@ class Ecdsa(Scheme):
 
     def set_up(self, rng: Random) -> dict[str, Key]:
         ecdsa = self.meter.signature(ECDSA)
-        return self.use_profile(SecurityProfile(ecdsa, ecdsa), rng)
+        return self.use_profile(SecurityProfile(ecdsa, ecdsa, implicit=True), rng)
 
 
 @register_scheme

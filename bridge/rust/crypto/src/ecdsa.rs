@@ -12,6 +12,9 @@ pub type Scalar = [u8; SCALAR_BYTES];
 /// r, then s.
 pub type Signature = [u8; 2 * SCALAR_BYTES];
 
+/// SEC 1's compressed form.
+pub type Point = [u8; 1 + SCALAR_BYTES];
+
 /// SEC 2, 2.4.2.
 const ORDER: Scalar = [
     0xff, 0xff, 0xff, 0xff, 0x00, 0x00, 0x00, 0x00, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff,
@@ -74,6 +77,55 @@ fn number(bytes: &[u8]) -> Option<Owned<lc::BIGNUM>> {
     Owned::new(number, lc::BN_free)
 }
 
+/// None unless `encoded` is a point of the curve, in one of SEC 1's forms.
+fn read_point(key: &Owned<lc::EC_KEY>, encoded: &[u8]) -> Option<Owned<lc::EC_POINT>> {
+    let (group, point) = empty_point(key)?;
+    let (start, length) = (encoded.as_ptr(), encoded.len());
+    // SAFETY: the group and the point are live, and the pointer and length are a slice's.
+    succeeded(unsafe { lc::EC_POINT_oct2point(group, point.get(), start, length, null_mut()) })?;
+    Some(point)
+}
+
+/// None for the point at infinity.
+fn compressed(key: &Owned<lc::EC_KEY>, point: &Owned<lc::EC_POINT>) -> Option<Point> {
+    let form = lc::point_conversion_form_t::POINT_CONVERSION_COMPRESSED;
+    let mut encoded = [0; 1 + SCALAR_BYTES];
+    let (start, room) = (encoded.as_mut_ptr(), encoded.len());
+    // SAFETY: every object is live, and `encoded` has the stated length.
+    let written = unsafe {
+        let group = lc::EC_KEY_get0_group(key.get());
+        lc::EC_POINT_point2oct(group, point.get(), form, start, room, null_mut())
+    };
+    succeeded((written == encoded.len()).into()).map(|()| encoded)
+}
+
+/// `factor` times `point`, plus `addend`. None if either is no point, or the sum is at infinity.
+pub fn multiply_and_add(factor: Scalar, point: &[u8], addend: &[u8]) -> Option<Point> {
+    let (key, factor) = (empty_key()?, number(&reduced(factor)?)?);
+    let (point, addend) = (read_point(&key, point)?, read_point(&key, addend)?);
+    let (group, sum) = empty_point(&key)?;
+    // SAFETY: every object is live, and AWS-LC lets a sum overwrite one of its terms.
+    unsafe {
+        let (total, no_scalar) = (sum.get(), std::ptr::null());
+        succeeded(lc::EC_POINT_mul(
+            group,
+            total,
+            no_scalar,
+            point.get(),
+            factor.get(),
+            null_mut(),
+        ))?;
+        succeeded(lc::EC_POINT_add(
+            group,
+            total,
+            total,
+            addend.get(),
+            null_mut(),
+        ))?;
+    }
+    compressed(&key, &sum)
+}
+
 /// RFC 6979's `bits2octets`. It changes about one digest in 2^32.
 fn reduced(digest: Scalar) -> Option<Scalar> {
     if digest < ORDER {
@@ -109,10 +161,8 @@ impl SigningKey {
     /// The public point's x, and whether its y is odd.
     pub fn public_point(&self) -> Option<(Scalar, bool)> {
         let (group, point) = empty_point(&self.key)?;
-        let form = lc::point_conversion_form_t::POINT_CONVERSION_COMPRESSED;
-        let mut encoded = [0; 1 + SCALAR_BYTES];
-        // SAFETY: every object is live, and `encoded` has the stated length.
-        let written = unsafe {
+        // SAFETY: every object is live.
+        unsafe {
             let scalar = lc::EC_KEY_get0_private_key(self.key.get());
             let (no_point, no_scalar) = (std::ptr::null(), std::ptr::null());
             succeeded(lc::EC_POINT_mul(
@@ -123,11 +173,9 @@ impl SigningKey {
                 no_scalar,
                 null_mut(),
             ))?;
-            let (start, room) = (encoded.as_mut_ptr(), encoded.len());
-            lc::EC_POINT_point2oct(group, point.get(), form, start, room, null_mut())
-        };
-        let [parity, x @ ..] = encoded;
-        (written == encoded.len()).then_some((x, parity != EVEN_Y))
+        }
+        let [parity, x @ ..] = compressed(&self.key, &point)?;
+        Some((x, parity != EVEN_Y))
     }
 
     pub fn sign(&self, message: &[u8]) -> Option<Signature> {
@@ -161,20 +209,9 @@ impl VerifyingKey {
     /// The point with this x and an even y, if the curve has one.
     pub fn new(x: Scalar) -> Option<Self> {
         let key = empty_key()?;
-        let (group, point) = empty_point(&key)?;
-        let encoded = [&[EVEN_Y][..], &x].concat();
-        // SAFETY: every object is live, and the key copies the point.
-        unsafe {
-            let (start, length) = (encoded.as_ptr(), encoded.len());
-            succeeded(lc::EC_POINT_oct2point(
-                group,
-                point.get(),
-                start,
-                length,
-                null_mut(),
-            ))?;
-            succeeded(lc::EC_KEY_set_public_key(key.get(), point.get()))?;
-        }
+        let point = read_point(&key, &[&[EVEN_Y][..], &x].concat())?;
+        // SAFETY: both are live, and the key copies the point.
+        succeeded(unsafe { lc::EC_KEY_set_public_key(key.get(), point.get()) })?;
         Some(Self(key))
     }
 

@@ -3,7 +3,10 @@
 use crate::{
     Address, Fix, Result, Source,
     dot2::HashedId3,
-    facilities::{bsm, etsi, path_history::PathHistory},
+    facilities::{
+        bsm, etsi,
+        path_history::{self, Limits, PathHistory},
+    },
     packet::{DENM_PSID, Draft, Network},
 };
 
@@ -37,13 +40,21 @@ impl Station {
         let (fix, located) = (self.source.fix, self.history.is_some());
         *self = Self::new(self.network, address, self.source.roadside);
         self.source.fix = fix;
-        self.history = located.then(PathHistory::default);
+        self.history = located.then(|| PathHistory::new(self.path_limits()));
     }
 
     pub fn locate(&mut self, fix: Fix) {
         self.source.fix = fix;
-        let history = (self.history).get_or_insert_with(|| PathHistory::straight_to(fix));
+        let limits = self.path_limits();
+        let history = (self.history).get_or_insert_with(|| PathHistory::straight_to(fix, limits));
         history.update(fix);
+    }
+
+    fn path_limits(&self) -> &'static Limits {
+        match self.network {
+            Network::Wsmp => &path_history::US,
+            _ => &path_history::EUROPE,
+        }
     }
 
     pub fn cam(&self, low_frequency: bool) -> Result<Vec<u8>> {
@@ -58,9 +69,11 @@ impl Station {
         etsi::encode_denm(&self.source, sequence, history)
     }
 
-    pub fn bsm(&mut self) -> Vec<u8> {
+    /// Without its path it is the shortest that conforms.
+    pub fn bsm(&mut self, with_path: bool, hard_braking: bool) -> Vec<u8> {
         self.bsms = self.bsms.wrapping_add(1);
-        bsm::encode(&self.source, self.bsms)
+        let history = self.history.as_ref().filter(|_| with_path);
+        bsm::encode(&self.source, self.bsms, history, hard_braking)
     }
 
     pub fn draft(

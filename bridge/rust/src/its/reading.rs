@@ -25,6 +25,7 @@ struct Dot2Certificate {
     may_issue: bool,
     key: Option<TaggedPair>,
     signature: Option<TaggedPair>,
+    reconstruction_value: Option<Vec<u8>>,
 }
 
 impl From<Certificate> for Dot2Certificate {
@@ -43,6 +44,7 @@ impl From<Certificate> for Dot2Certificate {
             may_issue: read.may_issue,
             key: read.key.map(pair),
             signature: read.signature.map(pair),
+            reconstruction_value: read.reconstruction_value,
         }
     }
 }

@@ -4,7 +4,7 @@ use pqv2x_its::{
     Address, Fix,
     dot2::{
         HashedId3, HashedId8,
-        certificate::{self, Permission, Subject},
+        certificate::{self, Linkage, Permission, Subject},
     },
     extension,
     packet::Draft,
@@ -40,8 +40,9 @@ impl ItsStation {
         self.0.denm(sequence).map_err(error)
     }
 
-    fn bsm(&mut self) -> Vec<u8> {
-        self.0.bsm()
+    #[pyo3(signature = (with_path = true, hard_braking = false))]
+    fn bsm(&mut self, with_path: bool, hard_braking: bool) -> Vec<u8> {
+        self.0.bsm(with_path, hard_braking)
     }
 
     fn draft(
@@ -84,22 +85,28 @@ fn encode_extension(records: Vec<(u8, PyBackedBytes)>) -> Vec<u8> {
 }
 
 #[pyfunction]
+#[pyo3(signature = (name, start_s, duration_s, permissions, chain_length, key, linkage = None, implicit = false))]
+#[expect(clippy::too_many_arguments, reason = "one for each field")]
 fn certificate_to_be_signed(
     name: Option<String>,
     start_s: u32,
-    hours: u16,
+    duration_s: u32,
     permissions: Vec<(u32, Vec<u8>, bool)>,
     chain_length: u8,
     key: TaggedPair,
+    linkage: Option<Linkage>,
+    implicit: bool,
 ) -> PyResult<Vec<u8>> {
     let permission = |(psid, ssp, opaque)| Permission { psid, ssp, opaque };
     let subject = Subject {
         name,
         start_s,
-        hours,
+        duration_s,
         permissions: permissions.into_iter().map(permission).collect(),
         chain_length,
         key: tagged(key),
+        linkage,
+        implicit,
     };
     subject.to_be_signed().map_err(error)
 }
@@ -108,9 +115,9 @@ fn certificate_to_be_signed(
 fn assemble_certificate(
     issuer: Option<HashedId8>,
     to_be_signed: &[u8],
-    signature: TaggedPair,
+    signature: Option<TaggedPair>,
 ) -> PyResult<Vec<u8>> {
-    certificate::assemble(issuer, to_be_signed, &tagged(signature)).map_err(error)
+    certificate::assemble(issuer, to_be_signed, signature.map(tagged).as_ref()).map_err(error)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

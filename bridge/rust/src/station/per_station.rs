@@ -13,9 +13,9 @@ pub struct KnownFrom(pub sets::KnownFrom);
 #[pymethods]
 impl KnownFrom {
     #[new]
-    #[pyo3(signature = (rejected = false))]
-    fn new(rejected: bool) -> Self {
-        Self(sets::KnownFrom::new(rejected))
+    #[pyo3(signature = (rejected = false, implicit = false))]
+    fn new(rejected: bool, implicit: bool) -> Self {
+        Self(sets::KnownFrom::new(rejected, implicit))
     }
 
     fn forget_silent<'py>(&mut self, py: Python<'py>, periods: usize) -> NewArray<'py, u32> {

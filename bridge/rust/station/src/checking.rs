@@ -42,7 +42,9 @@ impl Check<'_> {
             }
             return Verdict::uncharged(Status::Dropped, NEVER);
         };
-        if let (None, Some(all)) = (known_ns, &mut self.known_from_ns) {
+        if let (None, Some(all)) = (known_ns, &mut self.known_from_ns)
+            && (valid || !all.implicit)
+        {
             all.insert(station, completion.done_ns, self.now_ns);
         }
         // With several cores, the certificate's own check may still be running.

@@ -45,6 +45,8 @@ pub struct KnownFrom {
     last_ns: i64,
     /// They know it to be bad: it verifies nothing, and they do not ask for it again.
     rejected: bool,
+    /// Any implicit certificate yields some key, so only a valid message makes it known.
+    pub implicit: bool,
     /// Those whose processor was too full to check it when it last came.
     pub dropped: StationSet,
     /// Who heard its owner in each period between two calls of `forget_silent`, the latest first.
@@ -52,9 +54,10 @@ pub struct KnownFrom {
 }
 
 impl KnownFrom {
-    pub fn new(rejected: bool) -> Self {
+    pub fn new(rejected: bool, implicit: bool) -> Self {
         Self {
             rejected,
+            implicit,
             ..Self::default()
         }
     }

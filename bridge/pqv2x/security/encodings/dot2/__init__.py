@@ -23,6 +23,7 @@ from pqv2x.security.encodings.compact import HEADER_BYTES
 from pqv2x.security.encodings.dot2.senders import Dot2Fragmenter, Senders
 from pqv2x.security.message import Message, MessageType, Motion, Pieces, Purpose, SignRequest, join
 from pqv2x.security.pki.certificate import Authority, Certificate
+from pqv2x.security.pki.implicit import ImplicitAuthority
 from pqv2x.security.pki.tickets import Ticket, TicketAuthority
 from pqv2x.security.scheme import Draft, Identity, Scheme
 from pqv2x.units import NS_PER_MS
@@ -79,6 +80,8 @@ class Dot2(Encoding):
     def admit(self, scheme: Scheme, rng: Random) -> None:
         profile, permissions = scheme.security_profile, _PERMISSIONS[self.ethertype]
         pki = TicketAuthority(scheme.code, profile, scheme.authority, permissions)
+        if self._is_wave and profile and profile.implicit:
+            pki = ImplicitAuthority(scheme.code, profile, pki.keys, permissions, meter=scheme.meter)
         self._tags[scheme.code] = pki.tag
         if scheme.uses_certificates:
             scheme.pki = pki = pki.with_chain(rng)
@@ -155,7 +158,7 @@ class Dot2(Encoding):
         service, extension, body = request.type.service, b"", b""
         if service == "awareness":
             if self._is_wave:
-                psid, message = its.BSM_PSID, sender.its.bsm()
+                psid, message = its.BSM_PSID, sender.its.bsm(not self._pads, request.type.alert)
             else:
                 if low_frequency := not self._pads and clock_ns >= sender.low_frequency_due_ns:
                     sender.low_frequency_due_ns = clock_ns + _LOW_FREQUENCY_NS

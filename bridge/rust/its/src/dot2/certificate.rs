@@ -1,8 +1,8 @@
 //! Certificates: a root's, an authorisation authority's, or a station's ticket.
 
 use rasn_its::ieee1609dot2::{
-    CertificateId, CertificateType, IssuerIdentifier, PsidGroupPermissions, SubjectPermissions,
-    ToBeSignedCertificate, VerificationKeyIndicator,
+    CertificateId, CertificateType, IssuerIdentifier, LinkageData, PsidGroupPermissions,
+    SubjectPermissions, ToBeSignedCertificate, VerificationKeyIndicator,
     base_types::{self as base, Duration, Psid, PsidSsp, ServiceSpecificPermissions as Ssp},
 };
 
@@ -15,6 +15,11 @@ use crate::{
 };
 
 const HAS_SIGNATURE: u8 = 0x80;
+/// The United Nations' number for the United States.
+const US: u16 = 840;
+
+/// What a US pseudonym is revoked by: `iCert` and a linkage value, then a group's `jValue` and value.
+pub type Linkage = (u16, [u8; 9], [u8; 4], [u8; 9]);
 
 /// A service that the holder may sign for, with its service-specific permissions (SSP).
 #[derive(Clone, Debug, PartialEq)]
@@ -31,11 +36,16 @@ pub struct Subject {
     pub name: Option<String>,
     /// Since 2004.
     pub start_s: u32,
-    pub hours: u16,
+    /// In whole hours, or else under 65,536 s.
+    pub duration_s: u32,
     pub permissions: Vec<Permission>,
     /// How many certificates lie below this one in a chain: 0 for a ticket.
     pub chain_length: u8,
     pub key: Tagged,
+    /// With it the certificate is a US pseudonym, and also names that country as its region.
+    pub linkage: Option<Linkage>,
+    /// `key` is the point from which receivers reconstruct the key.
+    pub implicit: bool,
 }
 
 impl Subject {
@@ -49,8 +59,15 @@ impl Subject {
         let id = match &self.name {
             Some(name) if name.len() > 255 => return Err("a name holds 255 bytes at most"),
             Some(name) => CertificateId::Name(name.clone().into()),
-            None => CertificateId::None(()),
+            None => self.linkage.map_or(CertificateId::None(()), linkage_data),
         };
+        let duration = match self.duration_s % 3600 {
+            0 => u16::try_from(self.duration_s / 3600).map(Duration::Hours),
+            _ => u16::try_from(self.duration_s).map(Duration::Seconds),
+        };
+        let duration = duration.or(Err("a certificate cannot last that long"))?;
+        let country = base::IdentifiedRegion::CountryOnly(base::UnCountryId(US));
+        let region = base::GeographicRegion::IdentifiedRegion(vec![country].into());
         // rasn-its has no post-quantum keys. The key comes last, so it replaces an empty one.
         let empty_key =
             base::PublicVerificationKey::EcdsaNistP256(base::EccP256CurvePoint::Fill(()));
@@ -61,8 +78,9 @@ impl Subject {
             .crl_series(0.into())
             .validity_period(base::ValidityPeriod {
                 start: self.start_s.into(),
-                duration: Duration::Hours(self.hours),
+                duration,
             })
+            .maybe_region(self.linkage.map(|_| region))
             .maybe_app_permissions((!permissions.is_empty()).then(|| permissions.into()))
             .maybe_cert_issue_permissions((self.chain_length > 0).then(|| vec![issues].into()))
             .verify_key_indicator(VerificationKeyIndicator::VerificationKey(empty_key))
@@ -70,9 +88,27 @@ impl Subject {
             .or(Err("a certificate needs a permission"))?;
         let mut encoded = encode(&fields);
         encoded.truncate(encoded.len() - empty_key_bytes);
-        encoded.extend(self.key.encode_key()?);
+        let key = self.key.encode_key()?;
+        if self.implicit {
+            // A `reconstructionValue` is a bare point, which names no curve.
+            encoded.pop();
+            encoded.extend([&[choice(1)], &key[1..]].concat());
+        } else {
+            encoded.extend(key);
+        }
         Ok(encoded)
     }
+}
+
+fn linkage_data((period, value, group_index, group_value): Linkage) -> CertificateId {
+    CertificateId::LinkageData(LinkageData {
+        i_cert: base::IValue(period),
+        linkage_value: base::LinkageValue(value.into()),
+        group_linkage_value: Some(base::GroupLinkageValue {
+            j_value: group_index.into(),
+            value: group_value.into(),
+        }),
+    })
 }
 
 impl Permission {
@@ -99,18 +135,23 @@ impl Permission {
     }
 }
 
-/// An explicit certificate. Without an issuer it is self-signed.
+/// Without an issuer it is self-signed, and without a signature it is implicit.
 pub fn assemble(
     issuer: Option<HashedId8>,
     to_be_signed: &[u8],
-    signature: &Tagged,
+    signature: Option<&Tagged>,
 ) -> Result<Vec<u8>> {
     let issuer = match issuer {
         Some(digest) => IssuerIdentifier::Sha256AndDigest(base::HashedId8(digest.into())),
         None => IssuerIdentifier::VSelf(base::HashAlgorithm::Sha256),
     };
-    let start = [HAS_SIGNATURE, VERSION, CertificateType::Explicit as u8];
-    let signature = signature.encode_signature()?;
+    let (start, signature) = match signature {
+        Some(signature) => (
+            [HAS_SIGNATURE, VERSION, CertificateType::Explicit as u8],
+            signature.encode_signature()?,
+        ),
+        None => ([0, VERSION, CertificateType::Implicit as u8], Vec::new()),
+    };
     Ok([&start, &encode(&issuer)[..], to_be_signed, &signature].concat())
 }
 
@@ -131,6 +172,8 @@ pub struct Certificate {
     /// An implicit certificate has no key and no signature.
     pub key: Option<Tagged>,
     pub signature: Option<Tagged>,
+    /// What it has in their place, as SEC 1's compressed point.
+    pub reconstruction_value: Option<Vec<u8>>,
 }
 
 impl Certificate {
@@ -189,6 +232,11 @@ impl Certificate {
         }
         let mut to_be_signed = reader.since(fields).to_vec();
         let key = read_keys(reader, encryption, &mut to_be_signed)?;
+        // `read_keys` ended with the point's alternative, whose low bits are SEC 1's, and its x.
+        let reconstruction_value = match (&key, to_be_signed.last_chunk::<33>()) {
+            (None, Some([form, x @ ..])) => Some([&[form & 3], &x[..]].concat()),
+            _ => None,
+        };
         if extended {
             let extensions = *reader;
             reader.extensions()?;
@@ -213,6 +261,7 @@ impl Certificate {
             may_issue: issue,
             key,
             signature,
+            reconstruction_value,
         })
     }
 }
