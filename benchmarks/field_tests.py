@@ -93,11 +93,12 @@ def congestion(table: pd.DataFrame) -> Iterator[Check]:
         interval_s = row.interval_ms / 1000 * row.units / row.stands_for_vehicles
         keys: dict[str, Cell] = {
             "radio.preset": "j3161",
-            "radio.path_loss": "winner-b1",
-            "radio.winner_height": 1.5,
+            # The units were 70 to 105 dB apart, which free space gives from 12 to 600 m.
+            "radio.path_loss": "free-space",
             "radio.shadowing_db": 3,
             "protocol.rate": 1 / interval_s,
             "sidelink.occupancy_limit": "off",
+            "sidelink.rate_control": False,
         }
         road = Road.parked(np.linspace(0, 600, row.units))
         ours = measure(settings_of(keys), road, Beacons(interval_s, [383], 10, 5), np.zeros(1))

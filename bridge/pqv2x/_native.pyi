@@ -30,6 +30,7 @@ class Dot2Certificate:
     may_issue: bool
     key: _Tagged | None
     signature: _Tagged | None
+    reconstruction_value: bytes | None
     def __new__(cls, data: bytes) -> Self: ...
 
 @final
@@ -117,7 +118,7 @@ class ItsStation:
     ) -> None: ...
     def cam(self, low_frequency: bool) -> bytes: ...
     def denm(self, sequence: int) -> bytes: ...
-    def bsm(self) -> bytes: ...
+    def bsm(self, with_path: bool = True, hard_braking: bool = False) -> bytes: ...
     def draft(
         self, psid: int, message: bytes, time_us: int, requests: Sequence[bytes]
     ) -> ItsDraft: ...
@@ -130,13 +131,15 @@ def parse_extension(data: bytes) -> list[tuple[int, bytes]]: ...
 def certificate_to_be_signed(
     name: str | None,
     start_s: int,
-    hours: int,
+    duration_s: int,
     permissions: Sequence[tuple[int, bytes, bool]],
     chain_length: int,
     key: _Tagged,
+    linkage: tuple[int, bytes, bytes, bytes] | None = None,
+    implicit: bool = False,
 ) -> bytes: ...
 def assemble_certificate(
-    issuer: bytes | None, to_be_signed: bytes, signature: _Tagged
+    issuer: bytes | None, to_be_signed: bytes, signature: _Tagged | None
 ) -> bytes: ...
 
 # crypto
@@ -148,6 +151,7 @@ def range_verify(proof: bytes, context: bytes) -> bool: ...
 def opening_commit(key: bytes, seed: bytes) -> tuple[bytes, bytes]: ...
 def opening_prove(commitment: bytes, secret: bytes, context: bytes, seed: bytes) -> bytes: ...
 def opening_verify(commitment: bytes, context: bytes, proof: bytes) -> bool: ...
+def p256_multiply_and_add(factor: bytes, point: bytes, addend: bytes) -> bytes | None: ...
 def descend_chain(prefix: bytes, key: bytes, index: int, lowest: int) -> bytes:
     """The 16 B keys from `lowest` up to `key`, which is at `index`, joined.
 
@@ -244,9 +248,11 @@ class SidelinkScheduling:
     def __new__(
         cls,
         period_slots: int | None,
+        longer_periods_slots: list[int],
         periodic_category: int,
         grants: int,
         window_slots: tuple[int, int],
+        window_ends: list[tuple[float, int]],
         sensing: bool,
         rsrp_threshold_dbm: float,
         candidate_share: float,
@@ -282,9 +288,10 @@ class Radio:
         sensitivity_dbm: float,
         busy_dbm: float,
         rssi_floor_dbm: float | None,
-        in_band_emission: bool,
+        emission_margin_db: float | None,  # None for no emission
         block_error_points: dict[int, list[tuple[float, float]]],
     ) -> Radio: ...
+    def renew_grants(self, time_ns: int, station: int, period_ns: int) -> None: ...
     def scheduling_totals(self) -> dict[str, int] | None:
         """What the sidelink's schedulers have done. None for 802.11p."""
     def join(
@@ -400,8 +407,11 @@ class FrameQueue:
 class KnownFrom:
     """The stations that know a certificate, or will once they have finished checking it."""
 
-    def __new__(cls, rejected: bool = False) -> Self:
-        """With `rejected`, they know it to be bad, and check it again whenever it comes."""
+    def __new__(cls, rejected: bool = False, implicit: bool = False) -> Self:
+        """With `rejected`, they know it to be bad, and check it again whenever it comes.
+
+        An `implicit` one becomes known only with a valid message.
+        """
     def __contains__(self, station: int, /) -> bool: ...
     def forget_silent(self, periods: int) -> _Stations:
         """Ends a period. Returns those who forget it, having heard nothing in so many."""

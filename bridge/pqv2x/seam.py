@@ -134,8 +134,15 @@ class Drive(_Record, frozen=True):
     colour: str = ""  # "#rrggbb"
 
 
+class RenewGrants(_Record, frozen=True):
+    """A sidelink station gives up its grants, and selects new ones. This is not on the wire."""
+
+    station: int
+    period_ns: int  # of the new ones, unless the sidelink's own period is longer
+
+
 Event = Joined | Left | Moved | LaneChanged | Sensed | Released | Received
-Action = Send | Drive
+Action = Send | Drive | RenewGrants
 
 
 class FleetPort(Protocol):

@@ -62,20 +62,6 @@ class Adaptive(CongestionControl):
         return min(max(round(airtime_ns / self._duty), MIN_GAP_NS), MAX_GAP_NS)
 
 
-class ByDensity(CongestionControl):
-    """SAE J3161/1's rate control: 4 ms for each near station, once that is over 100 ms."""
-
-    name = "by-density"
-    _smoothed_stations = 0.0
-
-    def measure(self, load: Load) -> None:
-        self._smoothed_stations += 0.05 * (load.near_stations - self._smoothed_stations)
-
-    def gap_ns(self, airtime_ns: int) -> int:
-        gap_ms = min(4 * self._smoothed_stations, 600)
-        return round(gap_ms * NS_PER_MS) if gap_ms > 100 else 0
-
-
 def duty_gap_ns(airtime_ns: int, cbr: float) -> int:
     """At most 3% of the time on air, and less on a loaded channel."""
     gap_ns = max(airtime_ns / _MAX_DUTY, airtime_ns + MIN_GAP_NS)

@@ -20,6 +20,9 @@ _PRESETS: dict[str, dict[str, Any]] = {
         "repeat": True,
         "occupancy_limit": "j3161",
         "rate_control": True,
+        "delay_budget": None,
+        # Qualcomm's FAQ 80-PE732-67: a real unit averaged -35 dB, where the mask averages -28 dB.
+        "emission_margin_db": 7,
     },
     "nr-v2x": {"subcarrier_khz": 30, "mcs": "4-16", "processing_time": 0.0025},
 }
@@ -64,8 +67,8 @@ class SidelinkSettings(Section):
     """Grants that a station may hold at once. With 0, everything is sent one-shot."""
     processing_time: float = Field(0.004, gt=0, le=0.004)
     """T1: the least wait for a slot. It is 0.0025 in `nr-v2x`."""
-    delay_budget: float = Field(0.09, ge=0.005, le=1)
-    """T2: the longest wait for a slot. A shorter period shortens it."""
+    delay_budget: float | None = Field(0.09, ge=0.005, le=1)
+    """T2: the longest wait for a slot, or the period. In `j3161` it follows the load unless set."""
     selection: Literal["sensing", "random"] = "sensing"
     """How resources are picked."""
     rsrp_threshold_dbm: float = Field(-120, ge=-150, le=0)
@@ -89,11 +92,15 @@ class SidelinkSettings(Section):
     occupancy_limit: Literal["off", "etsi", "j3161"] = "etsi"
     """The table of the share of the channel (CR) that a station may take at each CBR."""
     rate_control: bool = False
-    """Send fewer CAMs among more than 25 vehicles within 100 m, as in `j3161`."""
+    """Send fewer CAMs among 40 or more vehicles within 100 m, as in `j3161`."""
+    early_on_tracking_error: bool = True
+    """Rate control lets a CAM go early once the last one predicts the position badly."""
     busy_dbm: float = Field(-94, ge=-150, le=0)
     """A subchannel with more power counts as busy in the CBR."""
     in_band_emission: bool = True
     """Whether a transmission leaks into the subchannels beside it."""
+    emission_margin_db: float = Field(0, ge=0, le=60)
+    """How far that leak lies below the mask of 3GPP TR 36.885: 7 in `j3161`, as was measured."""
     block_error_curves: str | None = Field(None, max_length=10_000)
     """Error rates by SINR in dB for some MCSs, such as `7= 0:1 6:0.1`, in place of our fit."""
 

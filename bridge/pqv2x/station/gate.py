@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from pqv2x._native import dot11p_airtime_ns
 from pqv2x.plugins import WHOLE_NUMBER, check_returns, options_of
 from pqv2x.protocols import CONGESTION_CONTROLS, CongestionControl, Load
-from pqv2x.protocols.congestion import ByDensity, duty_gap_ns
+from pqv2x.protocols.congestion import duty_gap_ns
 from pqv2x.seam import SENSING_PERIOD_NS, Send
 from pqv2x.security.message import MessageType
 from pqv2x.settings import RunSettings
+from pqv2x.station.rate_gate import RateGate
 from pqv2x.units import to_ns
 
 if TYPE_CHECKING:
@@ -27,13 +28,7 @@ class Gate:
     def __init__(self, host: "FleetHost", station: int) -> None:
         settings, self._station, self._emit = host.settings, station, host.link.emit
         self._timers, self._stations, self._has_slots = host, host.stations, host.has_slots
-        self._control: CongestionControl | None = None
-        if (name := settings.radio.congestion_control) != "off":
-            self._control = control = CONGESTION_CONTROLS.find(name).code()
-            control.options = options_of(type(control), name, settings.plugin)
-            check_returns(control, f"congestion control {name}", {"gap_ns": WHOLE_NUMBER})
-        elif settings.sidelink.rate_control:
-            self._control = ByDensity()
+        self._control = _control_of(settings)
         self._bitrate_mbps = settings.radio.bitrate_mbps
         self._duty_limit = settings.radio.duty_limit
         self._stack_latency_ns = to_ns(settings.radio.stack_latency)
@@ -122,25 +117,21 @@ class Gate:
         return gap_ns
 
 
-class RateGate(Gate):
-    """The sidelink's rate control, which spaces the application's messages and holds no frame."""
-
-    def request(self, type: MessageType, make: Maker) -> None:
-        if type.auxiliary:
-            make()
-        else:
-            super().request(type, make)
-
-    def hold(self, type: MessageType, frames: list[Send], making_ns: int) -> None:
-        for send in frames:
-            self._emit(send)
-        if not type.auxiliary:
-            self._gap_ns = self._current_gap_ns()
-            self._opens_ns = self._timers.now_ns + self._gap_ns
+def _control_of(settings: RunSettings) -> CongestionControl | None:
+    if (name := settings.radio.congestion_control) == "off":
+        return None
+    control = CONGESTION_CONTROLS.find(name).code()
+    control.options = options_of(type(control), name, settings.plugin)
+    check_returns(control, f"congestion control {name}", {"gap_ns": WHOLE_NUMBER})
+    return control
 
 
-def gate_type(settings: RunSettings) -> type[Gate] | None:
+def _rate_gate(host: "FleetHost", station: int) -> RateGate:
+    return RateGate(host, station, _control_of(host.settings))
+
+
+def gate_type(settings: RunSettings) -> Callable[["FleetHost", int], Gate | RateGate] | None:
     radio = settings.radio
     if radio.congestion_control != "off" or radio.duty_limit or settings.sidelink.rate_control:
-        return RateGate if radio.is_sidelink else Gate
+        return _rate_gate if radio.is_sidelink else Gate
     return None

@@ -22,6 +22,7 @@ from pqv2x.security.scheme import Identity
 from pqv2x.settings import RunSettings
 from pqv2x.settings.stations import SecuritySettings
 from pqv2x.station.gate import Gate
+from pqv2x.station.rate_gate import RateGate
 from pqv2x.station.tap import Tap
 from pqv2x.tables import TableSink
 from pqv2x.units import to_ns
@@ -137,7 +138,7 @@ class Link:
         self.frames = FrameQueue(settings.radio.queue_frames)
         self.actions: list[Action] = []
         self.in_flight: dict[int, tuple[Transmission, bytes]] = {}  # by the message's id
-        self.gates: dict[int, Gate] = {}  # of the stations under congestion control
+        self.gates: dict[int, Gate | RateGate] = {}  # of the stations under congestion control
         self._stack_latency_ns = to_ns(settings.radio.stack_latency)
         self._max_age_ns = to_ns(settings.security.max_age)
         self._queue_frames, self._cores = settings.radio.queue_frames, settings.device.cores

@@ -83,7 +83,7 @@ impl Radio {
         sensitivity_dbm: f64,
         busy_dbm: f64,
         rssi_floor_dbm: Option<f64>,
-        in_band_emission: bool,
+        emission_margin_db: Option<f64>,
         block_error_points: BTreeMap<u8, Vec<(f64, f64)>>,
     ) -> Self {
         let config = pqv2x_radio::sidelink::Config {
@@ -95,7 +95,7 @@ impl Radio {
             sensitivity_mw: from_db(sensitivity_dbm),
             busy_mw: from_db(busy_dbm),
             rssi_floor_mw: rssi_floor_dbm.map_or(0.0, from_db),
-            in_band_emission,
+            emission_share: emission_margin_db.map_or(0.0, |db| from_db(-db)),
             range_m: medium.range_m,
             delivery_delay_ns: medium.max_propagation_ns,
             propagation: medium.propagation,
@@ -187,6 +187,16 @@ impl Radio {
                 recipient,
             },
         );
+        Ok(())
+    }
+
+    fn renew_grants(&mut self, time_ns: i64, station: u32, period_ns: i64) -> PyResult<()> {
+        if time_ns <= self.channel.now_ns() || !(0..=1_000_000_000).contains(&period_ns) {
+            return Err(PyValueError::new_err(
+                "grants need a future time and a period up to 1 s",
+            ));
+        }
+        self.channel.renew_grants(time_ns, station, period_ns);
         Ok(())
     }
 

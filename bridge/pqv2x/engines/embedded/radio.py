@@ -10,6 +10,7 @@ from pqv2x.protocols import PROTOCOLS
 from pqv2x.seam import Category, Floats
 from pqv2x.settings import RunSettings
 from pqv2x.station.link import sidelink_pool
+from pqv2x.station.rate_gate import INTERVALS_MS
 from pqv2x.tables import Summary
 from pqv2x.units import NS_PER_MS, to_ns
 
@@ -18,6 +19,9 @@ _LONG_PERIODS_MS = range(100, 1001, 100)
 _LTE_PERIODS_MS = (20, 50, *_LONG_PERIODS_MS)  # TS 36.213, Table 14.2.1-2
 _NR_PERIODS_MS = (*range(10, 100), *_LONG_PERIODS_MS)  # TS 38.331, SL-ResourceReservePeriod
 _ONE_SHOT_EVERY = (2, 6)  # SAE J3161/1
+# Up to each CBR, the end of the selection window; above, a 100 ms deadline less 10 ms. They are
+# those of an ns-3 module that was written to SAE J3161, perhaps to a draft.
+_WINDOW_ENDS_MS, _LONGEST_WINDOW_S = ((0.25, 20), (0.75, 50)), 0.09
 # From each CBR on, the most that a station may occupy at priority 5. Both are second-hand.
 _OCCUPANCY_LIMITS = {
     "off": [],
@@ -62,7 +66,9 @@ def make_radio(settings: RunSettings, buildings: Sequence[Floats] = ()) -> Radio
             sensitivity_dbm=radio.sensitivity_dbm,
             busy_dbm=settings.sidelink.busy_dbm,
             rssi_floor_dbm=settings.sidelink.rssi_floor_dbm,
-            in_band_emission=settings.sidelink.in_band_emission,
+            emission_margin_db=(
+                settings.sidelink.emission_margin_db if settings.sidelink.in_band_emission else None
+            ),
             block_error_points=settings.sidelink.block_error_points,
         )
     return Radio.dot11p(
@@ -94,13 +100,18 @@ def period_ns(settings: RunSettings) -> int | None:
 def _scheduling(settings: RunSettings) -> SidelinkScheduling:
     sidelink, period = settings.sidelink, period_ns(settings)
     slot_ns = sidelink_pool(settings).slot_ns
-    budget_ns = to_ns(sidelink.delay_budget)
+    budget_ns = to_ns(sidelink.delay_budget or _LONGEST_WINDOW_S)
+    window_ends_ms = _WINDOW_ENDS_MS if sidelink.delay_budget is None else ()
+    moves = sidelink.rate_control and sidelink.period is None
+    intervals_ns = [ms * NS_PER_MS for ms in INTERVALS_MS] if moves else []
     first_slot = max(1, math.ceil(to_ns(sidelink.processing_time) / slot_ns))
     return SidelinkScheduling(
         period_slots=period and period // slot_ns,
+        longer_periods_slots=[ns // slot_ns for ns in intervals_ns if period and ns > period],
         periodic_category=Category[settings.radio.category],
         grants=sidelink.grants,
         window_slots=(first_slot, min(budget_ns, period or budget_ns) // slot_ns),
+        window_ends=[(cbr, ms * NS_PER_MS // slot_ns) for cbr, ms in window_ends_ms],
         sensing=sidelink.selection == "sensing",
         rsrp_threshold_dbm=sidelink.rsrp_threshold_dbm,
         candidate_share=sidelink.candidate_share,

@@ -6,7 +6,7 @@ from itertools import starmap
 from pqv2x.engines.embedded.radio import make_radio, with_totals
 from pqv2x.engines.embedded.world import TrafficPort, World
 from pqv2x.errors import RunError
-from pqv2x.seam import Event, FleetPort, Floats, Received, Released, Send
+from pqv2x.seam import Event, FleetPort, Floats, Received, Released, RenewGrants, Send
 from pqv2x.settings import RunSettings
 from pqv2x.tables import Summary
 from pqv2x.units import to_ns, to_seconds
@@ -51,6 +51,8 @@ class Simulation:
                         action.category,
                         action.recipient,
                     )
+                elif isinstance(action, RenewGrants):
+                    radio.renew_grants(action.time_ns, action.station, action.period_ns)
                 else:
                     world.drive(action)
             if now_ns == time_ns:

@@ -75,6 +75,10 @@ pub trait AccessLayer {
     /// Hands a frame to a station's MAC at a time still to come.
     fn send(&mut self, time_ns: i64, station: u32, frame: Frame);
 
+    /// At a time still to come, the station gives up its grants, and selects the next ones with
+    /// this period. A radio that reserves nothing does nothing.
+    fn renew_grants(&mut self, _time_ns: i64, _station: u32, _period_ns: i64) {}
+
     /// Runs to the next report, or else up to and including `until_ns`.
     fn next_report(&mut self, until_ns: i64) -> Option<Report>;
 

@@ -75,9 +75,11 @@ impl SidelinkScheduling {
     #[expect(clippy::too_many_arguments, reason = "one for each setting")]
     fn new(
         period_slots: Option<i64>,
+        longer_periods_slots: Vec<i64>,
         periodic_category: u8,
         grants: usize,
         window_slots: (i64, i64),
+        window_ends: Vec<(f64, i64)>,
         sensing: bool,
         rsrp_threshold_dbm: f64,
         candidate_share: f64,
@@ -99,9 +101,11 @@ impl SidelinkScheduling {
         };
         Ok(Self(Scheduling {
             period_slots,
+            longer_periods_slots,
             periodic_category,
             grants,
             window_slots: window_slots.0..=window_slots.1,
+            window_ends,
             sensing,
             rsrp_threshold_mw: from_db(rsrp_threshold_dbm),
             candidate_share,

@@ -97,7 +97,7 @@ impl Air {
                 .or_insert_with(|| {
                     let (format, first) =
                         (transmission.block.format, transmission.resource.subchannel);
-                    Spectrum::new(&config.pool, format, first, config.in_band_emission)
+                    Spectrum::new(&config.pool, format, first, config.emission_share)
                 });
             let start = self.audible.len();
             for link in links.draw(transmission.sender, slot * config.pool.standard.slot_ns()) {
@@ -174,8 +174,8 @@ impl Air {
         let own_on_data = on_data(&spectrum.shares);
         let noise_mw = (config.noise_mw_a_prb * 2.0 / f64::from(config.receive_antennas)) as f32;
         let (control_need, data_need) = (self.errors.control(), self.errors.data(block.format));
-        let announced = Reservation::new(block.placement, block.reserves);
-        let announces = block.reserves || resource.slot < block.placement.last_slot();
+        let announced = Reservation::new(block.placement, block.period_slots);
+        let announces = block.period_slots.is_some() || resource.slot < block.placement.last_slot();
 
         let earlier = attempts.len();
         attempts.reserve(self.audiences[index].len() - earlier.min(self.audiences[index].len()));

@@ -32,6 +32,10 @@ enum Event {
         station: u32,
         first_slot: i64,
     },
+    RenewGrants {
+        station: u32,
+        period_slots: i64,
+    },
     Enqueue {
         station: u32,
         frame: Frame,
@@ -223,6 +227,14 @@ impl Sidelink {
                 let moved = scheduler.reevaluate(first_slot, &moment)?;
                 self.book(station, moved, true);
             }
+            Event::RenewGrants {
+                station,
+                period_slots,
+            } => {
+                if self.links.neighbours.is_present(station) {
+                    self.schedulers[station as usize].renew_grants(period_slots);
+                }
+            }
             Event::Enqueue { station, frame } => return self.enqueue(station, frame),
         }
         None
@@ -281,6 +293,16 @@ impl AccessLayer for Sidelink {
         assert!(time_ns > self.now_ns, "time never goes back");
         self.events
             .push(Reverse((time_ns, Event::Enqueue { station, frame })));
+    }
+
+    fn renew_grants(&mut self, time_ns: i64, station: u32, period_ns: i64) {
+        assert!(time_ns > self.now_ns, "time never goes back");
+        let period_slots = period_ns / self.config.pool.standard.slot_ns();
+        let event = Event::RenewGrants {
+            station,
+            period_slots,
+        };
+        self.events.push(Reverse((time_ns, event)));
     }
 
     fn next_report(&mut self, until_ns: i64) -> Option<Report> {

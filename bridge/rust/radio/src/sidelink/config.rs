@@ -18,7 +18,8 @@ pub struct Config {
     pub busy_mw: f64,
     /// Less power in a subchannel, noise aside, is ranked as silence.
     pub rssi_floor_mw: f64,
-    pub in_band_emission: bool,
+    /// In-band emission, as a share of `emission_db`'s mask. 0 is none.
+    pub emission_share: f64,
     pub range_m: f64,
     /// From the end of a frame's last slot to its delivery.
     pub delivery_delay_ns: i64,
@@ -45,6 +46,8 @@ pub enum Oversize {
 pub struct Scheduling {
     /// Between the uses of a grant. Without one, nothing is reserved.
     pub period_slots: Option<i64>,
+    /// The longer periods to which rate control may move a station's grants.
+    pub longer_periods_slots: Vec<i64>,
     /// Broadcasts of this category use grants. Every other frame is sent one-shot.
     pub periodic_category: u8,
     /// How many a station may hold at once.
@@ -52,6 +55,8 @@ pub struct Scheduling {
     /// T1 to T2: the slots in which a packet may go, after that of its arrival. T1 is at least 1,
     /// and T2 at most the period.
     pub window_slots: RangeInclusive<i64>,
+    /// Pairs of a CBR and the earlier T2 that new resources are picked by up to it, by rising CBR.
+    pub window_ends: Vec<(f64, i64)>,
     /// If false, resources are picked at random.
     pub sensing: bool,
     /// Power in one subcarrier from which a reservation is first respected.

@@ -48,6 +48,7 @@ impl Placement {
 pub struct Grant {
     /// The next occasion that no block has taken.
     pub next: Placement,
+    pub period_slots: i64,
     /// The most that it holds, under the policy for oversize packets.
     pub capacity_bytes: u32,
     pub last_used_slot: i64,
@@ -60,6 +61,7 @@ impl Grant {
     pub fn new(
         config: &Config,
         next: Placement,
+        period_slots: i64,
         format: Format,
         listened_slots: i64,
         stream: &mut Stream,
@@ -70,9 +72,10 @@ impl Grant {
         let informed = listened_slots >= scheduling.period_slots.unwrap_or(0);
         Self {
             next,
+            period_slots,
             capacity_bytes: capacity_bytes(config, format),
             last_used_slot: next.first.slot,
-            counter: stream.random_range(counter_range(config)),
+            counter: stream.random_range(counter_range(config, period_slots)),
             keep_probability: if informed {
                 scheduling.keep_probability
             } else {
@@ -82,18 +85,19 @@ impl Grant {
     }
 
     /// Passes over the occasions before `slot`.
-    pub fn skip_to(&mut self, slot: i64, period_slots: i64) {
+    pub fn skip_to(&mut self, slot: i64) {
+        let period_slots = self.period_slots;
         let missed = ((slot - self.next.first.slot).max(0) as u64).div_ceil(period_slots as u64);
         self.next = self.next.later(missed as i64 * period_slots);
     }
 
     /// Takes the next occasion. Returns whether there will be another.
-    pub fn take(&mut self, config: &Config, period_slots: i64, stream: &mut Stream) -> bool {
+    pub fn take(&mut self, config: &Config, stream: &mut Stream) -> bool {
         self.last_used_slot = self.next.last_slot();
-        self.next = self.next.later(period_slots);
+        self.next = self.next.later(self.period_slots);
         self.counter -= 1;
         if self.counter == 0 && stream.random::<f64>() < self.keep_probability {
-            self.counter = stream.random_range(counter_range(config));
+            self.counter = stream.random_range(counter_range(config, self.period_slots));
         }
         self.counter > 0
     }
@@ -107,8 +111,7 @@ pub fn capacity_bytes(config: &Config, selected: Format) -> u32 {
 }
 
 /// 5 to 15 uses, and more for periods under 100 ms, so that a grant lasts about a second.
-fn counter_range(config: &Config) -> RangeInclusive<u32> {
-    let period_slots = config.scheduling.period_slots.unwrap_or(0);
+fn counter_range(config: &Config, period_slots: i64) -> RangeInclusive<u32> {
     let period_ms = (period_slots / config.pool.standard.slots_a_ms()) as u32;
     let factor = 100_u32.div_ceil(period_ms.max(20));
     5 * factor..=15 * factor
@@ -130,6 +133,11 @@ impl Process {
     pub fn is_due(&self, slot: i64, period_slots: i64) -> bool {
         self.last_block_slot
             .is_none_or(|last| 4 * (slot - last) >= 3 * period_slots)
+    }
+
+    /// Gives up its grant. The next block selects another, however soon it comes.
+    pub fn release(&mut self) {
+        (self.grant, self.last_block_slot) = (None, None);
     }
 
     pub fn accept(&mut self, slot: i64, bytes: u32) {

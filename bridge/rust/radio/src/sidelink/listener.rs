@@ -28,7 +28,7 @@ impl Listener {
     pub fn new(config: &Config, stream: Stream, slot: i64) -> Self {
         Self {
             stream,
-            sensing: Sensing::new(&config.pool, config.scheduling.period_slots, slot),
+            sensing: Sensing::new(&config.pool, slot),
             counters: Counters::default(),
             sending_slot: -1,
             unreported_subchannels: 0,

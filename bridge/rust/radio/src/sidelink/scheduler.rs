@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::config::{Config, Oversize};
-use super::grant::{Grant, Placement, Process, capacity_bytes};
+use super::grant::{Grant, Placement, Process, Resource, capacity_bytes};
 use super::occupancy::{Allowance, Occupancy};
 use super::pool::{Format, SEGMENT_HEADER_BYTES};
 use super::selection::Request;
@@ -20,8 +20,8 @@ pub struct Block {
     pub frame: u64,
     pub format: Format,
     pub placement: Placement,
-    /// Its SCI says that the same resources are taken in the next period.
-    pub reserves: bool,
+    /// Its SCI says that the same resources are taken again this much later.
+    pub period_slots: Option<i64>,
     /// Its resources were selected for it, so no SCI has announced them.
     pub fresh: bool,
     payload_bytes: u32,
@@ -39,9 +39,18 @@ pub struct Moment<'a> {
 }
 
 impl Moment<'_> {
+    /// The slots in which a packet may go.
     fn window(&self) -> RangeInclusive<i64> {
         let after = &self.config.scheduling.window_slots;
         self.slot + after.start()..=self.slot + after.end()
+    }
+
+    /// The part of the window from which new resources are picked at the present load.
+    fn window_at_load(&self) -> RangeInclusive<i64> {
+        let (start, end) = self.window().into_inner();
+        let mut ends = self.config.scheduling.window_ends.iter();
+        let at_load = ends.find(|(up_to, _)| self.cbr <= *up_to);
+        start..=at_load.map_or(end, |(_, after)| end.min(self.slot + after))
     }
 
     fn narrowest(&self, bytes: u32) -> Format {
@@ -53,6 +62,8 @@ impl Moment<'_> {
 pub struct Scheduler {
     stream: Stream,
     processes: Vec<Process>,
+    /// What rate control has asked for. The configured period holds if it is longer.
+    asked_period_slots: i64,
     /// Blocks with a copy still to go.
     pub blocks: Vec<Block>,
     occupancy: Occupancy,
@@ -63,6 +74,7 @@ impl Scheduler {
         Self {
             stream,
             processes: (0..grants).map(|_| Process::default()).collect(),
+            asked_period_slots: 0,
             blocks: Vec::new(),
             occupancy: Occupancy::default(),
         }
@@ -71,6 +83,12 @@ impl Scheduler {
     /// Forgets all but its random stream.
     pub fn reset(&mut self) {
         *self = Self::new(self.stream.clone(), self.processes.len());
+    }
+
+    /// Gives up every grant. New ones have this period.
+    pub fn renew_grants(&mut self, period_slots: i64) {
+        self.asked_period_slots = period_slots;
+        self.processes.iter_mut().for_each(Process::release);
     }
 
     /// The frame's blocks, or None if it is dropped.
@@ -99,6 +117,7 @@ impl Scheduler {
 
         let periodic = frame.category == scheduling.periodic_category && frame.recipient.is_none();
         let period = scheduling.period_slots.filter(|_| periodic);
+        let period = period.map(|least| least.max(self.asked_period_slots));
         let earlier = self.blocks.len();
         for bytes in segments {
             let due = |period| {
@@ -138,16 +157,16 @@ impl Scheduler {
         at: &Moment,
     ) -> Option<()> {
         let format = at.narrowest(bytes);
-        let request = self.request(at, at.window(), format.subchannels, false);
+        let (placement, deadline_slot) = self.select(at, format, None, allowance.repeat)?;
         self.blocks.push(Block {
             frame,
             format,
-            placement: request.select(allowance.repeat, &mut self.stream)?,
-            reserves: false,
+            placement,
+            period_slots: None,
             fresh: true,
             payload_bytes: bytes,
             process: None,
-            deadline_slot: *at.window().end(),
+            deadline_slot,
         });
         Some(())
     }
@@ -162,7 +181,7 @@ impl Scheduler {
     ) -> Option<()> {
         let (config, oversize) = (at.config, at.config.scheduling.oversize);
         self.processes[index].accept(at.slot, bytes);
-        let held = self.usable_grant(index, bytes, period, at);
+        let held = self.usable_grant(index, bytes, at);
         let to_reserve = at.narrowest(self.processes[index].bytes_to_reserve(oversize));
         let (subchannels, capacity) = match &held {
             Some(grant) => (grant.next.subchannels, grant.capacity_bytes),
@@ -185,7 +204,7 @@ impl Scheduler {
 
         let mut grant = match held {
             Some(grant) => grant,
-            None => self.select_grant(index, to_reserve, at)?,
+            None => self.select_grant(index, to_reserve, period, at)?,
         };
         let payload_bytes = bytes.min(capacity);
         let mut format = at.narrowest(payload_bytes);
@@ -200,31 +219,25 @@ impl Scheduler {
             first: grant.next.first,
             repeat: grant.next.repeat.filter(|_| allowance.repeat),
         };
-        let reserves = grant.take(config, period, &mut self.stream);
+        let reserves = grant.take(config, &mut self.stream);
         self.processes[index].grant = reserves.then_some(grant);
         self.blocks.push(Block {
             frame,
             format,
             placement,
-            reserves,
+            period_slots: reserves.then_some(period),
             fresh,
             payload_bytes,
             process: Some(index),
-            deadline_slot: *at.window().end(),
+            deadline_slot: placement.last_slot().max(*at.window_at_load().end()),
         });
         rest_bytes.map_or(Some(()), |rest| self.one_shot(frame, rest, allowance, at))
     }
 
     /// Takes the process's grant, unless it has lapsed, comes too late, or must grow.
-    fn usable_grant(
-        &mut self,
-        index: usize,
-        bytes: u32,
-        period: i64,
-        at: &mut Moment,
-    ) -> Option<Grant> {
+    fn usable_grant(&mut self, index: usize, bytes: u32, at: &mut Moment) -> Option<Grant> {
         let mut grant = self.processes[index].grant.take()?;
-        grant.skip_to(*at.window().start(), period);
+        grant.skip_to(*at.window().start());
         if has_lapsed(&grant, at) || grant.next.last_slot() > *at.window().end() {
             return None;
         }
@@ -239,19 +252,43 @@ impl Scheduler {
         Some(grant)
     }
 
-    fn select_grant(&mut self, index: usize, format: Format, at: &mut Moment) -> Option<Grant> {
-        let request = self.request(at, at.window(), format.subchannels, true);
-        let placement = request.select(at.config.scheduling.repeat, &mut self.stream)?;
+    fn select_grant(
+        &mut self,
+        index: usize,
+        format: Format,
+        period: i64,
+        at: &mut Moment,
+    ) -> Option<Grant> {
+        let (placement, _) = self.select(at, format, Some(period), at.config.scheduling.repeat)?;
         let had_grant = std::mem::replace(&mut self.processes[index].had_grant, true);
         at.totals.reselections += u64::from(had_grant);
         let listened_slots = at.slot - at.sensing.joined_slot;
         Some(Grant::new(
             at.config,
             placement,
+            period,
             format,
             listened_slots,
             &mut self.stream,
         ))
+    }
+
+    /// New resources, and the end of the window that they are from. That is the whole window only
+    /// if the station has taken every slot of the part for the present load.
+    fn select(
+        &mut self,
+        at: &Moment,
+        format: Format,
+        period_slots: Option<i64>,
+        repeat: bool,
+    ) -> Option<(Placement, i64)> {
+        [at.window_at_load(), at.window()]
+            .into_iter()
+            .find_map(|window| {
+                let end = *window.end();
+                let request = self.request(at, window, format.subchannels, period_slots);
+                Some((request.select(repeat, &mut self.stream)?, end))
+            })
     }
 
     /// NR's re-evaluation, just before a fresh block's first slot (TS 38.321, 5.22.1.2a). If its
@@ -259,16 +296,17 @@ impl Scheduler {
     pub fn reevaluate(&mut self, first_slot: i64, at: &Moment) -> Option<Placement> {
         let is_it = |block: &Block| block.placement.first.slot == first_slot;
         let block = self.blocks.iter().copied().find(is_it)?;
-        let period = at.config.scheduling.period_slots.unwrap_or(0);
         let grant = block
             .process
             .and_then(|index| self.processes[index].grant.as_ref());
-        let held = grant.map_or(block.placement, |grant| grant.next.later(-period));
+        let held = grant.map_or(block.placement, |grant| {
+            grant.next.later(-grant.period_slots)
+        });
         if held.first != block.placement.first {
             return None; // The next packet is booked on the same grant already.
         }
         let window = first_slot..=block.deadline_slot;
-        let mut request = self.request(at, window, held.subchannels, block.reserves);
+        let mut request = self.request(at, window, held.subchannels, block.period_slots);
         request
             .taken_slots
             .retain(|&slot| held.resources().all(|own| own.slot != slot));
@@ -281,7 +319,7 @@ impl Scheduler {
             .process
             .and_then(|index| self.processes[index].grant.as_mut())
         {
-            grant.next = moved.later(period);
+            grant.next = moved.later(grant.period_slots);
         }
         let placement = &mut self.blocks.iter_mut().find(|block| is_it(block))?.placement;
         (placement.first, placement.repeat) = (moved.first, placement.repeat.and(moved.repeat));
@@ -293,24 +331,23 @@ impl Scheduler {
         at: &Moment<'a>,
         window: RangeInclusive<i64>,
         subchannels: u8,
-        periodic: bool,
+        period_slots: Option<i64>,
     ) -> Request<'a> {
         let booked = self
             .blocks
             .iter()
             .flat_map(|block| block.placement.resources());
         let mut taken_slots: Vec<_> = booked.map(|resource| resource.slot).collect();
-        if let Some(period) = at.config.scheduling.period_slots {
-            let grants = self
-                .processes
-                .iter()
-                .filter_map(|process| process.grant.as_ref());
-            for own in grants
-                .filter(|g| !has_lapsed(g, at))
-                .flat_map(|g| g.next.resources())
-            {
-                taken_slots.push(window.start() + (own.slot - window.start()).rem_euclid(period));
-            }
+        let grants = self.processes.iter().filter_map(|each| each.grant.as_ref());
+        for grant in grants.filter(|grant| !has_lapsed(grant, at)) {
+            let after_start =
+                |own: Resource| (own.slot - window.start()).rem_euclid(grant.period_slots);
+            taken_slots.extend(
+                grant
+                    .next
+                    .resources()
+                    .map(|own| window.start() + after_start(own)),
+            );
         }
         Request {
             config: at.config,
@@ -318,7 +355,7 @@ impl Scheduler {
             now_slot: at.slot,
             window,
             subchannels,
-            periodic,
+            period_slots,
             taken_slots,
         }
     }

@@ -21,8 +21,8 @@ pub struct Request<'a> {
     pub now_slot: i64,
     pub window: RangeInclusive<i64>,
     pub subchannels: u8,
-    /// The resources will be used again each period.
-    pub periodic: bool,
+    /// The resources will be used again with this period.
+    pub period_slots: Option<i64>,
     /// The station sends in these already.
     pub taken_slots: Vec<i64>,
 }
@@ -103,10 +103,8 @@ impl Request<'_> {
     /// The slot of the window whose use, now or in a later period, would fall in `slot`.
     fn meeting(&self, slot: i64) -> Option<i64> {
         let start = *self.window.start();
-        let meeting = match self.config.scheduling.period_slots {
-            Some(period) if self.periodic && slot >= start + period => {
-                start + (slot - start) % period
-            }
+        let meeting = match self.period_slots {
+            Some(period) if slot >= start + period => start + (slot - start) % period,
             _ => slot,
         };
         self.window.contains(&meeting).then_some(meeting)
@@ -114,22 +112,28 @@ impl Request<'_> {
 
     /// Those that an SCI could have reserved while the station was sending.
     fn unheard_slots(&self) -> Vec<i64> {
-        let Some(period) = self.config.scheduling.period_slots else {
-            return Vec::new();
+        let scheduling = &self.config.scheduling;
+        let periods = (scheduling.period_slots.iter()).chain(&scheduling.longer_periods_slots);
+        let after = |period| {
+            self.sensing
+                .deaf_slots
+                .iter()
+                .map(move |slot| slot + period)
         };
-        let deaf = self.sensing.deaf_slots.iter();
-        deaf.filter_map(|slot| self.meeting(slot + period))
-            .collect()
+        (periods
+            .flat_map(after)
+            .filter_map(|slot| self.meeting(slot)))
+        .collect()
     }
 
     /// The strongest reservation on each cell. An SCI reserves its repeat and the next period, and
     /// no more: one that is not renewed has lapsed.
     fn reserved_rsrp(&self) -> Vec<f32> {
         let mut grid = self.grid();
-        let period = self.config.scheduling.period_slots;
-        for reservation in &self.sensing.reservations {
+        let all = self.sensing.reservations.iter();
+        for reservation in all.filter(|each| !each.has_lapsed(self.now_slot)) {
             let placement = reservation.placement(self.now_slot);
-            let next = period.filter(|_| reservation.periodic);
+            let next = reservation.period_slots();
             for resource in placement.resources() {
                 let slots = [
                     Some(resource.slot),

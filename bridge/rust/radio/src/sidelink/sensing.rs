@@ -7,6 +7,7 @@ use super::pool::{Pool, Standard};
 
 /// LTE's sensing window (TS 36.213, 14.1.1.6).
 const RSSI_SLOTS: i64 = 1000;
+const LONGEST_PERIOD_MS: i64 = 1000;
 
 /// What a decoded SCI said. Each station keeps one for nearly every transmission of a period, so
 /// it is packed into 16 bytes.
@@ -18,20 +19,20 @@ pub struct Reservation {
     gap_slots: u8,
     first_subchannels: [u8; 2],
     subchannels: u8,
-    /// The same resources are taken again one period later.
-    pub periodic: bool,
+    /// The same resources are taken again this much later, or never if it is 0.
+    period_slots: u16,
     pub rsrp_mw: f32,
 }
 
 impl Reservation {
-    pub fn new(placement: Placement, periodic: bool) -> Self {
+    pub fn new(placement: Placement, period_slots: Option<i64>) -> Self {
         let (first, last) = (placement.first, placement.repeat.unwrap_or(placement.first));
         Self {
             first_slot: first.slot as u32,
             gap_slots: (last.slot - first.slot) as u8,
             first_subchannels: [first.subchannel, last.subchannel],
             subchannels: placement.subchannels,
-            periodic,
+            period_slots: period_slots.unwrap_or(0) as u16,
             rsrp_mw: 0.0,
         }
     }
@@ -39,6 +40,16 @@ impl Reservation {
     #[inline]
     pub fn with_rsrp(self, rsrp_mw: f32) -> Self {
         Self { rsrp_mw, ..self }
+    }
+
+    pub fn period_slots(self) -> Option<i64> {
+        (self.period_slots > 0).then_some(self.period_slots.into())
+    }
+
+    /// Whether all the slots that it reserved have passed.
+    #[inline]
+    pub fn has_lapsed(self, now_slot: i64) -> bool {
+        self.age_slots(now_slot) > i64::from(self.period_slots) + i64::from(self.gap_slots)
     }
 
     #[inline]
@@ -64,10 +75,10 @@ impl Reservation {
 pub struct Sensing {
     subchannels: usize,
     pub joined_slot: i64,
-    /// How long an SCI can matter.
-    memory_slots: i64,
-    /// The oldest first.
+    /// The oldest first. Some may have lapsed.
     pub reservations: VecDeque<Reservation>,
+    /// How long a slot in which it sent can matter.
+    memory_slots: i64,
     /// The slots in which it sent, and so heard nothing.
     pub deaf_slots: VecDeque<i64>,
     /// S-RSSI less the noise, in a ring of rows. NR does not rank by it, and keeps none.
@@ -77,7 +88,7 @@ pub struct Sensing {
 }
 
 impl Sensing {
-    pub fn new(pool: &Pool, period_slots: Option<i64>, slot: i64) -> Self {
+    pub fn new(pool: &Pool, slot: i64) -> Self {
         let subchannels = usize::from(pool.subchannels);
         let rows = if pool.standard == Standard::Lte {
             RSSI_SLOTS as usize
@@ -87,7 +98,7 @@ impl Sensing {
         Self {
             subchannels,
             joined_slot: slot,
-            memory_slots: period_slots.unwrap_or(0) + pool.standard.most_repeat_gap_slots(),
+            memory_slots: LONGEST_PERIOD_MS * pool.standard.slots_a_ms(),
             reservations: VecDeque::new(),
             deaf_slots: VecDeque::new(),
             rssi_mw: vec![0.0; rows * subchannels],
@@ -102,7 +113,7 @@ impl Sensing {
 
     #[inline]
     pub fn reserve(&mut self, slot: i64, reservation: Reservation) {
-        let stale = |old: &Reservation| old.age_slots(slot) > self.memory_slots;
+        let stale = |old: &Reservation| old.has_lapsed(slot);
         while self.reservations.front().is_some_and(stale) {
             self.reservations.pop_front();
         }
@@ -110,7 +121,7 @@ impl Sensing {
     }
 
     pub fn send(&mut self, slot: i64) {
-        let oldest_slot = slot - self.memory_slots.max(RSSI_SLOTS);
+        let oldest_slot = slot - self.memory_slots;
         let stale = |old: &i64| *old < oldest_slot;
         while self.deaf_slots.front().is_some_and(stale) {
             self.deaf_slots.pop_front();

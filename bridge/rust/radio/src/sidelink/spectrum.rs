@@ -40,7 +40,7 @@ pub fn emission_db(
 }
 
 impl Spectrum {
-    pub fn new(pool: &Pool, format: Format, first_subchannel: u8, emission: bool) -> Self {
+    pub fn new(pool: &Pool, format: Format, first_subchannel: u8, emission_share: f64) -> Self {
         let subchannel_prbs = usize::from(pool.subchannel_prbs);
         let control_prbs = usize::from(pool.standard.control_prbs());
         let start = usize::from(first_subchannel) * subchannel_prbs;
@@ -52,8 +52,7 @@ impl Spectrum {
             .map(|prb| match used.contains(&prb) {
                 true if prb < start + control_prbs => CONTROL_BOOST,
                 true => 1.0,
-                false if emission => leak(channel_prbs, &used, format.bits_a_symbol, prb),
-                false => 0.0,
+                false => emission_share * leak(channel_prbs, &used, format.bits_a_symbol, prb),
             })
             .collect();
         let share = |prbs: &[f64]| (data_a_prb * prbs.iter().sum::<f64>()) as f32;

@@ -56,3 +56,50 @@ fn near_stations_are_those_heard_within_100_m_in_the_last_second() {
     road.run(2200 * MS);
     assert_eq!(road.radio.sense(0).near_stations, 0);
 }
+
+fn following_the_load(scheduling: &mut Scheduling) {
+    scheduling.window_ends = vec![(0.25, 20), (0.75, 50)];
+}
+
+#[test]
+fn the_selection_window_follows_the_load() {
+    // Each station takes 0.9% of the channel.
+    for (stations, end_ms) in [(20, 20), (50, 50), (300, 90)] {
+        let mut road = Road::new(config(following_the_load), &vec![0.0; stations]);
+        (0..stations as u32).for_each(|station| road.beacons(station, 30, &[1739]));
+        road.finish();
+        let late = road.fates.iter().filter(|fate| fate.sent_ns > 2000 * MS);
+        let waits = late.map(|fate| fate.on_air_ns[0] / MS - fate.sent_ns / MS);
+        assert_near(waits.max().unwrap() as f64, f64::from(end_ms) - 2.0, 2.0);
+    }
+}
+
+#[test]
+fn a_burst_that_fills_the_short_window_takes_the_rest() {
+    let mut road = Road::new(config(following_the_load), &[0.0]);
+    (0..87).for_each(|_| road.send(1, 0, ALERT, 190));
+    assert_eq!(road.finish().no_slot, 0);
+    assert!(road.fates[..17].iter().all(|f| f.on_air_ns[0] <= 20 * MS));
+}
+
+#[test]
+fn a_renewed_grant_has_the_new_period_and_others_respect_it() {
+    // Both stations have the same two slots to pick from, and each takes a whole slot.
+    let share_lost = |renewed: bool| {
+        let mut config = config(|s| s.window_slots = 4..=5);
+        config.rssi_floor_mw = 1e9; // so that only reservations keep them apart
+        let mut road = Road::new(config, &[0.0, 10.0]);
+        if renewed {
+            road.radio.renew_grants(1, 0, 300 * MS);
+        }
+        for time_ns in (0..2000).map(|round| 1 + round * 300 * MS) {
+            road.send(time_ns, 0, BEACON, 2000);
+            road.send(time_ns, 1, ALERT, 2000);
+        }
+        assert_near(road.finish().reselections as f64, 200.0, 20.0);
+        1.0 - 2.0 * road.share_at(1)
+    };
+    // They meet only at half of the reselections, which come once in ten and are not announced.
+    assert_near(share_lost(true), 0.05, 0.02);
+    assert_near(share_lost(false), 0.5, 0.05);
+}

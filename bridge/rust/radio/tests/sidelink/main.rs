@@ -26,9 +26,11 @@ fn pool() -> Pool {
 fn config(change: impl FnOnce(&mut Scheduling)) -> Config {
     let mut scheduling = Scheduling {
         period_slots: Some(100),
+        longer_periods_slots: Vec::new(),
         periodic_category: BEACON,
         grants: 2,
         window_slots: 4..=90,
+        window_ends: Vec::new(),
         sensing: true,
         rsrp_threshold_mw: from_db(-120.0),
         candidate_share: 0.2,
@@ -50,7 +52,7 @@ fn config(change: impl FnOnce(&mut Scheduling)) -> Config {
         sensitivity_mw: from_db(-115.0),
         busy_mw: from_db(-94.0),
         rssi_floor_mw: 0.0,
-        in_band_emission: false,
+        emission_share: 0.0,
         range_m: 20_000.0,
         delivery_delay_ns: DELIVERY_NS,
         propagation: Propagation {

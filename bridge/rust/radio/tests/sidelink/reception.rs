@@ -67,7 +67,7 @@ fn the_repeat_and_the_second_antenna_each_give_3_db() {
 fn at_once(subchannels: u8, in_band_emission: bool, x_m: &[f64]) -> Road {
     let mut config = config(|s| (s.period_slots, s.window_slots, s.sensing) = (None, 1..=1, false));
     config.pool = Pool::new(Standard::Lte, subchannels, 10, 2, &[5]).unwrap();
-    config.in_band_emission = in_band_emission;
+    config.emission_share = f64::from(in_band_emission);
     let mut road = Road::new(config, x_m);
     (0..4000).for_each(|n| road.send(1 + n / 2 * 10 * MS, n as u32 % 2, BEACON, 190));
     road.finish();

@@ -197,7 +197,7 @@ fn the_steps_in_which_time_passes_change_nothing() {
                 s.occupancy_limits = vec![(0.3, limit)];
             });
             config.pool = Pool::new(standard, 5, 10, 1, &[5, 11]).unwrap();
-            (config.in_band_emission, config.propagation.shadowing_db) = (true, 3.0);
+            (config.emission_share, config.propagation.shadowing_db) = (1.0, 3.0);
             let x_m: Vec<_> = (0..40).map(|n| f64::from(n) * 30.0).collect();
             let mut road = Road::new(config, &x_m);
             (0..40).for_each(|station| road.beacons(station, 30, &[190, 190, 900, 300, 1500]));
