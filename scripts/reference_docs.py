@@ -35,8 +35,9 @@ syntax. Times are seconds, sizes bytes and distances metres.
 
 The defaults below are those of `rural`. Nearly every other run
 [starts from Europe's deployment](studies.md#what-a-run-starts-from), which changes many.
-A key with no default has the value that its meaning gives, and `none` returns such a number to that state. A plugin adds
-[keys of its own](plugins/README.md#settings-of-its-own), as `plugin.NAME.KEY`.
+A key with no default has the value that its meaning gives, and `none` returns such a number
+to that state. A plugin adds [keys of its own](plugins/README.md#settings-of-its-own),
+as `plugin.NAME.KEY`.
 """
 
 _RESULTS_HEAD = f"""\
