@@ -109,6 +109,7 @@ def _of_protocol(settings: RunSettings) -> Iterator[_Idle]:
     if code.family != "awareness":
         yield "radio", ("congestion_control", "duty_limit"), cause
         yield "sidelink", ["rate_control"], cause
+        yield "protocol", ["braking_rate"], cause
     if "uses_settings" not in vars(code):
         return
     if not protocol.cpm_rate:
@@ -116,7 +117,9 @@ def _of_protocol(settings: RunSettings) -> Iterator[_Idle]:
     if protocol.reply != "random":
         yield "protocol", ["reply_window"], _under("protocol.reply", protocol.reply)
     if not settings.accident:
-        yield "protocol", ("denm_rate", "denm_payload", "alert_gap"), _without("accident.time")
+        yield "protocol", ("denm_rate", "alert_gap"), _without("accident.time")
+        if not protocol.braking_rate or settings.security.encoding == "wave":
+            yield "protocol", ["denm_payload"], _without("accident.time")
         if settings.attack.kind == "none":  # a forged alert moves drivers too
             yield "protocol", ["lane_hold"], _without("accident.time")
     if protocol.capture:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pqv2x._native import DeliveryCounters, RunningHash, Verdicts
+from pqv2x.protocols.alert import BRAKING_BSM, BRAKING_DENM
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.claim import Guarantee
 from pqv2x.security.host import Verification
@@ -17,6 +18,8 @@ from pqv2x.units import NS_PER_S, to_ns
 if TYPE_CHECKING:
     from pqv2x.station.station_table import StationTable
 
+# These are judged by the warned share, and are left out of delivery and sizes.
+_OF_BRAKING = (BRAKING_DENM, BRAKING_BSM)
 _DEFAULT_WARMUP_NS = 2 * NS_PER_S
 
 
@@ -47,7 +50,10 @@ class Metrics:
 
     def kind_number(self, type: MessageType, over_limit: str) -> int:
         """The number by which the native counters know a row's `kind` and `over_limit`."""
-        return self._kinds.setdefault((type.name, over_limit), len(self._kinds))
+        key = (type.name, over_limit)
+        if key not in self._kinds and type in _OF_BRAKING:
+            self.counters.add_warning_kind(len(self._kinds))
+        return self._kinds.setdefault(key, len(self._kinds))
 
     def skip(self, station: int, type: MessageType, now_ns: int, outcome: str) -> None:
         """Count a message that was due and could not be made, under one of `tables.OUTCOMES`."""
@@ -91,7 +97,7 @@ class Metrics:
         return [made_s, senders, named, honest != 0, *counts, airtime_s, ids, limits]
 
     def _settle_unsent(self, message: Transmission, outcome: str) -> None:
-        if message.honest and not message.type.auxiliary:
+        if message.honest and not message.type.auxiliary and message.type not in _OF_BRAKING:
             addresses = (message.sender, message.recipient)
             self.counters.settle_unsent(
                 self._stations.positions, addresses, message.made_ns, outcome

@@ -24,6 +24,9 @@ from pqv2x.units import period_ns, to_ns
 
 ALERT = MessageType("alert", alert=True, service="hazard")
 UNSIGNED_ALERT = MessageType("unsigned-alert", alert=True, auxiliary=True, service="hazard")
+# What a vehicle sends as it brakes hard: a DENM in Europe, and an early BSM in the US.
+BRAKING_DENM = MessageType("braking-denm", alert=True, service="hazard")
+BRAKING_BSM = MessageType("braking-bsm", alert=True, service="awareness")
 
 _ACCIDENT = struct.Struct(">IQ")  # the vehicle, and when it crashed
 

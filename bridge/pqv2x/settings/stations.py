@@ -26,6 +26,8 @@ class ProtocolSettings(Section):
     """Alerts (DENMs) a second from a crashed vehicle, during `awareness`."""
     denm_payload: int = Field(300, ge=32, le=60_000)
     """A DENM's size before security."""
+    braking_rate: float = Field(0, ge=0, le=100)
+    """Events of hard braking a second among the vehicles within 300 m, for the warned share."""
     reply: Literal["immediate", "random", "slotted", "group"] = "random"
     """When vehicles answer an RSU's key. `group` is `slotted`, followed by a sealed group key."""
     attempts: int | None = Field(None, ge=1)

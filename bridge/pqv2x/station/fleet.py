@@ -28,6 +28,7 @@ from pqv2x.security.message import Arrival, MessageType
 from pqv2x.security.pki.management import FORGET_PERIOD_NS
 from pqv2x.settings import RunSettings
 from pqv2x.station.accidents import Accidents
+from pqv2x.station.braking import Braking
 from pqv2x.station.host import FleetHost
 from pqv2x.streams import stream_seed
 from pqv2x.tables import Summary, TableSink
@@ -72,6 +73,7 @@ class Fleet:
         self._runs_ahead = self._ignores_receptions and is_sendable
         self._stats = ChannelStats(host)
         self._accidents = Accidents(host, self._crashed)
+        self.braking = Braking(host)
         self._coverage = CoverageCheck(settings)
         self.attackers: dict[int, Attacker] = {}
         self._reactions: dict[type, Callable[[Any], None]] = {
@@ -202,6 +204,7 @@ class Fleet:
         host.pki.joined(number, station.pqc)
         for protocol in self.protocols:
             protocol.joined(number)
+        self.braking.joined(number)
 
     def _left(self, event: Left) -> None:
         host, number = self.host, event.station
