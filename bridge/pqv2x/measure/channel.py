@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
+from statistics import median
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -39,7 +40,7 @@ def drift(measure: str, values: Floats, tolerance: float) -> Notice | None:
         return None
     means = [float(part.mean()) for part in np.array_split(values, _PARTS)]
     earlier, later = max(combinations(means, 2), key=lambda pair: abs(pair[1] - pair[0]))
-    sd = np.median(np.abs(np.diff(values))) / _MEDIAN_STEP_SDS
+    sd = median(np.abs(np.diff(values)).tolist()) / _MEDIAN_STEP_SDS
     by_chance = _STANDARD_ERRORS * sd * np.sqrt(2 * _PARTS / len(values))
     if abs(later - earlier) > max(tolerance, by_chance):
         return notice("drift", measure=measure, earlier=earlier, later=later)

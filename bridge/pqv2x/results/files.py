@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
+_CHUNK_BYTES = 2**16
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -28,8 +30,12 @@ def sync(path: Path) -> None:
 
 
 def sha256(path: Path | str) -> str:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    # `hashlib.file_digest` clears a large buffer for each file, and most of ours are small.
+    digest = hashlib.sha256()
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (making a Path takes as long)
+        while chunk := file.read(_CHUNK_BYTES):
+            digest.update(chunk)
+    return digest.hexdigest()
 
 
 def files_in(folder: Path, but: tuple[str, ...] = ()) -> dict[str, Path]:

@@ -55,7 +55,7 @@ def without_paths(value: Any) -> Any:
         return {key: without_paths(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [without_paths(item) for item in value]
-    if not isinstance(value, str):
+    if not isinstance(value, str) or "/" not in value:
         return value
     kept, end = [], 0
     while path := _path_start().search(value, end):
