@@ -1,5 +1,6 @@
 """What a run gets without asking, by every route."""
 
+import pqv2x
 import pytest
 from pqv2x import traffic
 from pqv2x.experiment.matrix import from_assignments
@@ -95,3 +96,30 @@ def test_the_users_settings_outlast_any_radio():
         assert job.label == f"radio.preset={job.settings.radio.preset}"
     exchange = stack("highway", "protocol.name=key-exchange", "radio.preset=j3161")
     assert exchange["security.scheme"] == "none"
+
+
+def run(folder, settings):
+    settings = {"security.backend": "modelled"} | settings
+    return pqv2x.load(pqv2x.run("highway", settings, out=folder, report=False, progress=False))
+
+
+@pytest.mark.parametrize("radio", ["etsi", "j3161"])
+def test_a_payload_that_the_user_gives_pads_a_real_message(radio, tmp_path):
+    small = {"traffic.vehicles": 3, "traffic.length": 200, "duration": 3, "verdict.warmup": 1}
+    sizes = {"protocol.payload": [150, 700], "protocol.denm_payload": 500, "accident.time": 1.5}
+    tables = run(tmp_path, small | sizes | {"radio.preset": radio})
+    assert tables["runs"]["protocol.payload"].tolist() == [150, 700]
+    for row in tables["runs"].to_dict("records"):
+        sent = tables["messages"][tables["messages"].run == row["run"]]
+        assert set(sent.payload_bytes[sent.kind == "cam"]) == {row["protocol.payload"]}
+        if radio == "etsi":  # under `wave` an alert has no standard form
+            assert set(sent.payload_bytes[sent.kind == "denm"]) == {500}
+        assert row["verified_pdr"] > 0.8 and row["alerts_accepted"] > 0
+
+
+def test_what_only_a_server_in_free_space_could_carry_misses_by_default(tmp_path):
+    zks = run(tmp_path / "zks", {"security.scheme": "zks", "traffic.vehicles": 10})["runs"]
+    assert zks.verified_pdr[0] < 0.4 < zks.failed_sender_share[0]
+    falcon = {"security.scheme": "pqc", "security.signature": "Falcon-512", "traffic.vehicles": 20}
+    runs = run(tmp_path / "falcon", falcon)["runs"]
+    assert runs.verified_pdr[0] < 0.9 and runs.failed_access_share[0] > 0.1

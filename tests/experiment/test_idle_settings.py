@@ -34,10 +34,11 @@ def test_a_setting_that_some_runs_use_is_no_mistake(tmp_path, capsys):
 
 
 @pytest.mark.parametrize("encoding", ["etsi", "wave"])
-def test_the_size_of_a_real_cam_is_its_own(encoding, tmp_path):
-    found = runs(tmp_path, {"security.encoding": encoding, "protocol.payload": [100, 300]})
-    assert found["fingerprint"].nunique() == 1 and found["protocol.payload"].isna().all()
-    values = {"key": "protocol.payload", "cause": "security.encoding", "value": encoding}
+def test_a_real_packet_has_its_own_headers_and_size(encoding, tmp_path):
+    found = runs(tmp_path, {"security.encoding": encoding, "radio.header_bytes": [10, 300]})
+    assert found["cbr"].nunique() == 1
+    assert found[["radio.header_bytes", "protocol.payload"]].isna().all(axis=None)
+    values = {"key": "radio.header_bytes", "cause": "security.encoding", "value": encoding}
     assert Notice("idle-under", values) in read_notices(found["notices"][0])
 
 
@@ -72,3 +73,17 @@ def test_a_scheme_uses_the_algorithms_that_it_declares(scheme):
         other = run(**{name: "ML-DSA-65"})
         same = all(other[each] == usual[each] for each in ("message_bytes", "processor_load"))
         assert same == (f"security.{name}" in idle)
+
+
+@pytest.mark.parametrize("category", [{"category": "VO"}, {"alert_category": "BE"}])
+def test_a_sidelink_has_no_categories_so_its_alerts_stay_one_shot(category):
+    def run(**radio):
+        given = {"radio": {"preset": "lte-v2x", **radio}, "accident": [{"time": 0.5}]}
+        return highway("none", 3, **given)
+
+    usual, changed = run(), run(**category)
+    assert changed["one_shots"] == usual["one_shots"] > 0
+    assert changed["fingerprint"] == usual["fingerprint"]
+    assert {"radio.category", "radio.alert_category"} <= set(
+        idle_settings(changed.fleet.host.settings)
+    )

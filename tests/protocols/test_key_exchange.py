@@ -41,6 +41,14 @@ def test_the_radio_loses_an_immediate_burst_and_not_a_spread_one():
     assert immediate["lost_to_collision"] > spread["lost_to_collision"]
 
 
+def test_the_stacks_jitter_lets_some_of_a_burst_through():
+    """The `default` device takes the same time at every vehicle, to 0.1 µs."""
+    once = {"attempts": 1, "radio": {"preset": "etsi"}, "duration": 1.5}
+    in_step = around_an_rsu("immediate", **once, device={"jitter": 0})
+    real = around_an_rsu("immediate", **once)
+    assert in_step["handshakes_completed"] == 0 and 3 <= real["handshakes_completed"] <= 12
+
+
 def test_slots_serve_those_who_hear_the_rsu():
     outcome = around_an_rsu("slotted", duration=6)
     assert outcome["handshakes_completed"] >= 0.9 * outcome["handshakes_possible"] > 20

@@ -29,7 +29,11 @@ _MAY_FOLLOW_DENSITY = ["traffic.begin", "duration", "verdict.warmup", "attack.x"
 _STATE = "traffic.state"  # only a name for a density
 # Only `etsi` and `wave` fill these in, and they change no result but the coordinates on air.
 _FOLLOW_THE_ENCODING = ("traffic.projection", "traffic.offset_x", "traffic.offset_y")
-_PAYLOADS = ("protocol.payload", "protocol.denm_payload")  # empty if the encoding sets the size
+# Each of these is empty under some encodings.
+_SIZES = (
+    *("protocol.payload", "protocol.pad_payload", "radio.header_bytes"),
+    *("protocol.denm_payload", "protocol.pad_denm_payload", "radio.alert_header_bytes"),
+)
 # Other settings' defaults follow from these, so these explain a difference best.
 _NAMED_FIRST = ["protocol.name", "radio.preset", "protocol.reply", "traffic.vehicles"]
 _EMPTY: Any = None  # in place of NaN, which equals nothing
@@ -94,7 +98,7 @@ def _identify(rows: pd.DataFrame, name_engines: bool, along: list[str] | None) -
     along = _along_density(rows, keys) if along is None else along
     unnamed = {*security, *along}
     if varying(rows, ["security.encoding"]):
-        unnamed.update(_FOLLOW_THE_ENCODING, (key for key in _PAYLOADS if rows[key].nunique() < 2))
+        unnamed.update(_FOLLOW_THE_ENCODING, (key for key in _SIZES if rows[key].nunique() < 2))
     rest = [key for key in dict.fromkeys([*_NAMED_FIRST, *keys]) if key not in unnamed]
     share = rows["security.pqc_share"].astype(float)
     scheme = {

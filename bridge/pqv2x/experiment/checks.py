@@ -66,7 +66,20 @@ def settings_in_effect(settings: RunSettings) -> dict[str, Cell]:
         if "ca_signature" in _used_by(scheme, _OF_SCHEMES)
     }
     ca_signature = signers.pop() if len(signers) == 1 else None
-    return {"security.ca_signature": ca_signature} | dict.fromkeys(idle_settings(settings))
+    unused = [*idle_settings(settings), *_sizes_not_given(settings)]
+    return {"security.ca_signature": ca_signature} | dict.fromkeys(unused)
+
+
+def _sizes_not_given(settings: RunSettings) -> Iterator[str]:
+    """A real CAM, DENM or BSM that is not padded has the size of its own fields."""
+    protocol, encoding = settings.protocol, settings.security.encoding
+    code = PROTOCOLS.find(protocol.name).code
+    if encoding == "compact" or "uses_settings" not in vars(code):
+        return
+    if not protocol.pad_payload and (encoding == "etsi" or code.family == "awareness"):
+        yield "protocol.payload"
+    if not protocol.pad_denm_payload and encoding == "etsi":
+        yield "protocol.denm_payload"
 
 
 def _used_by(code: type, candidates: Collection[str]) -> Collection[str]:
@@ -126,16 +139,19 @@ def _of_protocol(settings: RunSettings) -> Iterator[_Idle]:
         yield "protocol", ["payload"], _with("protocol.capture")
         if not settings.radio.is_sidelink:  # whose grants take their period from the rate
             yield "protocol", ["rate"], _with("protocol.capture")
-    # A real CAM, DENM or BSM has the size of its own fields.
-    encoding = settings.security.encoding
-    if encoding == "etsi":
-        yield "protocol", ("payload", "denm_payload"), _under("security.encoding", encoding)
-    elif encoding == "wave" and code.family == "awareness":
-        yield "protocol", ["payload"], _under("security.encoding", encoding)
+    if protocol.name == "awareness":  # in which no message answers another
+        yield "device", ["jitter"], cause
 
 
 def _of_the_rest(settings: RunSettings) -> Iterator[_Idle]:
     radio, attack = settings.radio, settings.attack
+    encoding = _under("security.encoding", settings.security.encoding)
+    if settings.security.encoding == "compact":
+        yield "protocol", ("pad_payload", "pad_denm_payload"), encoding
+    else:  # its packets have their own headers
+        yield "radio", ("header_bytes", "alert_header_bytes"), encoding
+    if radio.is_sidelink:
+        yield "radio", ("category", "alert_category"), _under("radio.preset", radio.preset)
     if attack.kind == "none":
         yield "attack", _OF_ATTACKS, _without("attack.kind")
     elif attack.stations < 2:

@@ -14,7 +14,7 @@ from pqv2x.security.claim import Claim, Guarantee
 from pqv2x.security.clock import CLOCK_START_NS
 from pqv2x.security.encodings import Encoding, World
 from pqv2x.security.encodings.compact import Compact
-from pqv2x.security.encodings.dot2 import Dot2
+from pqv2x.security.encodings.dot2 import Dot2, Padding
 from pqv2x.security.scheme import Identity, Label, Scheme, StatefulScheme
 from pqv2x.settings import RunSettings
 from pqv2x.settings.stations import SecuritySettings
@@ -22,6 +22,7 @@ from pqv2x.settings.traffic import TrafficSettings
 from pqv2x.streams import stream
 
 LEGACY_SCHEME = "ecdsa"
+_ONE_ALERT = ("alert", "key-exchange")  # the protocols whose alert has `protocol.payload` bytes
 
 
 def scheme_types(settings: SecuritySettings) -> list[type[Scheme]]:
@@ -100,16 +101,21 @@ class _OneCar:
 
 
 def run_encoding(settings: RunSettings, world: World) -> Encoding:
-    return _encoding(settings.security, world, settings.traffic, bool(settings.protocol.capture))
+    protocol = settings.protocol
+    pads = Padding(
+        cams=protocol.pad_payload or bool(protocol.capture),
+        denms=protocol.pad_payload if protocol.name in _ONE_ALERT else protocol.pad_denm_payload,
+    )
+    return _encoding(settings.security, world, settings.traffic, pads)
 
 
 def measuring_encoding(security: SecuritySettings) -> Encoding:
     """Outside any run. Its CAMs and BSMs are as long as the payload that it is given."""
-    return _encoding(security, _OneCar(), TrafficSettings(), pads=True)
+    return _encoding(security, _OneCar(), TrafficSettings(), Padding(cams=True, denms=False))
 
 
 def _encoding(
-    security: SecuritySettings, world: World, traffic: TrafficSettings, pads: bool
+    security: SecuritySettings, world: World, traffic: TrafficSettings, pads: Padding
 ) -> Encoding:
     if security.encoding == "compact":
         return Compact(world, security.fragment_bytes)

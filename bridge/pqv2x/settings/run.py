@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple, Self, TypeVar
 from pydantic import Field, model_validator
 
 from pqv2x.settings.radio import RadioSettings
-from pqv2x.settings.section import MAX_DURATION_S, Section
+from pqv2x.settings.section import MAX_DURATION_S, Section, keys_given
 from pqv2x.settings.sidelink import SidelinkSettings, with_preset
 from pqv2x.settings.stations import (
     AttackSettings,
@@ -104,6 +104,18 @@ class RunSettings(Section):
     @classmethod
     def _apply_sidelink_preset(cls, given: Any) -> Any:
         return with_preset(given) if isinstance(given, dict) else given
+
+    @model_validator(mode="before")
+    @classmethod
+    def _pad_to_given_sizes(cls, given: Any) -> Any:
+        """A real message has the size of its own fields, unless the user gives another."""
+        if not isinstance(given, dict):
+            return given
+        protocol, security = keys_given(given.get("protocol")), keys_given(given.get("security"))
+        padded = {f"pad_{key}": True for key in ("payload", "denm_payload") if key in protocol}
+        if padded and security.get("encoding", "compact") != "compact":
+            return given | {"protocol": padded | protocol}
+        return given
 
     @model_validator(mode="after")
     def _check_sidelink(self) -> Self:

@@ -1,5 +1,7 @@
 """What every group of settings has in common."""
 
+from typing import Any
+
 from pydantic import BaseModel, ConfigDict
 
 MAX_DURATION_S = 86_400
@@ -13,3 +15,10 @@ class Section(BaseModel):
         defer_build=True,
         validate_default=True,
     )
+
+
+def keys_given(section: Any) -> dict[str, Any]:
+    """What the user set in a section that is yet to be validated."""
+    if isinstance(section, BaseModel):
+        return section.model_dump(exclude_unset=True)
+    return section if isinstance(section, dict) else {}

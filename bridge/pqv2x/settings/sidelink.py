@@ -3,11 +3,11 @@
 import re
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from pqv2x.settings.error_curve import Curve, format_curve, parse_curve
 from pqv2x.settings.radio import RadioSettings
-from pqv2x.settings.section import Section
+from pqv2x.settings.section import Section, keys_given
 
 # The fields' defaults are the `lte-v2x` preset.
 _PRESETS: dict[str, dict[str, Any]] = {
@@ -164,11 +164,5 @@ class SidelinkSettings(Section):
 
 def with_preset(run: dict[str, Any]) -> dict[str, Any]:
     """Fill in the `sidelink` keys that a run does not give, from its radio preset."""
-    preset = _PRESETS.get(str(_given(run.get("radio")).get("preset")))
-    return run if preset is None else run | {"sidelink": preset | _given(run.get("sidelink"))}
-
-
-def _given(section: Any) -> dict[str, Any]:
-    if isinstance(section, BaseModel):
-        return section.model_dump(exclude_unset=True)
-    return section if isinstance(section, dict) else {}
+    preset = _PRESETS.get(str(keys_given(run.get("radio")).get("preset")))
+    return run if preset is None else run | {"sidelink": preset | keys_given(run.get("sidelink"))}

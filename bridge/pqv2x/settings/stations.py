@@ -15,7 +15,9 @@ class ProtocolSettings(Section):
     rate: Annotated[float, Field(ge=0.01, le=100)] | Literal["etsi"] = 10
     """Awareness messages (CAMs) a second, or `etsi` for ETSI's 1 to 10 Hz generation rules."""
     payload: int = Field(150, ge=32, le=60_000)
-    """A `compact` CAM's size before security; also an alert's, under schemes with certificates."""
+    """A CAM's or BSM's size before security; also an alert's, under schemes with certificates."""
+    pad_payload: bool = False
+    """Under `etsi` and `wave`, pad real messages to `payload`. It is on if you give `payload`."""
     capture: str | None = None
     """A pcap or pcapng file whose CAMs' or BSMs' sizes and timing replace `payload` and `rate`."""
     cpm_rate: float = Field(0, ge=0, le=100)
@@ -26,6 +28,8 @@ class ProtocolSettings(Section):
     """Alerts (DENMs) a second from a crashed vehicle, during `awareness`."""
     denm_payload: int = Field(300, ge=32, le=60_000)
     """A DENM's size before security."""
+    pad_denm_payload: bool = False
+    """Under `etsi`, pad real DENMs to `denm_payload`. It is on if you give `denm_payload`."""
     braking_rate: float = Field(0, ge=0, le=100)
     """Events of hard braking a second among the vehicles within 300 m, for the warned share."""
     reply: Literal["immediate", "random", "slotted", "group"] = "random"
@@ -94,6 +98,8 @@ class DeviceSettings(Section):
     """A factor on the time that `device.cost` takes, to see how much it matters."""
     cores: int = Field(1, ge=1, le=64)
     """Cores in each station."""
+    jitter: float = Field(100e-6, ge=0, le=0.1)
+    """A reply or a relayed message takes a uniform time up to this to pass the station's stack."""
     queue: int = Field(64, ge=1, le=10_000)
     """Checks that a processor holds, waiting or running. It refuses more."""
     verify: Literal["all", "nearest"] = "all"

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 _DOT11_BYTES = 26 + 8 + 4  # a QoS data frame's header, LLC and SNAP, and the checksum
 SIDELINK_HEADER_BYTES = 15  # MAC, RLC and PDCP, roughly
+# A sidelink has no access categories. These only tell what may use a grant from an alert.
+SIDELINK_CATEGORIES = (Category.BE, Category.VO)
 
 
 def sidelink_pool(settings: RunSettings) -> SidelinkPool:
@@ -75,7 +77,9 @@ class Framing:
             dot11_bytes = _DOT11_BYTES if self.is_dot11 else 0
             link_bytes = SIDELINK_HEADER_BYTES if self._pool else dot11_bytes
             self._header_bytes = (link_bytes, link_bytes)
-        self.categories = (Category[radio.category], Category[radio.alert_category])
+        self.categories = SIDELINK_CATEGORIES
+        if not radio.is_sidelink:
+            self.categories = (Category[radio.category], Category[radio.alert_category])
         limit_bytes = settings.security.fragment_bytes
         if datagram_bytes:
             limit_bytes = datagram_bytes - max(self._header_bytes)
@@ -140,6 +144,7 @@ class Link:
         self.in_flight: dict[int, tuple[Transmission, bytes]] = {}  # by the message's id
         self.gates: dict[int, Gate | RateGate] = {}  # of the stations under congestion control
         self._stack_latency_ns = to_ns(settings.radio.stack_latency)
+        self._jitter_ns = to_ns(settings.device.jitter)
         self._max_age_ns = to_ns(settings.security.max_age)
         self._queue_frames, self._cores = settings.radio.queue_frames, settings.device.cores
         self._ids = count()
@@ -230,6 +235,9 @@ class Link:
             address = encoding.fragmenter.address(sender, message.digest)
             self.tap.queue(frame, packets, address, category, message.honest)
         time_ns = ready_ns + self._stack_latency_ns
+        # Without this, equal processors would all answer one frame at the same instant.
+        if message.journey and self._jitter_ns:
+            time_ns += self._stations.rng(sender, "stack").randrange(self._jitter_ns)
         gate = self.gates.get(sender) if self.gates and not message.type.alert else None
         sends: list[Send] = []
         for length, label in frames:

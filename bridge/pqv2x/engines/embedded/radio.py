@@ -7,9 +7,9 @@ from typing import cast
 from pqv2x._native import Medium, Radio, SidelinkScheduling
 from pqv2x.measure.notices import Notice, notice, notice_columns, read_notices
 from pqv2x.protocols import PROTOCOLS
-from pqv2x.seam import Category, Floats
+from pqv2x.seam import Floats
 from pqv2x.settings import RunSettings
-from pqv2x.station.link import sidelink_pool
+from pqv2x.station.link import SIDELINK_CATEGORIES, sidelink_pool
 from pqv2x.station.rate_gate import INTERVALS_MS
 from pqv2x.tables import Summary
 from pqv2x.units import NS_PER_MS, to_ns
@@ -108,7 +108,7 @@ def _scheduling(settings: RunSettings) -> SidelinkScheduling:
     return SidelinkScheduling(
         period_slots=period and period // slot_ns,
         longer_periods_slots=[ns // slot_ns for ns in intervals_ns if period and ns > period],
-        periodic_category=Category[settings.radio.category],
+        periodic_category=SIDELINK_CATEGORIES[0],
         grants=sidelink.grants,
         window_slots=(first_slot, min(budget_ns, period or budget_ns) // slot_ns),
         window_ends=[(cbr, ms * NS_PER_MS // slot_ns) for cbr, ms in window_ends_ms],

@@ -50,6 +50,13 @@ _PAYLOAD, _SIGNER, _SIGNATURE = Purpose.PAYLOAD, Purpose.CERTIFICATE, Purpose.SI
 _FRAMING = Purpose.FRAMING
 
 
+class Padding(Struct, frozen=True):
+    """Which real messages are padded to the size of the protocol's payload."""
+
+    cams: bool  # and BSMs. These then have no path history, so that any size can be met
+    denms: bool
+
+
 class _Unsigned(Struct, gc=False):
     """A packet before its security."""
 
@@ -64,10 +71,9 @@ class Dot2(Encoding):
     has_network_headers = True
 
     def __init__(
-        self, encoding: str, world: World, geodesy: Geodesy, frame_bytes: int, pads: bool
+        self, encoding: str, world: World, geodesy: Geodesy, frame_bytes: int, pads: Padding
     ) -> None:
-        """If it `pads`, a CAM or a BSM has the size of the protocol's payload, and no path."""
-        self._pads = pads
+        self._pads, self._pads_denms = pads.cams, pads.denms
         self.ethertype = ethertype = ETHERTYPES[encoding]
         self._is_wave = ethertype == its.WSMP
         self._senders = Senders(ethertype, world, geodesy)
@@ -164,9 +170,11 @@ class Dot2(Encoding):
                     sender.low_frequency_due_ns = clock_ns + _LOW_FREQUENCY_NS
                 psid, message = its.CAM_PSID, sender.its.cam(low_frequency)
             if self._pads:
-                extension = bytes(max(HEADER_BYTES + len(join(request.body)) - len(message), 0))
+                extension = _padding(request.body, message)
         elif service == "hazard" and not self._is_wave:
             psid, message = its.DENM_PSID, self._senders.denm(sender, join(request.body))
+            if self._pads_denms:
+                extension = _padding(request.body, message)
         else:
             psid, message, body = its.OWN_PSID, b"", join(request.body)
             extension = encode_extension([(_BODY, body)])
@@ -238,6 +246,10 @@ class Dot2(Encoding):
             return None
         old, new = (its_time_us(ns).to_bytes(8) for ns in (message.made_ns, clock_ns))
         return [(_PAYLOAD, data.replace(old, new, 1))]
+
+
+def _padding(body: Pieces, message: bytes) -> bytes:
+    return bytes(max(HEADER_BYTES + len(join(body)) - len(message), 0))
 
 
 def _read_extension(extension: bytes, rest: bytes) -> tuple[dict[int, bytes], bytes]:
