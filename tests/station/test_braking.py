@@ -34,16 +34,16 @@ def test_a_warning_is_timed_from_the_event(lost, in_300_ms, in_150_ms):
 
 def test_three_copies_on_a_lossy_channel(tmp_path):
     """Each frame is lost half the time, and a Falcon warning with its certificate has two."""
-    scenario = write_abreast(tmp_path, [20] * 20)
+    scenario = write_abreast(tmp_path, [20] * 24)
     for scheme, chance in (("ecdsa", 1 / 2), ("pqc", 1 / 4)):
         outcome = run(
             scenario=scenario,
-            duration=100,
-            protocol={"name": "awareness", "rate": 0.1, "braking_rate": 3},
+            duration=150,
+            protocol={"name": "awareness", "rate": 0.1, "braking_rate": 2},
             security={"scheme": scheme, "signature": "Falcon-512", **MODELLED},
             radio={"frame_error_curve": "0:0.5 200:0.5"},
         )
-        assert outcome["braking_events"] == pytest.approx(3 * 98, rel=0.2)
+        assert outcome["braking_events"] == pytest.approx(2 * 148, abs=1)
         assert outcome["warned_share"] == pytest.approx(1 - (1 - chance) ** 3, abs=0.02)
         assert outcome["warned_share_150ms"] == pytest.approx(1 - (1 - chance) ** 2, abs=0.02)
         assert outcome["warned_share_quantum_safe"] == outcome["warned_share"] * (scheme == "pqc")

@@ -6,53 +6,51 @@ events among the same vehicles.
 
 from functools import partial
 
-import numpy as np
-
 from pqv2x.protocols import Role
 from pqv2x.protocols.alert import BRAKING_BSM, BRAKING_DENM, alert_body
 from pqv2x.station.host import FleetHost
-from pqv2x.units import NS_PER_MS, to_ns, to_seconds
+from pqv2x.streams import stream
+from pqv2x.units import NS_PER_MS, NS_PER_S, period_ns
 
 # A real event lasts longer, but no later message could be trusted within the deadline of 300 ms.
 _MESSAGES = 3
 _INTERVAL_NS = 100 * NS_PER_MS
-# The vehicles within this distance share `protocol.braking_rate`, so that events load the channel
-# alike in light traffic and in a jam. Fewer than `_LEAST_SHARING` do not brake more often for that.
-_SHARED_WITHIN_M = 300
-_LEAST_SHARING = 10
+# Europe allows a vehicle one burst of alerts in 10 s. Real events are too rare to meet that limit.
+_REST_NS = 10 * NS_PER_S
 
 
 class Braking:
+    """Each period has one event, so that a short run has as many as the load allows."""
+
     def __init__(self, host: FleetHost) -> None:
         self._host, settings = host, host.settings
-        is_judged = host.protocol.family == "awareness"
-        self._most_per_s = settings.protocol.braking_rate / _LEAST_SHARING if is_judged else 0
+        self._rng = stream(settings.seed, "braking")
+        self._rested_ns: dict[int, int] = {}  # by vehicle: from when it may brake again
         if settings.security.encoding == "wave":
             self._type, self._payload_bytes = BRAKING_BSM, settings.protocol.payload
         else:
             self._type, self._payload_bytes = BRAKING_DENM, settings.protocol.denm_payload
+        if settings.protocol.braking_rate and host.protocol.family == "awareness":
+            self._period_ns = period_ns(settings.protocol.braking_rate)
+            host.every(0, self._period_ns, None, self._begin_period)
 
     def joined(self, station: int) -> None:
-        if self._most_per_s and self._host.role(station) is Role.VEHICLE:
-            self._await_chance(station)
+        if self._host.role(station) is Role.VEHICLE:
+            self._rested_ns.setdefault(station, 0)
 
-    def _await_chance(self, station: int) -> None:
-        host = self._host
-        wait_s = host.rng(station, "braking").expovariate(self._most_per_s)
-        if wait_s < to_seconds(host.settings.duration_ns):
-            host.at(host.now_ns + to_ns(wait_s), station, partial(self._take_chance, station))
+    def _begin_period(self) -> None:
+        time_ns = self._host.now_ns + self._rng.randrange(self._period_ns)
+        self._host.at(time_ns, None, partial(self._choose_vehicle, self._rng.random()))
 
-    def _take_chance(self, station: int) -> None:
-        """Thins the vehicle's Poisson process of chances to its share of the rate."""
+    def _choose_vehicle(self, draw: float) -> None:
         host = self._host
-        distances_m = host.distances_m(station, host.stations.honest)
-        sharing = np.count_nonzero(distances_m <= _SHARED_WITHIN_M)
-        if host.rng(station, "braking").random() * sharing < _LEAST_SHARING:
-            self.declare(station)
-        self._await_chance(station)
+        vehicles = sorted(host.measured & self._rested_ns.keys())
+        if rested := [each for each in vehicles if self._rested_ns[each] <= host.now_ns]:
+            self._brake(rested[int(draw * len(rested))])
 
-    def declare(self, station: int) -> None:
+    def _brake(self, station: int) -> None:
         host = self._host
+        self._rested_ns[station] = host.now_ns + _MESSAGES * _INTERVAL_NS + _REST_NS
         host.note(station, "braked")
         host.metrics.counters.declare_braking(host.stations.positions, station, host.now_ns)
         body = alert_body(station, host.now_ns, self._payload_bytes)

@@ -29,12 +29,14 @@ pub struct Warnings {
 }
 
 impl Warnings {
+    /// Only counted vehicles brake. Every receiver in range of one counts, as leaving out those
+    /// beyond the counted stretch would favour short distances.
     pub fn declare(&mut self, positions: &Positions, sender: u32, range_m: f64, now_ns: i64) {
         let Some(origin) = positions.find(sender) else {
             return;
         };
         let mut receivers: Vec<_> = (positions.around(origin, range_m).iter())
-            .filter(|place| place.counted && place.station != sender)
+            .filter(|place| place.station != sender)
             .filter(|place| origin.squared_distance_m2(place) <= range_m * range_m)
             .map(|place| (place.station, [NEVER; 2]))
             .collect();
