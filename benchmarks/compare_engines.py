@@ -1,7 +1,8 @@
 """Run the same experiments on both engines, and compare the means. Exits with 1 on a mismatch.
 
 Two means agree if their 95% intervals overlap, or if they are within 1% of each other: with next to
-no spread, intervals say nothing.
+no spread, intervals say nothing. Under `europe` the test is a fixed one: every share, the CBR too,
+must be within 0.02.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from validate_stock import interval
 
 ENGINES = ("embedded", "veins")
 CLOSE_ENOUGH = 0.01
+SHARE_TOLERANCE = 0.02
 BAND_M = 200
 STUDIES = {
     "paper": (
@@ -23,8 +25,21 @@ STUDIES = {
         ["handshakes_completed", "alerts_accepted", "lane_changes", "latency"],
     ),
     "awareness": ("free-space", ["security.scheme"], ["cbr", "verified_pdr", "latency"]),
+    "europe": (
+        "europe",
+        ["security.scheme", "traffic.vehicles"],
+        ["cbr", "verified_pdr", "tracked_share", "warned_share"],
+    ),
 }
-AWARENESS = {"traffic.vehicles": 50, "duration": 3, "security.scheme": ["ecdsa", "pqc"]}
+SETTINGS = {
+    "awareness": {"traffic.vehicles": 50, "duration": 3, "security.scheme": ["ecdsa", "pqc"]},
+    "europe": {
+        "traffic.vehicles": [82, 194],
+        "security.scheme": ["ecdsa", "pqc"],
+        "security.signature": "Falcon-512",
+        "security.backend": "modelled",
+    },
+}
 
 
 def measures(folder: Path, cases: list[str], columns: list[str], by_distance: bool) -> pd.DataFrame:
@@ -32,7 +47,8 @@ def measures(folder: Path, cases: list[str], columns: list[str], by_distance: bo
     tables = pqv2x.load(folder)
     runs = tables["runs"].set_index("run")
     values = runs[columns].astype(float).rename(columns={"latency": "latency, ms"})
-    values["latency, ms"] *= 1000
+    if "latency" in columns:
+        values["latency, ms"] *= 1000
     if by_distance:
         delivery = tables["delivery"]
         band = (delivery.distance // BAND_M * BAND_M).astype(int).rename("band")
@@ -40,16 +56,16 @@ def measures(folder: Path, cases: list[str], columns: list[str], by_distance: bo
         shares = (sums.received / sums.offered).unstack()
         values = values.join(shares.rename(columns=lambda m: f"received, {m} to {m + BAND_M} m"))
     # A setting that does nothing in a case is empty.
-    values["case"] = runs[cases].agg(lambda row: ", ".join(row.dropna()), axis="columns")
+    values["case"] = runs[cases].agg(lambda row: ", ".join(map(str, row.dropna())), axis="columns")
     return values.melt("case", var_name="measure").dropna()
 
 
-def compare(study: str, settings: dict[str, object], out: Path) -> pd.DataFrame:
+def compare(study: str, settings: dict[str, object], out: Path, jobs: int | None) -> pd.DataFrame:
     experiment, cases, columns = STUDIES[study]
     sides = {}
     for engine in ENGINES:
         folder = out / f"{study}-{engine}"
-        pqv2x.run(experiment, settings, engine=engine, out=folder, report=False)
+        pqv2x.run(experiment, settings, engine=engine, out=folder, jobs=jobs, report=False)
         values = measures(folder, cases, columns, by_distance=study == "awareness")
         grouped = values.groupby(["case", "measure"], sort=False).value
         sides[engine] = grouped.agg(runs="size", mean="mean", interval=interval)
@@ -57,7 +73,7 @@ def compare(study: str, settings: dict[str, object], out: Path) -> pd.DataFrame:
     ours, theirs = (table[engine] for engine in ENGINES)
     gap = (ours["mean"] - theirs["mean"]).abs()
     agrees = (gap <= ours.interval + theirs.interval) | (gap <= CLOSE_ENOUGH * theirs["mean"])
-    table["both", "agrees"] = agrees
+    table["both", "agrees"] = gap <= SHARE_TOLERANCE if study == "europe" else agrees
     return table[(ours["mean"] != 0) | (theirs["mean"] != 0)]
 
 
@@ -75,13 +91,14 @@ def main() -> None:
     parser.add_argument("study", choices=STUDIES)
     parser.add_argument("--seeds", type=int, default=5, help="run seeds 1 to this")
     parser.add_argument("--profile", help="one device profile in place of the study's")
+    parser.add_argument("--jobs", type=int)
     parser.add_argument("--out", type=Path, help="keep the runs here, and reuse those there")
     given = parser.parse_args()
     settings: dict[str, object] = {"seed": list(range(1, given.seeds + 1))}
-    settings |= AWARENESS if given.study == "awareness" else {}
+    settings |= SETTINGS.get(given.study, {})
     settings |= {"device.profile": given.profile} if given.profile else {}
     with tempfile.TemporaryDirectory() as scratch:
-        table = compare(given.study, settings, given.out or Path(scratch))
+        table = compare(given.study, settings, given.out or Path(scratch), given.jobs)
     print(markdown(table))
     sys.exit(not table["both", "agrees"].all())
 

@@ -66,13 +66,14 @@ def test_a_pair_that_keeps_its_shadowing_stays_unheard(tmp_path):
 
 def test_europe_agrees_with_the_embedded_engine(tmp_path):
     settings = {"traffic.vehicles": 40, "traffic.length": 1000, "security.backend": "modelled"}
-    settings |= {"duration": 5, "verdict.warmup": 2}
+    settings |= {"duration": 5, "verdict.warmup": 2, "protocol.braking_rate": 2}
     veins, embedded = (
         run(tmp_path, "europe", settings, engine)["runs"].iloc[0]
         for engine in ("veins", "embedded")
     )
+    assert veins.braking_events == embedded.braking_events > 0
     assert veins.cbr == pytest.approx(embedded.cbr, rel=0.05)
-    for column in ("verified_pdr", "awareness"):
+    for column in ("verified_pdr", "tracked_share", "warned_share"):
         assert veins[column] == pytest.approx(embedded[column], abs=0.02)
     assert "engine-nearest" not in [each.code for each in read_notices(veins.notices)]
 

@@ -10,6 +10,7 @@ import pytest
 from pqv2x.engines import inet, veins
 from pqv2x.engines.veins.installation import PREFIX_VARIABLE, Installation
 from pqv2x.errors import InputError
+from pqv2x.experiment.nearest import with_nearest_models
 from pqv2x.experiment.sources import open_experiment
 from pqv2x.settings import RunSettings
 from veins_support import PQV2X
@@ -44,6 +45,23 @@ def test_what_veins_cannot_model_is_refused_by_name(key, value):
 def test_what_the_inet_engine_cannot_model_is_refused_by_name(given, named):
     with pytest.raises(InputError, match=named):
         inet.check(RunSettings.model_validate(given))
+
+
+@pytest.mark.parametrize(
+    ("named", "changed"),
+    [
+        ([], {"radio.category": "BE", "traffic.extrapolate": "true"}),
+        (["traffic.extrapolate"], {"radio.category": "BE"}),
+        (["radio.category"], {"traffic.extrapolate": "true"}),
+        (["radio.preset"], {"traffic.extrapolate": "true"}),
+    ],
+)
+def test_only_defaults_give_way_to_the_engines_nearest_model(named, changed):
+    given = {"engine": "inet", "radio": {"preset": "etsi"}, "traffic": {"extrapolate": True}}
+    settings, warnings = with_nearest_models(RunSettings.model_validate(given), named)
+    assert {each.values["key"]: each.values["wanted"] for each in warnings} == changed
+    assert (settings.radio.category == "VO") == ("radio.category" in changed)
+    assert settings.traffic.extrapolate == ("traffic.extrapolate" not in changed)
 
 
 @pytest.mark.parametrize(

@@ -43,8 +43,6 @@ class Abilities(NamedTuple):
     """It steps SUMO itself, reaches the fleet through the service, and can show a window."""
     datagram_bytes: int | None = None
     """Its own stack splits a message of up to this size, so `fragment_bytes` does not apply."""
-    extrapolates: bool = True
-    """It can move stations between traffic updates."""
     unsplit_bytes: int | None = None
     """The longest datagram that its stack sends as one frame."""
     stack_header_bytes: int = 0
@@ -57,7 +55,6 @@ ABILITIES = {
     "inet": Abilities(
         in_omnetpp=True,
         datagram_bytes=_UDP_PAYLOAD_BYTES,
-        extrapolates=False,
         unsplit_bytes=1442,
         stack_header_bytes=58,  # UDP, IP, LLC and MAC
     ),

@@ -44,7 +44,7 @@ def resolve(settings: RunSettings) -> RunSettings:
     usual = usual or Times(duration_s, own_interval_s, duration_s / 2, ACCIDENT_DURATION_S)
     _check_times(config, begin_s, interval_s, duration_s)
 
-    extrapolate = is_awareness and interval_s > _FINE_UPDATE_S and settings.abilities.extrapolates
+    extrapolate = is_awareness and interval_s > _FINE_UPDATE_S
     traffic = _with_size(name, settings.traffic, begin_s + duration_s)
     traffic = _filled(traffic, begin=begin_s, update_interval=interval_s, extrapolate=extrapolate)
     if has_real_positions:
