@@ -32,6 +32,7 @@ pub struct Links {
     fading: Vec<Stream>,
     seeds: Vec<u64>,
     links: Vec<Link>,
+    held_shadows: HeldShadows,
 }
 
 impl Links {
@@ -58,6 +59,7 @@ impl Links {
             fading: Vec::new(),
             seeds: Vec::new(),
             links: Vec::new(),
+            held_shadows: HeldShadows::default(),
         }
     }
 
@@ -96,7 +98,14 @@ impl Links {
                 let shadow = match holds {
                     Some(holds) => {
                         let seeds = [sender, link.station].map(|end| self.seeds[end as usize]);
-                        propagation.draw_shadow(distance_m, &mut pair_stream(seeds, holds))
+                        let seed = pair_seed(seeds, holds);
+                        let draw = || {
+                            propagation.draw_shadow(distance_m, &mut Stream::seed_from_u64(seed))
+                        };
+                        match propagation.vehicle_blockage {
+                            true => draw(), // it changes with the distance too
+                            false => self.held_shadows.gain(sender, link.station, seed, draw),
+                        }
                     }
                     None => propagation.draw_shadow(distance_m, stream),
                 };
@@ -122,11 +131,33 @@ impl Links {
     }
 }
 
-/// A stream that is the same both ways, and until `holds` has risen by 1. So nothing need be kept
+/// The last shadow of each link, with the seed that it was drawn from, as drawing it is slow. Its
+/// size is fixed, so among over `ROW` stations some links share a place, and draw more often.
+#[derive(Default)]
+struct HeldShadows(Vec<(u64, f64)>);
+
+impl HeldShadows {
+    const ROW: usize = 1024;
+
+    #[inline]
+    fn gain(&mut self, sender: u32, receiver: u32, seed: u64, draw: impl FnOnce() -> f64) -> f64 {
+        let place = sender as usize % Self::ROW * Self::ROW + receiver as usize % Self::ROW;
+        if place >= self.0.len() {
+            self.0.resize(place + 1, (0, f64::NAN));
+        }
+        let held = &mut self.0[place];
+        if held.0 != seed || held.1.is_nan() {
+            *held = (seed, draw());
+        }
+        held.1
+    }
+}
+
+/// A seed that is the same both ways, and until `holds` has risen by 1. So nothing need be kept
 /// for each pair. Pairs change at different moments.
 #[inline]
-fn pair_stream([one, other]: [u64; 2], holds: f64) -> Stream {
+fn pair_seed([one, other]: [u64; 2], holds: f64) -> u64 {
     let pair = one.min(other).rotate_left(32) ^ one.max(other);
     let phase = f64::from(pair as u32) / f64::from(u32::MAX);
-    Stream::seed_from_u64(pair.wrapping_add((holds + phase) as u64))
+    pair.wrapping_add((holds + phase) as u64)
 }

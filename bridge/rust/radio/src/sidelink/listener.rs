@@ -22,6 +22,8 @@ pub struct Listener {
     window_slots: i64,
     /// Near stations in rising order, each with the slot in which it was last decoded.
     near: Vec<(u32, i64)>,
+    /// Those heard since the last report. They join `near` together, which spares the cache.
+    newly_near: Vec<(u32, i64)>,
 }
 
 impl Listener {
@@ -36,6 +38,7 @@ impl Listener {
             window_end_slot: 0,
             window_slots: CBR_WINDOW_MS * config.pool.standard.slots_a_ms(),
             near: Vec::new(),
+            newly_near: Vec::new(),
         }
     }
 
@@ -57,17 +60,21 @@ impl Listener {
         f64::from(self.busy_subchannels[1]) / all
     }
 
+    #[inline]
     pub fn hear_near(&mut self, sender: u32, slot: i64) {
-        match self
-            .near
-            .binary_search_by_key(&sender, |&(station, _)| station)
-        {
-            Ok(place) => self.near[place].1 = slot,
-            Err(place) => self.near.insert(place, (sender, slot)),
-        }
+        self.newly_near.push((sender, slot));
     }
 
     pub fn report(&mut self, config: &Config, slot: i64) -> Counters {
+        for (sender, heard_slot) in self.newly_near.drain(..) {
+            match self
+                .near
+                .binary_search_by_key(&sender, |&(station, _)| station)
+            {
+                Ok(place) => self.near[place].1 = heard_slot,
+                Err(place) => self.near.insert(place, (sender, heard_slot)),
+            }
+        }
         let pool = &config.pool;
         let oldest_slot = slot - NEAR_MS * pool.standard.slots_a_ms();
         self.near

@@ -7,6 +7,8 @@ use super::pool::{Pool, Standard};
 
 /// LTE's sensing window (TS 36.213, 14.1.1.6).
 const RSSI_SLOTS: i64 = 1000;
+/// The ring is written this many slots at a time: a row for each station would miss the cache.
+const BATCH_SLOTS: i64 = 20;
 const LONGEST_PERIOD_MS: i64 = 1000;
 
 /// What a decoded SCI said. Each station keeps one for nearly every transmission of a period, so
@@ -75,16 +77,17 @@ impl Reservation {
 pub struct Sensing {
     subchannels: usize,
     pub joined_slot: i64,
-    /// The oldest first. Some may have lapsed.
-    pub reservations: VecDeque<Reservation>,
+    /// Some may have lapsed.
+    pub reservations: Vec<Reservation>,
     /// How long a slot in which it sent can matter.
     memory_slots: i64,
     /// The slots in which it sent, and so heard nothing.
     pub deaf_slots: VecDeque<i64>,
     /// S-RSSI less the noise, in a ring of rows. NR does not rank by it, and keeps none.
     rssi_mw: Vec<f32>,
-    /// Rows from this slot on are stale, and stand for silence.
-    unwritten_slot: i64,
+    /// The rows from `batch_slot` on, which the ring does not have yet. Later slots were silent.
+    batch_mw: Vec<f32>,
+    batch_slot: i64,
 }
 
 impl Sensing {
@@ -99,25 +102,34 @@ impl Sensing {
             subchannels,
             joined_slot: slot,
             memory_slots: LONGEST_PERIOD_MS * pool.standard.slots_a_ms(),
-            reservations: VecDeque::new(),
+            reservations: Vec::new(),
             deaf_slots: VecDeque::new(),
             rssi_mw: vec![0.0; rows * subchannels],
-            unwritten_slot: slot,
+            batch_mw: vec![0.0; BATCH_SLOTS as usize * subchannels],
+            batch_slot: slot - slot % BATCH_SLOTS,
         }
     }
 
     /// Frees the memory of a station that has left.
     pub fn forget(&mut self) {
-        (self.reservations, self.deaf_slots, self.rssi_mw) = Default::default();
+        (self.reservations, self.deaf_slots) = Default::default();
+        (self.rssi_mw, self.batch_mw) = Default::default();
     }
 
     #[inline]
     pub fn reserve(&mut self, slot: i64, reservation: Reservation) {
-        let stale = |old: &Reservation| old.has_lapsed(slot);
-        while self.reservations.front().is_some_and(stale) {
-            self.reservations.pop_front();
+        if self.reservations.len() == self.reservations.capacity() {
+            self.make_room(slot);
         }
-        self.reservations.push_back(reservation);
+        self.reservations.push(reservation);
+    }
+
+    /// Lapsed reservations go in bulk, as looking for them at each SCI would miss the cache.
+    #[cold]
+    fn make_room(&mut self, slot: i64) {
+        self.reservations.retain(|old| !old.has_lapsed(slot));
+        self.reservations
+            .reserve_exact(self.reservations.len() / 2 + 16);
     }
 
     pub fn send(&mut self, slot: i64) {
@@ -134,15 +146,16 @@ impl Sensing {
         if self.rssi_mw.is_empty() {
             return;
         }
-        for silent in self.unwritten_slot.max(slot - RSSI_SLOTS)..slot {
-            let row = self.row(silent);
-            self.rssi_mw[row].fill(0.0);
+        while slot >= self.batch_slot + BATCH_SLOTS {
+            let start = self.row(self.batch_slot).start;
+            self.rssi_mw[start..][..self.batch_mw.len()].copy_from_slice(&self.batch_mw);
+            self.batch_mw.fill(0.0);
+            self.batch_slot += BATCH_SLOTS;
         }
-        let row = self.row(slot);
-        for (rssi_mw, &mw) in self.rssi_mw[row].iter_mut().zip(power_mw) {
+        let start = (slot - self.batch_slot) as usize * self.subchannels;
+        for (rssi_mw, &mw) in self.batch_mw[start..].iter_mut().zip(power_mw) {
             *rssi_mw = if mw < floor_mw { 0.0 } else { mw };
         }
-        self.unwritten_slot = slot + 1;
     }
 
     /// Each subchannel's mean over the slots that it monitored, whole steps before `slot`.
@@ -156,10 +169,13 @@ impl Sensing {
                 continue;
             }
             monitored += 1.0;
-            if past < self.unwritten_slot {
-                for (sum, power) in mean_mw.iter_mut().zip(&self.rssi_mw[self.row(past)]) {
-                    *sum += power;
-                }
+            let row_mw = match past - self.batch_slot {
+                ..0 => &self.rssi_mw[self.row(past)],
+                into @ 0..BATCH_SLOTS => &self.batch_mw[self.row(into)],
+                _ => continue,
+            };
+            for (sum, power) in mean_mw.iter_mut().zip(row_mw) {
+                *sum += power;
             }
         }
         for sum in mean_mw {
