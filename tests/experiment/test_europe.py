@@ -59,6 +59,8 @@ def test_sensitivity_tries_the_values_that_the_presets_do_not_take():
     assert (lower in europe, lower in us, lower in free_space) == (True, True, False)
     for other in ({"radio.sensitivity_dbm": -92},):
         assert (other in europe, other in us, other in free_space) == (True, False, False)
+    for other in ({"sidelink.emission_margin_db": 0}, {"sidelink.delay_budget": 0.09}):
+        assert (other in europe, other in us, other in free_space) == (False, True, False)
 
 
 def pair_under(name="europe", security=(), **given):

@@ -45,3 +45,8 @@ def _disputed(given: RunSettings) -> Iterator[Assumption]:
         yield "an effective antenna height of 0.5 m", {"radio.winner_height": 0.5}  # WiLabV2Xsim
     if radio.cbr_dbm is not None and radio.sensitivity_dbm < -92:
         yield "decoding down to -92 dBm", {"radio.sensitivity_dbm": -92.0}  # VaN3Twin
+    sidelink = given.sidelink
+    if sidelink.in_band_emission and sidelink.emission_margin_db:
+        yield "in-band emission at 3GPP's mask", {"sidelink.emission_margin_db": 0.0}  # TR 36.885
+    if sidelink.delay_budget is None:  # the window that follows the load has one source
+        yield "a fixed selection window of 90 ms", {"sidelink.delay_budget": 0.09}
