@@ -14,6 +14,8 @@ from pqv2x.analysis.measures import of_column
 from pqv2x.analysis.notices import Forgeries, forgeries, notices
 from pqv2x.analysis.statistics import over_seeds
 from pqv2x.analysis.study import Study
+from pqv2x.analysis.today import MANIFEST_KEY, AgainstToday, read_comparison
+from pqv2x.results.integrity import read_manifest
 
 FORMAT_VERSION = 1
 
@@ -32,6 +34,8 @@ class Analysis:
     median_exchanges: pd.DataFrame = field(default_factory=pd.DataFrame)
     exchange_costs: list[exchanges.ExchangeCost] = field(default_factory=list)
     reply_delay: exchanges.ReplyDelay | None = None
+    today: AgainstToday | None = None
+    """Only for `pqv2x compare`, which has this in place of capacities."""
 
     @property
     def is_swept(self) -> bool:
@@ -39,6 +43,8 @@ class Analysis:
 
 
 def analyse(folder: Path | str) -> Analysis:
+    if MANIFEST_KEY in read_manifest(folder):
+        return _analyse_comparison(Path(folder))
     whole = Study.read(Path(folder))
     study = whole.as_given()
     if study.runs.empty:
@@ -62,6 +68,12 @@ def analyse(folder: Path | str) -> Analysis:
     )
 
 
+def _analyse_comparison(folder: Path) -> Analysis:
+    study, today = read_comparison(folder)
+    forged = [] if study.runs.empty else forgeries(study)
+    return Analysis(study, study, list(notices(study, ())), forgeries=forged, today=today)
+
+
 def as_json(analysis: Analysis) -> bytes:
     """analysis.json. A series is given once, and elsewhere by its id. NaN becomes null."""
     whole = analysis.whole
@@ -83,6 +95,7 @@ def as_json(analysis: Analysis) -> bytes:
             }
             for standings in analysis.standings
         ],
+        "today": analysis.today,
         "rankings": [each for table in analysis.sensitivities for each in table.rankings],
         **{
             name: getattr(analysis, name)

@@ -1,6 +1,6 @@
 """A result folder, with its runs grouped into configurations: runs that differ only in seed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
@@ -75,15 +75,21 @@ class Study:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        manifest = read_manifest(folder)
         runs = load_runs(folder)
+        return cls.of(folder, runs, set(runs["run"]))
+
+    @classmethod
+    def of(cls, folder: Path, finished: pd.DataFrame, wanted: Collection[str]) -> Self:
+        """The `wanted` of the folder's finished runs."""
+        manifest = read_manifest(folder)
+        runs = finished[finished["run"].isin(wanted)].reset_index(drop=True)
         if runs.empty:
             return cls(folder, manifest, runs, pd.DataFrame())
         try:
             search = msgspec.convert(manifest.get("search"), SearchRecord | None)
         except msgspec.ValidationError as error:
             raise InputError(f"The manifest's 'search' is damaged: {error}.") from None
-        return cls(folder, manifest, *group(folder, runs, search), len(runs), search)
+        return cls(folder, manifest, *group(folder, runs, search), len(finished), search)
 
     @property
     def searched_key(self) -> str:

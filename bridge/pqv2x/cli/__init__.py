@@ -15,7 +15,9 @@ from pqv2x.interruption import interruptible
 
 # Each command's module and function, in the order of `--help`.
 _SUBCOMMANDS = {
-    **{name: ("sweeps", name) for name in ("run", "capacity", "attack")},
+    "run": ("sweeps", "run"),
+    "compare": ("compare", "command"),
+    **{name: ("sweeps", name) for name in ("capacity", "attack")},
     **{name: ("folders", name) for name in ("report", "export")},
     **{name: ("cryptography", name) for name in ("algorithms", "sizes", "bench")},
     **{name: (name, "command") for name in ("inspect", "serve", "doctor")},
@@ -30,7 +32,7 @@ def main() -> None:
         os.environ.update(LC_ALL="C.UTF-8", PYTHONUTF8="1")
         os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
     tolerate_any_encoding()
-    resumable = sys.argv[1:2] in (["run"], ["capacity"])
+    resumable = sys.argv[1:2] in (["run"], ["compare"], ["capacity"])
     advice = " Finished runs are kept; repeat the command to go on." if resumable else ""
     try:
         with interruptible(f"Interrupted.{advice}\n"):

@@ -38,7 +38,8 @@ def print_summary(folder: Path, has_page: bool = True) -> None:
         console.width = _PIPED_WIDTH
     analysis = analyse(folder)
     console.print(summary(analysis, papers.of(analysis)))
-    print(printable(f"Report: {folder / (layout.REPORT if has_page else layout.VERDICT_CSV)}"))
+    table = layout.COMPARISON_CSV if analysis.today else layout.VERDICT_CSV
+    print(printable(f"Report: {folder / (layout.REPORT if has_page else table)}"))
 
 
 def print_plain_summary(folder: Path, records: Sequence[RunRecord], swept: Sequence[str]) -> None:

@@ -33,6 +33,13 @@ Service = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="A running `pqv2x serve` for the OMNeT++ engines."),
 ]
+Sensitivity = Annotated[
+    bool,
+    Option(
+        "--sensitivity",
+        help="Repeat it with each estimated cost halved and doubled, and on other channels.",
+    ),
+]
 NoReport = Annotated[bool, Option("--no-report", help="Write no report.html.")]
 Force = Annotated[bool, Option("--force", help="Perform stored runs again, and replace them.")]
 
@@ -64,7 +71,7 @@ def run(
     with uncollected_imports():
         from pqv2x.experiment.sources import open_experiment
 
-    chosen = open_experiment(experiment).with_settings(_overrides(assignments, engine))
+    chosen = open_experiment(experiment).with_settings(overrides_from(assignments, engine))
 
     # After reading the input, so that a slip in it is reported at once.
     with uncollected_imports():
@@ -100,13 +107,7 @@ def capacity(
             "[default: traffic.vehicles, or traffic.scale in your own scenario]",
         ),
     ] = None,
-    sensitivity: Annotated[
-        bool,
-        Option(
-            "--sensitivity",
-            help="Repeat it with each estimated cost halved and doubled, and on other channels.",
-        ),
-    ] = False,
+    sensitivity: Sensitivity = False,
     width: Annotated[
         float,
         Option(metavar="SHARE", help="The widest 95% interval, as a share of the capacity."),
@@ -127,7 +128,7 @@ def capacity(
     """Search for each scheme's capacity, and write a report. Stored runs are not repeated."""
     from pqv2x.experiment.sources import open_experiment
 
-    chosen = open_experiment(experiment).with_settings(_overrides(assignments, engine))
+    chosen = open_experiment(experiment).with_settings(overrides_from(assignments, engine))
 
     from pqv2x.cli.summary import print_summary
     from pqv2x.experiment.search.rounds import SearchOptions, search
@@ -159,7 +160,7 @@ def attack(
     from pqv2x.experiment.attack import plan_attacks, trials
     from pqv2x.experiment.sweep import SweepOptions, sweep
 
-    overrides = _overrides(assignments, engine)
+    overrides = overrides_from(assignments, engine)
     plan = plan_attacks(scheme, overrides, plugins or ())
     with TemporaryDirectory() as scratch:
         result = sweep(plan, SweepOptions(out or scratch, jobs, report=out is not None))
@@ -170,7 +171,7 @@ def attack(
         raise Exit(1)
 
 
-def _overrides(assignments: list[str] | None, engine: str | None) -> "Matrix":
+def overrides_from(assignments: list[str] | None, engine: str | None) -> "Matrix":
     from pqv2x.experiment.matrix import from_assignments
 
     return from_assignments([*(assignments or ()), *([f"engine={engine}"] if engine else ())])

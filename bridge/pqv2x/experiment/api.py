@@ -1,4 +1,4 @@
-"""`pqv2x.run` and `pqv2x.capacity`, which are those commands from Python, and `pqv2x.simulate`."""
+"""The commands `run`, `compare` and `capacity` from Python, and `pqv2x.simulate`."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -41,6 +41,39 @@ def run(
     """
     plan = make_plan(_chosen(experiment, settings, engine), _paths(plugins))
     result = sweep(plan, SweepOptions(out, jobs, scheduler, gui, service, report, progress, force))
+    result.raise_failures()
+    return result.folder
+
+
+def compare(
+    experiment: AnyPath = "europe",
+    settings: Mapping[str, object] | None = None,
+    *,
+    seeds: int | None = None,
+    max_seeds: int | None = None,
+    sensitivity: bool = False,
+    baseline: Mapping[str, object] | None = None,
+    engine: str | None = None,
+    out: AnyPath | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    plugins: Iterable[AnyPath] = (),
+    service: str | None = None,
+    report: bool = True,
+    progress: bool = True,
+    force: bool = False,
+) -> Path:
+    """Set each scheme against today's ECDSA, and return the result folder with comparison.csv.
+
+    The arguments and errors are those of `run`, and the options of `pqv2x compare`.
+    """
+    from pqv2x.experiment.compare import command  # it imports pandas
+
+    todays = from_table(baseline or {}, Document("baseline", {}, {}), (), Path())
+    options = command.CompareOptions(seeds, max_seeds, sensitivity, todays)
+    sweep_options = SweepOptions(out, jobs, scheduler, False, service, report, progress, force)
+    chosen = _chosen(experiment, settings, engine)
+    result = command.compare(chosen, _paths(plugins), options, sweep_options)
     result.raise_failures()
     return result.folder
 

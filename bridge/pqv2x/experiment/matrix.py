@@ -79,12 +79,12 @@ def from_table(
     return matrix
 
 
-def from_assignments(assignments: Iterable[str]) -> Matrix:
+def from_assignments(assignments: Iterable[str], option: str = "--set") -> Matrix:
     """The settings in `--set KEY=VALUE` options. The last one for a key wins."""
     matrix: Matrix = {}
     for assignment in assignments:
         given, equals, text = assignment.partition("=")
-        place = f"--set {given.strip()[:80]}"
+        place = f"{option} {given.strip()[:80]}"
         with at(place):
             if not equals:
                 raise InputError("Write KEY=VALUE without spaces, as in --set seed=1,2,3.")

@@ -13,6 +13,7 @@ from pqv2x.analysis import Analysis, as_json
 from pqv2x.analysis.study import Study
 from pqv2x.report.caveats import note
 from pqv2x.report.exhibit import Grid
+from pqv2x.report.today import comparison_table
 from pqv2x.report.wording import Estimates, losses, without_controls
 from pqv2x.results import layout
 from pqv2x.results.files import replacing
@@ -35,10 +36,13 @@ _SHRUNK_TO_FIT = r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\wi
 
 
 def write_results(analysis: Analysis) -> None:
-    """Write analysis.json, and verdict.csv if there are awareness runs."""
+    """Write analysis.json, and comparison.csv or verdict.csv if there are awareness runs."""
     folder = analysis.study.folder
     with replacing(folder / layout.ANALYSIS) as draft:
         draft.write_bytes(as_json(analysis))
+    if found := analysis.today:
+        with replacing(folder / layout.COMPARISON_CSV) as draft:
+            write_csv(draft, [comparison_table(found, found.outcomes)])
     if analysis.capacities:
         with replacing(folder / layout.VERDICT_CSV) as draft:
             write_csv(draft, [verdict_table(analysis.capacities, analysis.study)])

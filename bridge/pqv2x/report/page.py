@@ -12,10 +12,10 @@ from matplotlib.figure import Figure
 from pqv2x.analysis import Analysis
 from pqv2x.analysis.breakdowns import OPERATIONS
 from pqv2x.analysis.study import Study
-from pqv2x.report import wording
+from pqv2x.report import today, wording
 from pqv2x.report.answer import Paper, conclusions
 from pqv2x.report.caveats import alarm, caveats
-from pqv2x.report.chapters import costs, delivery, means, setup, verdict
+from pqv2x.report.chapters import comparison, costs, delivery, means, setup, verdict
 from pqv2x.report.charts import style
 from pqv2x.report.exhibit import Exhibit
 from pqv2x.report.files import Figures, write_results
@@ -23,6 +23,7 @@ from pqv2x.results import layout
 from pqv2x.results.files import replacing
 
 _DPI = 220
+_ALSO_AS_PNG = ("ranking", "comparison")
 _TITLES = wording.PROTOCOL_TITLES | {"awareness": "Awareness messages", "alert": "Signed alerts"}
 _EXCHANGE = (
     delivery.own_columns,
@@ -66,7 +67,7 @@ def write_page(analysis: Analysis, paper: Paper | None = None, one_column: bool 
             content |= _texts(analysis, paper, figures) | _exhibits(analysis, paper, figures)
             with style.one_column():
                 # The opening figure again, for a phone.
-                charts = (each.chart for each in verdict.opening(analysis) if each.chart)
+                charts = (each.chart for each in _opening(analysis) if each.chart)
                 content["narrow_opening"] = next((_data_url(c.figure) for c in charts), None)
                 if one_column:
                     _exhibits(analysis, paper, figures)
@@ -79,7 +80,9 @@ def write_page(analysis: Analysis, paper: Paper | None = None, one_column: bool 
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    page = environment.get_template("report.html").render(content, wording=wording, alarm=alarm)
+    page = environment.get_template("report.html").render(
+        content, wording=wording, today=today, alarm=alarm
+    )
     with replacing(study.folder / layout.REPORT) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
     return study.folder / layout.REPORT
@@ -92,9 +95,11 @@ def _texts(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]
         figures.add_latex(f"verdict-{number}", "Verdict", conditions, grid)
     security, run = verdict.security_grid(study), setup.run_to_animate(study)
     figures.add_latex("security", "Security", "whom each scheme resists", security)
-    return paper.answer(analysis)._asdict() | {
+    return ({} if analysis.today else paper.answer(analysis)._asdict()) | {
         "verdict_grids": grids,
-        "conclusions": conclusions(analysis),
+        "conclusions": today.sensitivity_findings(analysis.today)
+        if analysis.today
+        else conclusions(analysis),
         "security": security,
         "animation": setup.animation(study.folder, run),
         "animated": setup.describe(study, run),
@@ -104,17 +109,23 @@ def _texts(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]
 
 
 def _exhibits(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]:
-    study = analysis.study
+    study, found = analysis.study, analysis.today
+    varied = comparison.sensitivity(found) if found else verdict.sensitivity(analysis)
     return {
-        "opening": _publish(verdict.opening(analysis), figures),
+        "opening": _publish(_opening(analysis), figures),
         "paper_exhibits": _publish(paper.exhibits(study), figures),
-        "sensitivity": _publish(verdict.sensitivity(analysis), figures),
+        "differences": _publish(comparison.tables(found) if found else (), figures),
+        "sensitivity": _publish(varied, figures),
         "chapters": [
             (name, _TITLES[name], _publish(_chapter(analysis, name, paper), figures, f"{name}-"))
             for name in study.protocols
         ],
         "maps": _publish(setup.maps(study), figures),
     }
+
+
+def _opening(analysis: Analysis) -> Iterator[Exhibit]:
+    return comparison.opening(analysis.today) if analysis.today else verdict.opening(analysis)
 
 
 def _chapter(analysis: Analysis, protocol: str, paper: Paper) -> Iterator[Exhibit]:
@@ -152,7 +163,7 @@ def _publish(exhibits: Iterable[Exhibit], figures: Figures, prefix: str = "") ->
                 files = [f"{name}-column.pdf"]
             else:
                 image = _data_url(chart.figure)
-                files = [f"{name}.pdf", f"{name}.png"] if name == "ranking" else [f"{name}.pdf"]
+                files = [f"{name}.pdf", f"{name}.png"] if name in _ALSO_AS_PNG else [f"{name}.pdf"]
             for file in files:
                 kind = Path(file).suffix[1:]
                 undated = {"CreationDate": None} if kind == "pdf" else {}

@@ -1,8 +1,9 @@
 """The summary that ends a run in the terminal. Names go in as `Text`, so none is read as markup."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from rich.console import Group, RenderableType
+from rich import box
+from rich.console import Group, JustifyMethod, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
@@ -11,14 +12,17 @@ from pqv2x.analysis import Analysis, measures
 from pqv2x.analysis.comparison import grouped
 from pqv2x.analysis.naming import file_names, listed
 from pqv2x.analysis.study import Study
-from pqv2x.report import wording
+from pqv2x.analysis.today import AgainstToday
+from pqv2x.report import today, wording
 from pqv2x.report.answer import Paper, conclusions
 from pqv2x.report.caveats import alarm, caveat, note
+from pqv2x.report.exhibit import Finding, Grid
 from pqv2x.report.wording import counted, number
 
 MAX_ROWS = 32
 MAX_WARNINGS = 3
 MAX_NOTES = 8
+_MAX_BLOCKS = 6
 _MAX_ROWS_FOR_ALL_DEVICES = 16
 
 _COLUMNS = {
@@ -54,7 +58,10 @@ Row = tuple[str, str, Sequence[str]]  # the id and the name of its conditions, a
 
 def summary(analysis: Analysis, paper: Paper | None = None) -> Group:
     """The main results, for a terminal of 80 columns or more."""
-    parts = [] if analysis.study.runs.empty else list(_results(analysis, paper or Paper()))
+    parts: Iterable[RenderableType] = ()
+    if not analysis.study.runs.empty:
+        found = analysis.today
+        parts = _against_today(analysis, found) if found else _results(analysis, paper or Paper())
     return Group(*parts, *_alarm(analysis, "missing-runs"))
 
 
@@ -67,8 +74,7 @@ def _results(analysis: Analysis, paper: Paper) -> Iterator[RenderableType]:
         yield ""
     if found := conclusions(analysis):
         yield _text("Sensitivity", "bold")
-        for subject, text in found:
-            yield Group(_text(subject, "cyan"), Padding(_text(text), (0, 0, 0, 2), expand=False))
+        yield from _findings(found)
         yield ""
     # After the tables, where it is still on the screen when the command ends.
     question, sentences, _ = paper.answer(analysis)
@@ -76,6 +82,46 @@ def _results(analysis: Analysis, paper: Paper) -> Iterator[RenderableType]:
     yield Padding(_text(" ".join(sentences)), (0, 0, 1, 2), expand=False)
     yield Group(_text("Security", "bold"), _security(analysis.study), *_alarm(analysis, "forged"))
     yield from map(_text, _footnotes(analysis))
+
+
+def _against_today(analysis: Analysis, found: AgainstToday) -> Iterator[RenderableType]:
+    if disagreement := today.disagreement(found):
+        yield _text(disagreement, "bold red")
+    yield from _alarm(analysis, "forged")
+    yield _text(today.headline(found), "bold")
+    yield from _findings(today.findings(found)[:MAX_ROWS])
+    for block in list(today.blocks(found))[:_MAX_BLOCKS]:
+        if block.conditions:
+            yield _text(block.conditions, "bold")
+        yield _table(today.overview(found, block), box.HORIZONTALS, show_lines=True)
+        yield _text(today.overview_key(found))
+        yield Group("", _table(today.details(found, block)), "")
+    yield Group(_table(today.designs_grid(found)), "")
+    if varied := today.sensitivity_findings(found):
+        yield Group(_text("Sensitivity", "bold"), *_findings(varied), "")
+    yield from map(_text, today.notes(found))
+    yield from (_text(line) for line in _footnotes(analysis) if line != wording.MODELLED_NOTE)
+
+
+def _findings(found: Iterable[Finding]) -> Iterator[RenderableType]:
+    for subject, text in found:
+        yield Group(_text(subject, "cyan"), Padding(_text(text), (0, 0, 0, 2), expand=False))
+
+
+def _table(grid: Grid, rules: box.Box | None = None, show_lines: bool = False) -> Table:
+    """A cell may have several lines."""
+
+    def lines(cell: str) -> Text:
+        return Text("\n").join(map(_text, cell.split("\n")))
+
+    table = Table(box=rules, show_lines=show_lines, padding=(0, 0 if rules else 1), pad_edge=False)
+    for index, heading in enumerate(grid.headings):
+        is_number = index >= len(grid.headings) - grid.numeric
+        justify: JustifyMethod = "right" if is_number else "left"
+        table.add_column(lines(heading), justify=justify, no_wrap=is_number, overflow="fold")
+    for row in grid.rows:
+        table.add_row(*map(lines, row))
+    return table
 
 
 def _alarm(analysis: Analysis, code: str) -> Iterator[Text]:

@@ -16,6 +16,7 @@ RECORD = "run.json"
 REPORT = "report.html"
 ANALYSIS = "analysis.json"
 VERDICT_CSV = "verdict.csv"
+COMPARISON_CSV = "comparison.csv"
 SIGNATURES = "signatures.json"
 FIGURES = "figures"
 FIGURE_INDEX = "index.csv"
@@ -49,7 +50,8 @@ def summaries(folder: Path) -> list[str]:
     """The files that describe the folder's experiment, as far as their names tell."""
     exported = (RUNS_CSV, EXPORT_LEDGER, *(f"{table}.csv" for table in TABLES))
     paths = [
-        *(folder / n for n in (MANIFEST, RUNS_CSV, REPORT, ANALYSIS, VERDICT_CSV, SIGNATURES)),
+        *(folder / name for name in (MANIFEST, RUNS_CSV, REPORT, ANALYSIS, SIGNATURES)),
+        *(folder / name for name in (VERDICT_CSV, COMPARISON_CSV)),
         *(table_file(folder, table) for table in TABLES),
         *(folder / CSV / name for name in exported),
         *(folder / FIGURES / FIGURE_INDEX, *indexed_figures(folder)),

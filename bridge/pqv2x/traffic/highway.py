@@ -15,7 +15,7 @@ USUAL_VEHICLES = 100
 HALF_WIDTH_M = 12
 # On USUAL_LENGTH_M. The first three are the Highway Capacity Manual's 11, 26 and 45 cars a mile and
 # lane: the tops of its levels of service A, C and E. `jam` is the mean of `full` and a standstill.
-_VEHICLES_IN_STATE = {"free": 82, "busy": 194, "full": 336, "slow": 500, "jam": 876}
+VEHICLES_IN_STATE = {"free": 82, "busy": 194, "full": 336, "slow": 500, "jam": 876}
 
 _LANE_SPEEDS_M_PER_S = (25, 30, 35)  # from the right
 _LANE_OFFSETS_M = (10, 6, 2)
@@ -27,7 +27,7 @@ _DECISION_PERIOD_S = 0.5  # cars still move at every step, and SUMO runs about f
 
 
 def vehicles_in(state: str, length_m: float) -> int:
-    return round(_VEHICLES_IN_STATE[state] * length_m / USUAL_LENGTH_M)
+    return round(VEHICLES_IN_STATE[state] * length_m / USUAL_LENGTH_M)
 
 
 def check_fit(vehicles: int, length_m: float) -> None:

@@ -1,0 +1,179 @@
+"""One case against its baseline in paired seeds: the differences, and what they decide.
+
+A comparison looks at its intervals a few times, and stops when it has seen enough. An ordinary 95%
+interval would then be too narrow, as it stops most readily after seeds that happen to agree. So
+the looks share the 5% between them (Bonferroni). All their intervals then hold together at least
+95% of the time, whichever rule picks the last.
+"""
+
+import math
+import statistics
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import msgspec
+from scipy.special import stdtrit
+
+TRACKED, WARNED, CONFLICTS = "tracked_share", "warned_share", "conflict_warned_share"
+SHARES = (TRACKED, WARNED, CONFLICTS)
+QUANTUM_SAFE = "_quantum_safe"
+
+TOLERANCE = 0.02
+"""A case is as today if it is surely no further than this below its baseline."""
+PRECISION = 0.01
+"""Seeds are added until each difference is known to this, either way."""
+FAR_BELOW = 0.10
+"""A case that tracks surely this much less than its baseline has clearly failed."""
+
+_FIRST_LOOKS = (3, 5, 10)
+_ERROR_RATE = 0.05
+# A few seeds can agree exactly, as at 100%, and still hide a rare loss.
+_LEAST_SD = 0.001
+
+Row = Mapping[str, Any]
+"""One run's cells in runs.csv."""
+
+
+def looks_up_to(max_seeds: int) -> list[int]:
+    """The numbers of seeds at which a comparison may stop: 3, 5, 10, 20, 40 and so on."""
+    looks = list(_FIRST_LOOKS)
+    while looks[-1] < max_seeds:
+        looks.append(2 * looks[-1])
+    return [*(seeds for seeds in looks if seeds < max_seeds), max_seeds]
+
+
+class Estimate(msgspec.Struct, frozen=True):
+    """A mean over seeds, and its interval. NaN where there are too few seeds."""
+
+    mean: float
+    low: float
+    high: float
+
+    @property
+    def margin(self) -> float:
+        return max(self.mean - self.low, self.high - self.mean)
+
+
+def estimate(values: Sequence[float], looks: int, least: float = 0) -> Estimate:
+    """Of a share, or with `least=-1` of a difference between two."""
+    mean = statistics.fmean(values) if values else math.nan
+    if len(values) < 2:
+        return Estimate(mean, math.nan, math.nan)
+    quantile = float(stdtrit(len(values) - 1, 1 - _ERROR_RATE / looks / 2))
+    margin = quantile * max(statistics.stdev(values), _LEAST_SD) / math.sqrt(len(values))
+    return Estimate(mean, max(mean - margin, least), min(mean + margin, 1))
+
+
+class Difference(msgspec.Struct, frozen=True):
+    """One measure of a case. A quantum-safe one is set against the baseline's classical one."""
+
+    measure: str
+    seeds: int
+    """Those in which both runs had something to count."""
+    value: Estimate
+    baseline: float
+    difference: Estimate
+
+    @property
+    def is_as_today(self) -> bool:
+        return self.difference.low > -TOLERANCE
+
+    @property
+    def is_worse(self) -> bool:
+        return self.difference.high < -TOLERANCE
+
+    @property
+    def is_precise(self) -> bool:
+        return self.difference.margin <= PRECISION
+
+
+class Verdict(StrEnum):
+    AS_TODAY = "as today"
+    WORSE = "worse"
+    UNDECIDED = "undecided"
+    UNSTEADY = "not steady"
+    NO_DATA = "no data"
+
+
+class PairedResult(NamedTuple):
+    differences: dict[str, Difference]
+    """By column, for each share that the runs counted, in both kinds of trust."""
+    quantum_safe: bool
+    """Whether the case claims that, and so is judged by its quantum-safe shares."""
+    never_settled: bool
+    """Whether some run still drifted after the longest warm-up."""
+
+    def of(self, share: str) -> Difference | None:
+        """One of `SHARES`, in the kind of trust that is judged."""
+        return self.differences.get(share + QUANTUM_SAFE if self.quantum_safe else share)
+
+    @property
+    def judged(self) -> list[Difference]:
+        return [each for share in SHARES if (each := self.of(share))]
+
+    @property
+    def verdict(self) -> Verdict:
+        if not self.of(TRACKED):
+            return Verdict.NO_DATA
+        if any(each.is_worse for each in self.judged):
+            return Verdict.WORSE
+        if self.never_settled:
+            return Verdict.UNSTEADY
+        is_as_today = all(each.is_as_today for each in self.judged)
+        return Verdict.AS_TODAY if is_as_today else Verdict.UNDECIDED
+
+    @property
+    def has_clearly_failed(self) -> bool:
+        tracked = self.of(TRACKED)
+        return bool(tracked and tracked.difference.high < -FAR_BELOW)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether more seeds would be wasted. Of a worse case, only the tracked share matters."""
+        tracked = self.of(TRACKED)
+        if not tracked or self.has_clearly_failed or self.verdict is Verdict.UNSTEADY:
+            return True
+        if self.verdict is Verdict.WORSE:
+            return tracked.is_precise
+        return self.verdict is Verdict.AS_TODAY and all(each.is_precise for each in self.judged)
+
+
+def paired_result(
+    runs: Sequence[Row], baseline_runs: Sequence[Row], quantum_safe: bool, looks: int
+) -> PairedResult:
+    """Both lists have the same seeds in the same order. `looks` counts all that were allowed."""
+    differences = {}
+    # The highway's cars keep their lanes and speeds, so none is truly on a collision course.
+    on_highway = runs[0].get("scenario") == "highway"
+    for share in (TRACKED, WARNED) if on_highway else SHARES:
+        for measure in (share, share + QUANTUM_SAFE):
+            pairs = [
+                (run[measure], baseline[share])
+                for run, baseline in zip(runs, baseline_runs, strict=True)
+                if _is_number(run.get(measure)) and _is_number(baseline.get(share))
+            ]
+            if not pairs:
+                continue
+            own, baseline = zip(*pairs, strict=True)
+            gap = estimate([first - second for first, second in pairs], looks, least=-1)
+            if measure == share and runs[0]["run"] == baseline_runs[0]["run"]:
+                gap = Estimate(0.0, 0.0, 0.0)  # the very same runs leave no doubt
+            value = estimate(own, looks)
+            differences[measure] = Difference(
+                measure, len(pairs), value, statistics.fmean(baseline), gap
+            )
+    lengthened = (run for run in (*runs, *baseline_runs) if mean_of([run], "warmup_added") > 0)
+    return PairedResult(
+        differences, quantum_safe, any(run["steady"] is False for run in lengthened)
+    )
+
+
+def mean_of(runs: Sequence[Row], column: str) -> float:
+    """Over the runs that have a value; NaN if none has."""
+    values = [run[column] for run in runs if _is_number(run.get(column))]
+    return statistics.fmean(values) if values else math.nan
+
+
+def _is_number(cell: Any) -> bool:
+    return cell is not None and not math.isnan(cell)
