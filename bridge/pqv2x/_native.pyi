@@ -453,6 +453,8 @@ class KeyWait:
 
     def steps(self, stations: _Stations, index: int, from_nothing: int) -> tuple[_Integers, int]:
         """How far `index` is past each one's trusted key, or else `from_nothing`; and the most."""
+    def opened_by(self, stations: _Stations, index: int) -> _Integers:
+        """How many of each one's messages the key at `index` would open."""
     def hold(self, number: int, key_index: int, stations: _Stations, ready_ns: _Integers) -> None:
         """Numbers must rise."""
     def forget(self, stations: _Stations) -> None:
@@ -523,7 +525,12 @@ class CpuQueues:
         """For all the work of each so far."""
     def run_own(self, station: int, now_ns: int, work: _Work) -> tuple[int, int]: ...
     def run_checks(
-        self, stations: _Stations, now_ns: int, work: _Work, repeats: _Integers | None
+        self,
+        stations: _Stations,
+        now_ns: int,
+        work: _Work,
+        repeats: _Integers | None,
+        admitted: bool = False,
     ) -> tuple[_Integers, _Integers]: ...
     def verify(
         self,

@@ -80,13 +80,9 @@ def test_keys_are_followed_across_checkpoints_and_windows(scheme):
     bench.now_ns = 138_999 * MS
     sent = beacon(bench, 110)
     old = bench.identity
-    sent += beacon(bench, 1)
-    bench.now_ns += 10 * MS
-    bench.catch_up()
-    bench.hear(bench.control_frames[-1], type=KEY_FRAMES)
-    sent += beacon(bench, 2, period_ms=100)
+    sent += beacon(bench, 3)
     assert bench.identity is not old
-    assert confirmed(bench) == sent[:-1]
+    assert confirmed(bench) == sent[:109] + sent[110:-1]  # all but each pseudonym's last
 
 
 def test_after_a_long_silence_only_a_path_restores_trust():
@@ -94,12 +90,13 @@ def test_after_a_long_silence_only_a_path_restores_trust():
     beacon(bench, 2)
     bench.now_ns += 100_000 * MS
     hashes_charged(bench)
-    waiting = beacon(bench, 3)
+    beacon(bench, 3)
     assert (len(confirmed(bench)), hashes_charged(bench)) == (1, 0)
     bench.now_ns += 100 * MS
-    bench.hear(bench.make(with_certificate=True))
-    assert confirmed(bench)[1:] == waiting
+    bench.hear(with_path := bench.make(with_certificate=True))
     assert hashes_charged(bench) == (250_600 // 50) % 200 + 6
+    beacon(bench, 1)
+    assert confirmed(bench)[1:] == [with_path]
 
 
 def test_alerts_do_not_hold_back_the_key_frame():

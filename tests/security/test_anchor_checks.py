@@ -5,9 +5,10 @@ from random import Random
 import pytest
 from anchor_support import ALERT, beacon, confirmed, forged, hashes_charged
 from pqv2x.attacks.forger import Forger
-from pqv2x.security.message import SignRequest, join
-from pqv2x.security.schemes import anchor
-from pqv2x.security.tesla import KEY_FRAME, KEY_FRAMES, TeslaReceiver
+from pqv2x.security.message import Purpose, SignRequest, join
+from pqv2x.security.pki.certificate import Authority
+from pqv2x.security.tesla import KEY_FRAMES, AnchoredReceiver, SignedAlerts, TeslaReceiver
+from pqv2x.security.tesla.sender import KEY_FRAME
 from scheme_bench import BEACON, MS, Bench, body, parse
 
 MOST_HASHES = 205
@@ -39,19 +40,22 @@ def own_chain_at_a_neighbour(bench):
     return own_chain(bench, beacon(bench, 2)[-1])
 
 
-def confirmed_by_the_true_key(bench, way):
-    forgery = forged(bench, beacon(bench, 2)[-1], way)
-    bench.hear(forgery)
+def guessed_tag(bench):
+    """Under the key that the true message disclosed, and a quantum attacker's ECDSA signature."""
+    heard = beacon(bench, 2)[-1]
+    forger, fields = Forger(bench.schemes, 1, Random(3), True), parse(heard).trailer[:26]
+    posing = forger.posing(heard, bench.identity, BEACON, body(b"forged"), bench.clock_ns)
+    bench.hear(forgery := join(posing._with_trailer(lambda _: [(Purpose.FRAMING, fields)])))
     beacon(bench, 2)
     return forgery in confirmed(bench)
 
 
-def guessed_tag(bench):
-    return confirmed_by_the_true_key(bench, "with_false_fields")
-
-
 def disclosed_key(bench):
-    return confirmed_by_the_true_key(bench, "with_disclosed")
+    """At a receiver that missed the message which disclosed it."""
+    forgery = forged(bench, beacon(bench, 3, lose={2})[-1], "with_disclosed")
+    bench.hear(forgery)
+    beacon(bench, 2)
+    return forgery in confirmed(bench)
 
 
 def false_key_cost(bench, silent_ms, ahead):
@@ -125,15 +129,15 @@ def passes(*_):
 # Each attack, and what removes the check that stops it. `None` stands for the scheme's class.
 CHECKS = [
     (own_certificate, None, "check_certificate", passes),
-    (own_chain_at_a_newcomer, None, "is_checkpoint", passes),
+    (own_chain_at_a_newcomer, AnchoredReceiver, "is_checkpoint", passes),
     (own_chain_at_a_neighbour, TeslaReceiver, "is_on_chain", passes),
-    (guessed_tag, TeslaReceiver, "_has_true_tag", passes),
+    (guessed_tag, TeslaReceiver, "has_true_tag", passes),
     (disclosed_key, TeslaReceiver, "is_secret", passes),
     (key_from_the_future, TeslaReceiver, "where_due", lambda _, __, stations, ___: stations),
-    (key_of_a_silent_sender, anchor, "NEAR_INTERVALS", 6001),
-    (own_alert_key, None, "is_alert_key", passes),
-    (own_alert_signature, None, "is_alert_signature", passes),
-    (alert_key_of_an_old_window, None, "is_in_window", passes),
+    (key_of_a_silent_sender, AnchoredReceiver, "is_far", lambda _, hashes: hashes > 6001),
+    (own_alert_key, SignedAlerts, "is_alert_key", passes),
+    (own_alert_signature, SignedAlerts, "is_alert_signature", passes),
+    (alert_key_of_an_old_window, Authority, "dated", lambda _, certificate: certificate),
 ]
 FILTERS = [("anchor", replay_before_the_key), ("anchor-hybrid", false_copy_first)]
 CASES = [(scheme, *check) for scheme in ("anchor", "anchor-hybrid") for check in CHECKS]
@@ -197,8 +201,8 @@ def test_a_full_buffer_blocks_nobody():
 @pytest.mark.parametrize(("slow_ms", "succeeds"), [(10, False), (11, True)])
 def test_a_disclosed_key_forges_from_one_millisecond_past_the_bound(slow_ms, succeeds):
     bench = Bench("anchor")
+    forgery = forged(bench, beacon(bench, 3, lose={2})[-1], "with_disclosed")
     bench.host.stations.shift_clock(1, -slow_ms * MS)
-    forgery = forged(bench, beacon(bench, 2)[-1], "with_disclosed")
     bench.hear(forgery)
     bench.now_ns += 130 * MS
     bench.hear(bench.make(with_certificate=True))

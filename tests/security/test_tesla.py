@@ -1,6 +1,7 @@
 import pytest
 from anchor_support import beacon, confirmed, forged, hashes_charged
-from pqv2x.security.tesla import KEY_FRAME, KEY_FRAMES
+from pqv2x.security.tesla import KEY_FRAMES
+from pqv2x.security.tesla.sender import KEY_FRAME
 from scheme_bench import MS, PQC, Bench, parse
 
 
@@ -37,14 +38,12 @@ def test_at_1_hz_a_key_frame_confirms_after_110_ms():
     assert confirmed(bench) == sent
 
 
-def test_the_last_message_of_a_window_is_confirmed_and_nothing_links_the_next():
+def test_a_new_window_brings_a_new_pseudonym_and_no_key_under_the_old():
     bench = Bench("tesla")
     bench.now_ns = 148_999 * MS
-    last, old = beacon(bench, 10)[-1], bench.identity
-    first = beacon(bench, 1)[0]
-    bench.now_ns += 10 * MS
-    key_frame(bench)
-    assert confirmed(bench)[-1] == last
+    sent, old = beacon(bench, 10), bench.identity
+    first = beacon(bench, 2)[0]
+    assert (confirmed(bench), bench.control_frames) == (sent[:-1], [])
     assert parse(first).certificate not in (None, old.certificate.encoded)
 
 

@@ -24,7 +24,13 @@ class AttackHost(Host, typing.Protocol):
         """A station's keys. A `Forger` uses only those that its attacker could have."""
 
     def set_clock_back(self, station: int, /) -> None:
-        """Set a station's clock back by `attack.clock_shift`. A second call does nothing."""
+        """Set a station's clock back by `attack.clock_shift`. A second call does nothing.
+
+        Even a steady clock moves, as under a spoofer that has had the time to slew it.
+        """
+
+    def jump_gnss(self, station: int, by_ns: int, /) -> None:
+        """Move a station's GNSS time at once. Its clock follows, unless that is a steady one."""
 
     def inject(
         self, station: int, type: MessageType, pieces: Pieces, first_hearers: Stations | None

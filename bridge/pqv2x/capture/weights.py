@@ -13,7 +13,8 @@ from pqv2x.security.message import MessageType, SignRequest, join
 from pqv2x.security.pki.pseudonyms import Pseudonyms
 from pqv2x.security.scheme_set import SchemeSet, measuring_encoding
 from pqv2x.security.sizes import payload_of
-from pqv2x.security.tesla import KEY_FRAME, KEY_FRAMES, Timetable
+from pqv2x.security.tesla import KEY_FRAMES, Timetable
+from pqv2x.security.tesla.sender import KEY_FRAME
 from pqv2x.settings.stations import SecuritySettings
 
 MAX_MESSAGES = 2000

@@ -41,13 +41,17 @@ class Cpus:
             return self._with_prices(work).run_own(station, self._clock.now_ns, [*work])
 
     def charge_checks(
-        self, stations: Stations, work: Work, repeats: Integers | None = None
+        self,
+        stations: Stations,
+        work: Work,
+        repeats: Integers | None = None,
+        admitted: bool = False,
     ) -> tuple[Integers, Integers]:
         now_ns = self._clock.now_ns
         try:
-            return self.queues.run_checks(stations, now_ns, [*work], repeats)
+            return self.queues.run_checks(stations, now_ns, [*work], repeats, admitted)
         except LookupError:
-            return self._with_prices(work).run_checks(stations, now_ns, [*work], repeats)
+            return self._with_prices(work).run_checks(stations, now_ns, [*work], repeats, admitted)
 
     def verify(
         self,

@@ -29,6 +29,7 @@ from pqv2x.security.message import (
 )
 from pqv2x.security.pki.certificate import NO_CERTIFICATE
 from pqv2x.security.pki.management import Pki
+from pqv2x.security.pki.pseudonyms import BUSY_CBR
 from pqv2x.security.pki.store import StoredCertificate
 from pqv2x.security.scheme import Reception, Scheme, StatefulScheme
 from pqv2x.security.scheme_set import SchemeSet
@@ -70,6 +71,10 @@ class SecurityEntity:
         # The CAMs that name a certificate, and those of them that carry it or a part of it.
         self.measured_cams = self.with_certificate = 0
 
+    def allow_for_clock(self, ahead_ns: int) -> None:
+        """A clock was moved. Freshness is judged for all at once only if every clock must agree."""
+        self._clock_error_ns = max(self._clock_error_ns, abs(ahead_ns - CLOCK_START_NS))
+
     def encapsulate(
         self,
         station: int,
@@ -107,7 +112,8 @@ class SecurityEntity:
             for each in pseudonyms.by_scheme.values():
                 each.certificate_wanted = True
         if scheme.uses_certificates and not with_certificate:
-            pseudonym.name_signer(request, encoding)
+            is_busy = pseudonym.spacing > 1 and host.cbr(station) >= BUSY_CBR
+            pseudonym.name_signer(request, encoding, is_busy)
             if type.requests_at is not None and station in host.measured:
                 self.measured_cams += 1
                 self.with_certificate += request.with_certificate or request.part is not None
@@ -180,7 +186,7 @@ class SecurityEntity:
             if not certificate.start_ns <= message.made_ns < certificate.end_ns:
                 reason = "its certificate has expired, or is not yet valid"
                 return _rejected(receivers, now_ns, message, reason)
-            if message.psid not in certificate.psids:
+            if message.psid is not None and message.psid not in certificate.psids:
                 reason = "its certificate does not permit this service"
                 return _rejected(receivers, now_ns, message, reason)
         greets = self._answers_newcomers and type.requests_at is not None
@@ -311,7 +317,13 @@ class SecurityEntity:
         times_ns: Integers,
         scope: Scope = Scope.WHOLE,
     ) -> None:
-        is_whole = scope == _WHOLE
+        is_whole, host = scope == _WHOLE, self._host
+        assert first.message
+        # A message that was fresh as it arrived may have grown stale while it waited for its proof.
+        oldest_ns = first.message.made_ns + self._max_age_ns
+        if CLOCK_START_NS + host.now_ns + self._clock_error_ns > oldest_ns:
+            is_fresh = host.clocks().read_ns(stations) <= oldest_ns
+            stations, times_ns = stations[is_fresh], times_ns[is_fresh]
         verdicts = first.verdicts.confirm(stations, times_ns, is_whole)
         if replay_key is not None and is_whole:
             self._confirmed.add_new(replay_key, verdicts, self._host.now_ns)

@@ -80,9 +80,19 @@ class SchemeHost(Protocol):
         """Queue a station's own work: when it is done, and the time charged."""
 
     def charge_checks(
-        self, stations: Stations, work: Work, repeats: Integers | None = None
+        self,
+        stations: Stations,
+        work: Work,
+        repeats: Integers | None = None,
+        admitted: bool = False,
     ) -> tuple[Integers, Integers]:
-        """The same for work that a reception causes. A full queue refuses it, with NEVER."""
+        """The same for work that a reception causes. A full queue refuses it, with NEVER.
+
+        `admitted` work is the rest of a check that the queue has taken, and is never refused.
+        """
+
+    def request_certificate(self, stations: Stations, digest: bytes, /) -> None:
+        """They ask for a certificate that they already have, for the sake of what comes with it."""
 
     def add_certificate(self, stations: Stations, encoded: bytes, /) -> Integers:
         """The stations check a certificate that came by another way than its owner's message.

@@ -80,6 +80,8 @@ class Scheme(ABC):
     # Unless the user sets an interval, the certificate goes after this long or this many messages.
     certificate_interval_s: ClassVar[float] = 1.0
     certificate_interval_messages: ClassVar[float] = math.inf
+    # On a busy channel, at most one message in this many has the certificate, whoever wants it.
+    certificate_spacing: ClassVar[int] = 1
     # Spread a certificate too large for a frame over several messages.
     splits_certificates: ClassVar[bool] = False
     # Receivers accept whatever they can read, even a stale message or a repeat.
@@ -228,6 +230,9 @@ class StatefulScheme(Scheme):
     filters_on_confirmation: ClassVar[bool] = False
     # Its confirmations hold only while two clocks differ by at most `security.clock_bound`.
     assumes_clock_bound: ClassVar[bool] = False
+    # Its stations' clocks never step: GNSS only slews them. While GNSS time is further off than
+    # `security.clock_bound`, a station keeps its own time and sends only alerts.
+    uses_steady_clock: ClassVar[bool] = False
     # An alert is confirmed as it is accepted, so a protocol of alerts alone can use the scheme.
     confirms_alerts_at_once: ClassVar[bool] = False
     # False promises that no reception leads to a timer or a message, which makes runs faster.

@@ -22,11 +22,13 @@ from pqv2x.security.entity import SecurityEntity
 from pqv2x.security.message import Arrival, Journey, MessageType, Pieces, SignRequest, Transmission
 from pqv2x.security.pki.management import Pki
 from pqv2x.security.scheme import StatefulScheme
-from pqv2x.security.scheme_set import SchemeSet, run_encoding
+from pqv2x.security.scheme_set import SchemeSet, run_encoding, scheme_types
 from pqv2x.settings import RunSettings
+from pqv2x.station.dead_reckoning import DeadReckoning
 from pqv2x.station.deliveries import Deliveries
 from pqv2x.station.event_log import EventLog
 from pqv2x.station.gate import Maker, gate_type
+from pqv2x.station.gnss import Gnss
 from pqv2x.station.link import Link
 from pqv2x.station.station_table import StationTable
 from pqv2x.station.timers import Timers
@@ -58,10 +60,13 @@ class FleetHost(Timers):
         sources = {"messages": metrics.take_messages, "operations": cpus.take_operations}
         self.tables = TableWriter(sink, sources)
 
-        encoding = run_encoding(settings, stations)
+        reads_motion = any(each.reads_motion for each in scheme_types(settings.security))
+        world = DeadReckoning(stations, self) if reads_motion else stations
+        encoding = run_encoding(settings, world)
         schemes = SchemeSet(settings.security, settings.seed, self.meter, encoding=encoding)
         self.schemes, self.checks_nothing = schemes, schemes.all[0].checks_nothing
         self.uses_certificates = schemes.uses_certificates
+        self.jump_gnss = Gnss(self).jump
 
         self._gate_type = gate_type(settings) if is_periodic else None
         self.has_slots = any(
@@ -81,7 +86,7 @@ class FleetHost(Timers):
 
         self.pki = pki = Pki(self, schemes)
         self.identity, self.add_certificate = pki.identity, pki.add_certificate
-        self.revoke = pki.store.revoke
+        self.revoke, self.request_certificate = pki.store.revoke, pki.request_certificate
         self.security = SecurityEntity(self, schemes, pki)
         self.send = self.security.encapsulate
         self.send_short_alert = partial(self.send, body=[], is_short_alert=True)

@@ -30,6 +30,9 @@ class Station:
     joined_ns: int
     clock_ahead_ns: int
     clock_shifted: bool = False
+    # Once GNSS time has jumped at a steady clock: how far it is ahead, and whether it is ignored.
+    gnss_ahead_ns: int | None = None
+    holds_over: bool = False
     streams: dict[str, Random] = field(default_factory=dict)
     # When its last message of each type would be signed, on a processor with nothing else to do.
     signed_by_ns: dict[MessageType, int] = field(default_factory=dict)

@@ -64,10 +64,11 @@ class Compact(Encoding):
         self._world, self.fragmenter = world, Fragmenter(frame_bytes)
         # By scheme's code: where a signature begins, and whether it covers the payload alone.
         self._signatures: dict[int, tuple[int, bool]] = {}
+        self._issuers: dict[int | None, Authority] = {}  # by scheme's code
 
     def admit(self, scheme: Scheme, rng: Random) -> None:
         profile = scheme.security_profile
-        scheme.pki = Authority(scheme.code, profile, scheme.authority)
+        scheme.pki = self._issuers[scheme.code] = Authority(scheme.code, profile, scheme.authority)
         if profile and profile.algorithm:
             self._signatures[scheme.code] = (profile.signature_at, profile.signs_payload_only)
 
@@ -174,7 +175,9 @@ class Compact(Encoding):
         ]
 
     def read_certificate(self, encoded: bytes) -> Certificate:
-        return Certificate.of(encoded)
+        certificate = Certificate.of(encoded)
+        issuer = self._issuers.get(certificate.scheme_code)
+        return issuer.dated(certificate) if issuer else certificate
 
     def split(self, certificate: Certificate, body: Pieces, limit: int) -> list[CertificatePart]:
         encoded = certificate.encoded

@@ -6,15 +6,18 @@ from functools import cached_property
 from random import Random
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pqv2x.crypto import ECDSA, Key, MeteredSignature
 from pqv2x.crypto.hashes import sha256
 from pqv2x.its import HASHED_ID8_BYTES
+from pqv2x.units import NS_PER_S
 
 # In the `compact` encoding the fields are the length, the scheme's code and a serial.
 LENGTH_BYTES = 4
 SERIAL_BYTES = 49  # it fills the room of a real certificate's other fields
 FIELDS_BYTES = LENGTH_BYTES + 1 + SERIAL_BYTES
+_START_BYTES = 4
 
 
 class Certificate(Struct, frozen=True):
@@ -26,10 +29,10 @@ class Certificate(Struct, frozen=True):
     scheme_code: int | None  # None if no authority of the run can have issued it
     fields: bytes
     subject: bytes  # the content, which `content` cuts up
-    # By stations' clocks. Without an end it is valid at any time, for any service.
+    # By stations' clocks. Without an end it is valid at any time.
     start_ns: int = 0
     end_ns: int | None = None
-    psids: frozenset[int] = frozenset()
+    psids: frozenset[int] = frozenset()  # only IEEE 1609.2 names services
     implicit: bool = False  # it has no signature, and its subject is the key that it yields
 
     @staticmethod
@@ -72,6 +75,8 @@ class SecurityProfile:
     """Signs each certificate a second time, with `authority["pq"]`. Legacy receivers skip that."""
     annex_bytes: int = 0
     """At the subject's end, and covered only by that second signature."""
+    lifetime_s: int | None = None
+    """Each certificate is valid for one window of this length, on one grid for all stations."""
 
     # The rest apply where an encoding leaves the choice, so that a published layout can be kept.
     context: bytes = b""
@@ -125,7 +130,18 @@ class Authority:
 
     def new_fields(self, clock_ns: int, rng: Random) -> bytes:
         """What a new certificate says before the scheme's content."""
-        return bytes([self.code]) + rng.randbytes(SERIAL_BYTES)
+        serial = rng.randbytes(SERIAL_BYTES)
+        if lifetime_s := self.profile and self.profile.lifetime_s:
+            start_s = clock_ns // NS_PER_S // lifetime_s * lifetime_s
+            serial = serial[:-_START_BYTES] + start_s.to_bytes(_START_BYTES)
+        return bytes([self.code]) + serial
+
+    def dated(self, certificate: Certificate) -> Certificate:
+        """With its validity, if the profile limits that. The serial then ends with the start."""
+        if not (lifetime_s := self.profile and self.profile.lifetime_s):
+            return certificate
+        start_ns = int.from_bytes(certificate.fields[-_START_BYTES:]) * NS_PER_S
+        return replace(certificate, start_ns=start_ns, end_ns=start_ns + lifetime_s * NS_PER_S)
 
     def enrol(
         self, fields: bytes, keys: dict[str, Key], content: bytes, clock_ns: int, rng: Random
@@ -141,10 +157,10 @@ class Authority:
         first, annex = content[:annex_at] + bytes(profile.reserved_bytes), content[annex_at:]
         first += profile.ca.sign(self.keys["signing"], self._first_signed(fields, first), rng)
         if profile.pq_ca is None:
-            return Certificate.assemble(fields, first)
+            return self.dated(Certificate.assemble(fields, first))
         signed = self._second_signed(fields, first, annex)
         signature = profile.pq_ca.sign(self.keys["pq"], signed, rng)
-        return Certificate.assemble(fields, first + annex + signature)
+        return self.dated(Certificate.assemble(fields, first + annex + signature))
 
     def verify(self, certificate: Certificate) -> bool:
         """Check the signature of the profile's `ca`."""

@@ -113,6 +113,11 @@ class Pki:
                 trusted_ns[accepted] = verdicts.accepted_ns()
         return trusted_ns
 
+    def request_certificate(self, stations: Stations, digest: bytes) -> None:
+        if self.asks:
+            self.store.want_again(digest, stations)
+            self.wanted.add(Verdicts(stations, "no-certificate", self._host.now_ns), digest)
+
     def answer_for(self, station: int, digest: bytes) -> None:
         """From now on the station answers requests for this certificate, and for no other."""
         self._stop_answering(station)

@@ -10,6 +10,8 @@ from pqv2x.security.message import CertificatePart, SignRequest
 from pqv2x.security.scheme import Identity, Scheme
 from pqv2x.units import NS_PER_S, to_ns
 
+BUSY_CBR = 0.2  # from this load on, certificates keep their spacing
+
 
 @dataclass(slots=True)
 class Pseudonym:
@@ -22,21 +24,26 @@ class Pseudonym:
     # The first certificate interval is shorter by this share. Without that, stations that enrol
     # together would always send their certificates together.
     head_start: float = 0
+    spacing: int = 1  # on a busy channel, one message in this many has the certificate at most
     certificate_wanted: bool = True
+    _messages: int = 0
     _certificate_sent_ns: int = 0
     _messages_since: int = 0
     _unsent_parts: list[CertificatePart] = field(default_factory=list)
 
-    def name_signer(self, request: SignRequest, encoding: Encoding) -> None:
+    def name_signer(self, request: SignRequest, encoding: Encoding, is_busy: bool = False) -> None:
         """Add the certificate to `request`, or its next part, if that is due."""
+        self._messages += 1
         self._messages_since += 1
+        # A pseudonym's first messages are exempt, as every neighbour then lacks its certificate.
+        is_too_soon = is_busy and self._messages_since < self.spacing < self._messages
         elapsed_ns, messages = request.clock_ns - self._certificate_sent_ns, self._messages_since
         if self.head_start:
             left = 1 - self.head_start
             elapsed_ns, messages = int(elapsed_ns / left), int(messages / left)
         is_due = elapsed_ns >= self.interval[0] or messages >= self.interval[1]
         parts = self._unsent_parts
-        if not parts and (self.certificate_wanted or is_due):
+        if not (parts or is_too_soon) and (self.certificate_wanted or is_due):
             if not self.certificate_wanted:
                 self.head_start = 0
             self.certificate_wanted = False
@@ -75,6 +82,7 @@ class Pseudonyms:
         interval = (scheme.certificate_interval_s * NS_PER_S, scheme.certificate_interval_messages)
         if (users_s := scheme.settings.certificate_interval) is not None:
             interval = (users_s * NS_PER_S, math.inf)
-        pseudonym = Pseudonym(scheme, self._rng, *enrolled, interval, head_start)
+        spacing = scheme.certificate_spacing
+        pseudonym = Pseudonym(scheme, self._rng, *enrolled, interval, head_start, spacing)
         self.by_scheme[scheme.code] = pseudonym
         return pseudonym

@@ -23,6 +23,8 @@ class StoredCertificate:
     # By whether the receiver is PQC: the check's result, which is reached once, and its work,
     # for which each receiver pays.
     checks: dict[bool, tuple[bool, Work]] = field(default_factory=dict)
+    # Receivers that will ask for it though they have it.
+    wanted_again: set[int] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.known = KnownFrom(implicit=self.certificate.implicit)
@@ -67,7 +69,14 @@ class CertificateStore:
             entry = self._entries.get(digest)
             if entry is None or not (station in entry.known or station in entry.rejected):
                 requests.append(digest[-HASHED_ID3_BYTES:])
+            elif station in entry.wanted_again:
+                entry.wanted_again.remove(station)
+                requests.append(digest[-HASHED_ID3_BYTES:])
         return requests[:most]
+
+    def want_again(self, digest: bytes, stations: Stations) -> None:
+        if entry := self._entries.get(digest):
+            entry.wanted_again.update(stations.tolist())
 
     def revoke(self, digest: bytes, stations: Stations, from_ns: Integers) -> None:
         revoked = self.revoked.setdefault(digest, StationMap())
@@ -115,7 +124,7 @@ class CertificateStore:
             holders.update(dict.fromkeys(receivers.tolist(), now_ns))
         if len(parts) < part.total:
             return False
-        certificate = Certificate.of(b"".join(parts[n][0] for n in range(part.total)))
+        certificate = self.read(b"".join(parts[n][0] for n in range(part.total)))
         if certificate.digest != digest:
             del self._assemblies[digest, part.total]
             return False

@@ -24,7 +24,6 @@ from pqv2x.units import NS_PER_S
 TICKET_HOURS = 168  # a week, as many real tickets last
 _S_PER_HOUR = 3600
 _TICKET_S = TICKET_HOURS * _S_PER_HOUR
-_TICKET_NS = _TICKET_S * NS_PER_S
 # US pseudonyms count weeks from 2015-01-06 09:00 UTC, which is this many seconds after 2004.
 _FIRST_WEEK_S = 347_619_603
 _AA_HOURS, _ROOT_HOURS = 4 * 8766, 7 * 8766
@@ -138,7 +137,7 @@ class TicketAuthority(Authority):
         return bytes([self.code]) + (serial + sha256(to_be_signed)).ljust(SERIAL_BYTES, b"\0")
 
     def certify(self, fields: bytes, content: bytes, clock_ns: int, rng: Random) -> Ticket:
-        """A ticket for the present week."""
+        """A ticket for the present week, or the present window of the profile's `lifetime_s`."""
         issuers: dict[bytes | None, TicketAuthority] = {self.aa_digest: self}
         if (profile := self.profile) is None:
             to_be_signed = self._of_ticket(fields[1 : 1 + _TICKET_SERIAL_BYTES], b"", clock_ns)
@@ -201,11 +200,12 @@ class TicketAuthority(Authority):
         """`ssp` goes under our own PSID. An implicit ticket's `key` is its whole point."""
         permissions = [(psid, bitmap, False) for psid, bitmap in self.permissions.items()]
         permissions.append((its.OWN_PSID, ssp, True))
-        start_s = its_time_us(clock_ns - clock_ns % _TICKET_NS) // 1_000_000
+        lifetime_s = (self.profile and self.profile.lifetime_s) or _TICKET_S
+        start_s = its_time_us(clock_ns - clock_ns % (lifetime_s * NS_PER_S)) // 1_000_000
         public = (self.tag, key if implicit else _key_prefix(self.tag) + key)
         linkage = _linkage(key, start_s) if its.BSM_PSID in self.permissions else None
         return certificate_to_be_signed(
-            None, start_s, _TICKET_S, permissions, 0, public, linkage, implicit
+            None, start_s, lifetime_s, permissions, 0, public, linkage, implicit
         )
 
     def _signed(self, to_be_signed: bytes, issuer: bytes, key: Key, rng: Random) -> bytes:

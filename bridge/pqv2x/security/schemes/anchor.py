@@ -7,16 +7,10 @@ receivers can verify.
 from abc import abstractmethod
 from random import Random
 
-import numpy as np
-from pydantic import field_validator
-
-from pqv2x.crypto import ECDSA, signature
-from pqv2x.crypto.hashes import sha256
-from pqv2x.plugins import PluginSettings, with_settings
+from pqv2x.crypto import ECDSA
+from pqv2x.plugins import with_settings
 from pqv2x.security import (
-    NEVER,
     Certificate,
-    Clocks,
     Confirm,
     Draft,
     Flags,
@@ -36,52 +30,29 @@ from pqv2x.security import (
 )
 from pqv2x.security.tesla import (
     KEY_FRAMES,
-    ONE_HASH,
     ROOT_BYTES,
     TESLA_FIELDS_BYTES,
+    AlertSettings,
+    AnchoredChain,
+    AnchoredReceiver,
     BufferedMessage,
-    CheckpointTree,
-    KeyChain,
     Root,
+    SignedAlerts,
     TeslaFields,
-    TeslaReceiver,
     TeslaSender,
     Timetable,
+    WalkBudget,
     read_key_frame,
 )
 
 TIMETABLE = Timetable()
-_DEPTH = 5
-_ALERT_LEAF = 2**_DEPTH - 1  # the leaves before it are the chain's checkpoints
-PATH_BYTES = _DEPTH * CheckpointTree.NODE_BYTES
-# A receiver that is further behind than this goes by the tree, which bounds what a key costs it.
-NEAR_INTERVALS = TIMETABLE.checkpoint_intervals
-_ALERT_CONTEXT = b"pqv2x/anchor/alert"
+PATH_BYTES = TIMETABLE.path_bytes
 _FRAMING = Purpose.FRAMING  # enum members are slow to look up
 
 
-class AnchorSettings(PluginSettings):
-    alert_signature: str = "Falcon-padded-512"
-    """The post-quantum algorithm that signs alerts."""
-
-    @field_validator("alert_signature")
-    @classmethod
-    def _is_post_quantum(cls, name: str) -> str:
-        if not (algorithm := signature(name)).quantum_safe:
-            raise ValueError(f"it must be post-quantum, not {name}")
-        return algorithm.name
-
-
-class HybridSettings(AnchorSettings):
+class HybridSettings(AlertSettings):
     lazy: bool = False
     """PQC receivers check ECDSA only on alerts and certificates, and wait for the key."""
-
-
-class _AnchoredChain(KeyChain):
-    def __init__(self, clock_ns: int, alert_key: bytes, rng: Random) -> None:
-        super().__init__(TIMETABLE, clock_ns, rng)
-        self.tree = CheckpointTree(self.root.salt, [*self.checkpoints, alert_key])
-        self.root = Root(self.root.start_ns, self.root.salt, self.tree.root)
 
 
 class Anchored(StatefulScheme):
@@ -94,6 +65,7 @@ class Anchored(StatefulScheme):
     confirms_late = True
     filters_on_confirmation = True
     assumes_clock_bound = True
+    uses_steady_clock = True
     confirms_alerts_at_once = True
     reacts_to_receptions = False
     control_types = (KEY_FRAMES,)
@@ -104,73 +76,44 @@ class Anchored(StatefulScheme):
 
     def set_up(self, rng: Random) -> dict[str, Key]:
         self._pq_ca = self.meter.signature(self.ca_signature)
-        self._alerts = self.meter.signature(self.options.alert_signature)
-        self._sender = TeslaSender(self, TIMETABLE)
-        self._receivers: dict[bytes, TeslaReceiver] = {}  # by the sender's digest
+        algorithm = self.options.alert_signature
+        self._alerts = SignedAlerts(self.meter, algorithm, TIMETABLE, b"pqv2x/anchor/alert")
+        self._sender, self._budget = TeslaSender(self, TIMETABLE), WalkBudget()
+        self._receivers: dict[bytes, AnchoredReceiver] = {}  # by the sender's digest
         return {}
 
     def enrol(self, clock_ns: int, rng: Random) -> Identity:
         """The chain's root ends the certificate's subject."""
         fields = self.pki.new_fields(clock_ns, rng)
         keys, subject = self.issue(fields, rng)
-        chain = _AnchoredChain(clock_ns, keys["alert"].public, rng)
+        chain = AnchoredChain(TIMETABLE, clock_ns, keys["alert"].public, rng)
         certificate = self.pki.certify(fields, subject + chain.root.encode(), clock_ns, rng)
         return Identity(certificate, keys, chain, chain.end_ns)
 
     def sign(self, identity: Identity, draft: Draft) -> Pieces:
         if draft.alert:
-            key, signed = identity.keys["alert"], identity.certificate.hash + draft.payload
-            return [
-                (Purpose.KEY, key.public),
-                (Purpose.CERTIFICATE, identity.state.tree.path(_ALERT_LEAF)),
-                (Purpose.SIGNATURE, self._alerts.sign(key, _ALERT_CONTEXT + signed, draft.rng)),
-            ]
+            return self._alerts.sign(identity, draft)
         trailer = [(_FRAMING, self._sender.fields(identity, draft))]
         if draft.with_certificate:
-            leaf = identity.state.latest_due(draft.clock_ns) // TIMETABLE.checkpoint_intervals
-            trailer.append((Purpose.CERTIFICATE, identity.state.tree.path(leaf)))
+            chain: AnchoredChain = identity.state
+            trailer.append((Purpose.CERTIFICATE, chain.path(chain.latest_due(draft.clock_ns))))
         return trailer
 
     def after_send(self, station: int, identity: Identity) -> None:
         self._sender.after_send(station, identity)
 
+    def station_left(self, station: int) -> None:
+        self._sender.station_left(station)
+
     def verify_at(self, reception: Reception) -> Flags:
         trailer = reception.message.trailer
         if reception.type.alert:
             reception.reason = "its alert key or signature is wrong"
-            return self._is_true_alert(reception.message, reception.certificate)
+            root = self.root_of(reception.certificate)
+            return self._alerts.verify(reception.message, reception.certificate, root)
         reception.pending, reception.reason = self._waits_for_key, "it has no tag"
         has_length = len(trailer) - TESLA_FIELDS_BYTES in (0, PATH_BYTES)
         return has_length and TeslaFields.decode(trailer, TIMETABLE) is not None
-
-    def _is_true_alert(self, message: Message, certificate: Certificate) -> bool:
-        root, trailer = self.root_of(certificate), message.trailer
-        at = self._alerts.public_key_bytes
-        key, path = trailer[:at], trailer[at : at + PATH_BYTES]
-        signed = _ALERT_CONTEXT + certificate.hash + message.payload
-        return (
-            self.is_in_window(root, message.made_ns)
-            and len(path) == PATH_BYTES
-            and self.is_alert_key(root, key, path)
-            and self.is_alert_signature(key, signed, trailer[at + PATH_BYTES :])
-        )
-
-    def is_in_window(self, root: Root, made_ns: int) -> bool:
-        return 0 <= made_ns - root.start_ns < TIMETABLE.window_ns
-
-    def is_alert_key(self, root: Root, key: bytes, path: bytes) -> bool:
-        return (
-            CheckpointTree.climb(root.salt, _ALERT_LEAF, key, path, self._hash) == root.commitment
-        )
-
-    def is_alert_signature(self, key: bytes, signed: bytes, signature: bytes) -> bool:
-        return self._alerts.verify(key, signed, signature)
-
-    def is_checkpoint(self, root: Root, leaf: int, key: bytes, path: bytes) -> bool:
-        return CheckpointTree.climb(root.salt, leaf, key, path) == root.commitment
-
-    def _hash(self, data: bytes) -> bytes:
-        return self.meter.run("SHA-256", "hash", sha256, data)
 
     def after_accept(self, reception: Reception, done_ns: Integers, confirm: Confirm) -> None:
         message, certificate = reception.message, reception.certificate
@@ -180,44 +123,26 @@ class Anchored(StatefulScheme):
             return
         host, fields = self.host, TeslaFields.decode(message.trailer, TIMETABLE)
         if (receiver := self._receivers.get(certificate.digest)) is None:
-            receiver = TeslaReceiver(host, TIMETABLE, certificate, self.root_of(certificate))
+            root = self.root_of(certificate)
+            receiver = AnchoredReceiver(host, TIMETABLE, certificate, root, self._budget)
             self._receivers[certificate.digest] = receiver
         if fields is None or receiver.certificate.hash != certificate.hash:
             return
         receiver.heard_ns, clocks, index = host.now_ns, host.clocks(), fields.tag_index
-        key = (index - TIMETABLE.delay_intervals, fields.disclosed_key)
-        self._hear_key(receiver, *key, message.trailer[TESLA_FIELDS_BYTES:], stations, clocks)
+        disclosed, path = index - TIMETABLE.delay_intervals, message.trailer[TESLA_FIELDS_BYTES:]
+        due = receiver.where_due(disclosed, stations, clocks)
+        # Only a message whose own key is true and due is held, so none can be planted ahead.
+        holders, _ = receiver.hear_key(disclosed, fields.disclosed_key, path, due)
+        if len(holders) < len(stations):
+            done_ns = done_ns[stations.searchsorted(holders)]
         buffered = BufferedMessage(message.payload, index, fields.tag, host.now_ns, confirm)
-        receiver.buffer(buffered, stations, clocks, done_ns)
+        receiver.buffer(buffered, holders, clocks, done_ns)
 
     def hear_control(self, type: MessageType, data: bytes, receivers: Stations) -> None:
         if (frame := read_key_frame(data, TIMETABLE)) and (known := self._receivers.get(frame[0])):
-            self._hear_key(known, *frame[1:], b"", receivers, self.host.clocks())
-
-    def _hear_key(
-        self,
-        receiver: TeslaReceiver,
-        index: int,
-        key: bytes,
-        path: bytes,
-        stations: Stations,
-        clocks: Clocks,
-    ) -> None:
-        stations, root = receiver.where_due(index, stations, clocks), receiver.root
-        hashes, most = receiver.steps(stations, index, NEVER)
-        if most > NEAR_INTERVALS:
-            is_far = hashes > NEAR_INTERVALS
-            far, stations, hashes = stations[is_far], stations[~is_far], hashes[~is_far]
-            if path:
-                leaf, above = divmod(index, TIMETABLE.checkpoint_intervals)
-                climb_hashes = np.full(len(far), above + 1 + _DEPTH)
-                done_ns, _ = self.host.charge_checks(far, ONE_HASH, climb_hashes)
-                if self.is_checkpoint(root, leaf, root.key_below(key, index, index - above), path):
-                    receiver.trust(index, key, far, done_ns)
-        if len(stations):
-            done_ns, _ = self.host.charge_checks(stations, ONE_HASH, hashes)
-            if receiver.is_on_chain(index, key):
-                receiver.trust(index, key, stations, done_ns)
+            _, index, key = frame
+            due = known.where_due(index, receivers, self.host.clocks())
+            known.hear_key(index, key, b"", due, in_message=False)
 
     def forget_silent(self, since_ns: int) -> None:
         self._receivers = {d: r for d, r in self._receivers.items() if r.heard_ns >= since_ns}
@@ -232,8 +157,7 @@ class Anchored(StatefulScheme):
         """Tag with the key that `heard` disclosed. An alert gets the heard key and path."""
         trailer = heard.trailer
         if draft.alert:
-            certified = trailer[: self._alerts.public_key_bytes + PATH_BYTES]
-            return [(Purpose.KEY, certified), self.sign(stolen, draft)[-1]]
+            return self._alerts.forge_from(heard, stolen, draft)
         if fields := self._sender.fields_under_disclosed(trailer, victim, draft):
             trailer = fields + trailer[TESLA_FIELDS_BYTES:]
         return [(_FRAMING, trailer)]
@@ -250,7 +174,7 @@ class Anchored(StatefulScheme):
 
 
 @register_scheme
-@with_settings(AnchorSettings)
+@with_settings(AlertSettings)
 class Anchor(Anchored):
     """Its certificate's subject is the root alone."""
 
@@ -266,7 +190,11 @@ class Anchor(Anchored):
     def set_up(self, rng: Random) -> dict[str, Key]:
         super().set_up(rng)
         profile = SecurityProfile(
-            self._pq_ca, None, extension_bytes=ROOT_BYTES, context=b"pqv2x/anchor"
+            self._pq_ca,
+            None,
+            extension_bytes=ROOT_BYTES,
+            lifetime_s=TIMETABLE.window_s,
+            context=b"pqv2x/anchor",
         )
         return self.use_profile(profile, rng)
 
@@ -307,7 +235,12 @@ class AnchorHybrid(Anchored):
         self._ecdsa = ecdsa = self.meter.signature(ECDSA)
         self._waits_for_key = self.options.lazy
         profile = SecurityProfile(
-            ecdsa, ecdsa, pq_ca=self._pq_ca, annex_bytes=ROOT_BYTES, context=b"pqv2x/anchor-hybrid"
+            ecdsa,
+            ecdsa,
+            pq_ca=self._pq_ca,
+            annex_bytes=ROOT_BYTES,
+            lifetime_s=TIMETABLE.window_s,
+            context=b"pqv2x/anchor-hybrid",
         )
         return self.use_profile(profile, rng)
 

@@ -32,6 +32,7 @@ from pqv2x.security import (
     StationMap,
     Stations,
     register_scheme,
+    when_both,
 )
 from pqv2x.security.tesla import (
     KEY_FRAMES,
@@ -54,7 +55,7 @@ SHARES_NEEDED = 9
 SHARES_TOTAL = 255
 _SHARE_PERIOD_NS = 100 * NS_PER_MS
 _LENGTH_BYTES = 4
-_BUFFER_MESSAGES = 32
+_EARLY_MESSAGES = 32
 # A longer walk down the chain needs a signed message, and this long since the last that failed.
 _SHORT_WALK_HASHES = TIMETABLE.checkpoint_intervals
 _LONG_WALK_PAUSE_NS = NS_PER_S
@@ -174,7 +175,7 @@ class _Receivers:
         self._receiver: TeslaReceiver | None = None
         # Until the credential gives the timetable: messages, receivers, clocks and times.
         self._early: deque[tuple[BufferedMessage, Stations, Clocks, Integers]] = deque(
-            maxlen=_BUFFER_MESSAGES
+            maxlen=_EARLY_MESSAGES
         )
         self._misled_ns = StationMap()  # when each last made a long walk for a false key
 
@@ -185,24 +186,32 @@ class _Receivers:
         self.heard_ns = host.now_ns
         if self._receiver is None and (root := credential.root):
             certificate = credential.certificate
-            self._receiver = TeslaReceiver(host, TIMETABLE, certificate, root, _BUFFER_MESSAGES)
+            self._receiver = TeslaReceiver(host, TIMETABLE, certificate, root)
             self._receiver.trust(0, root.commitment, stations[:0], ready_ns[:0])
             while self._early:
                 self._receiver.buffer(*self._early.popleft())
         clocks = host.clocks()
         if self._receiver is None:
             self._early.append((message, stations, clocks, ready_ns))
-        else:
-            index = message.index - TIMETABLE.delay_intervals
-            self.hear_key(index, disclosed_key, stations, clocks, signed=True)
-            self._receiver.buffer(message, stations, clocks, ready_ns)
-
-    def hear_key(
-        self, index: int, key: bytes, stations: Stations, clocks: Clocks, signed: bool
-    ) -> None:
-        if (receiver := self._receiver) is None:
             return
-        now_ns, due = self._host.now_ns, receiver.where_due(index, stations, clocks)
+        # A message whose own key is false, or not yet due, is not held: none can be planted ahead.
+        index = message.index - TIMETABLE.delay_intervals
+        due = self._receiver.where_due(index, stations, clocks)
+        if len(misled := self.hear_key(index, disclosed_key, due, signed=True)):
+            due = np.setdiff1d(due, misled)
+        if len(due) < len(stations):
+            ready_ns = ready_ns[stations.searchsorted(due)]
+        self._receiver.buffer(message, due, clocks, ready_ns)
+
+    def hear_key_frame(self, index: int, key: bytes, stations: Stations) -> None:
+        if self._receiver:
+            due = self._receiver.where_due(index, stations, self._host.clocks())
+            self.hear_key(index, key, due, signed=False)
+
+    def hear_key(self, index: int, key: bytes, due: Stations, signed: bool) -> Stations:
+        """Returns the stations that found it false. Those without the credential cannot tell."""
+        receiver, now_ns = self._receiver, self._host.now_ns
+        assert receiver
         stations, ready_ns = self.credential.known_from_ns.among(due)
         hashes, most = receiver.steps(stations, index, index)
         if most > _SHORT_WALK_HASHES:
@@ -211,13 +220,15 @@ class _Receivers:
             walks = (hashes <= _SHORT_WALK_HASHES) | (signed & rested)
             stations, hashes, ready_ns = stations[walks], hashes[walks], ready_ns[walks]
         if not len(stations):
-            return
-        done_ns, _ = self._host.charge_checks(stations, ONE_HASH, hashes)
+            return stations
+        done_ns, _ = self._host.charge_checks(stations, ONE_HASH, hashes, admitted=signed)
         if receiver.is_on_chain(index, key):
-            receiver.trust(index, key, stations, np.maximum(done_ns, ready_ns))
-        elif most > _SHORT_WALK_HASHES:
+            receiver.trust(index, key, *when_both(stations, done_ns, ready_ns))
+            return stations[:0]
+        if most > _SHORT_WALK_HASHES:
             misled = stations[hashes > _SHORT_WALK_HASHES]
             self._misled_ns.set(misled, np.full(len(misled), now_ns))
+        return stations
 
     def forget_at(self, stations: Stations) -> None:
         self.credential.known_from_ns.set(stations, np.full(len(stations), NEVER))
@@ -238,12 +249,13 @@ class Tesla(StatefulScheme):
     uses_settings = ("ca_signature", "clock_bound")
     confirms_late = True
     assumes_clock_bound = True
+    uses_steady_clock = True
     reacts_to_receptions = False
     control_types = (KEY_FRAMES,)
 
     def set_up(self, rng: Random) -> dict[str, Key]:
         ecdsa, pq = self.meter.signature(ECDSA), self.meter.signature(self.ca_signature)
-        self.security_profile = SecurityProfile(ecdsa, ecdsa)
+        self.security_profile = SecurityProfile(ecdsa, ecdsa, lifetime_s=TIMETABLE.window_s)
         self._credentials, self._sender = _CredentialAuthority(pq), TeslaSender(self, TIMETABLE)
         self._receivers: dict[bytes, _Receivers] = {}  # by the sender's digest
         return {"signing": ecdsa.keygen(rng), "pq": pq.keygen(rng)}
@@ -261,6 +273,9 @@ class Tesla(StatefulScheme):
 
     def after_send(self, station: int, identity: Identity) -> None:
         self._sender.after_send(station, identity)
+
+    def station_left(self, station: int) -> None:
+        self._sender.station_left(station)
 
     def after_accept(self, reception: Reception, done_ns: Integers, confirm: Confirm) -> None:
         message, certificate, host = reception.message, reception.certificate, self.host
@@ -281,7 +296,7 @@ class Tesla(StatefulScheme):
 
     def hear_control(self, type: MessageType, data: bytes, receivers: Stations) -> None:
         if (frame := read_key_frame(data, TIMETABLE)) and (known := self._receivers.get(frame[0])):
-            known.hear_key(*frame[1:], receivers, self.host.clocks(), signed=False)
+            known.hear_key_frame(*frame[1:], receivers)
 
     def forget_silent(self, since_ns: int) -> None:
         self._receivers = {d: r for d, r in self._receivers.items() if r.heard_ns >= since_ns}
