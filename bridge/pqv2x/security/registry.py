@@ -12,6 +12,7 @@ _MODULES = {
     "zks": ("zks", "zks-bound"),
     "tesla": ("tesla",),
     "anchor": ("anchor", "anchor-hybrid"),
+    "stride": ("stride", "stride-hybrid"),
 }
 _BUILT_IN = {name: f"pqv2x.security.schemes.{m}" for m, names in _MODULES.items() for name in names}
 SCHEMES = Registry[type[Scheme]]("scheme", "security.scheme", _BUILT_IN, adaptive.ADAPTIVE)
