@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 from fleet_support import MemorySink, Outcome
 from pqv2x.device import load_profile
-from pqv2x.seam import SENSING_PERIOD_NS, Joined, Moved, Received, Released, Sensed
+from pqv2x.seam import SENSING_PERIOD_NS, Joined, Moved, Received, Released, Send, Sensed
 from pqv2x.settings import RunSettings
 from pqv2x.station import Fleet
 
@@ -35,7 +35,8 @@ class TwoStations:
                 events += self._reports(now_ns)
             due = [event for event in events if event.time_ns == now_ns]
             events = [event for event in events if event.time_ns > now_ns]
-            sends, timer_ns = fleet.advance(now_ns, due)
+            actions, timer_ns = fleet.advance(now_ns, due)
+            sends = [action for action in actions if isinstance(action, Send)]
             for send in sends:
                 heard = [] if self._lost(send, counts[send.station]) else [1 - send.station]
                 counts[send.station] += 1

@@ -57,7 +57,11 @@ def test_sensitivity_tries_the_values_that_the_presets_do_not_take():
     )
     lower = {"radio.winner_height": 0.5}
     assert (lower in europe, lower in us, lower in free_space) == (True, True, False)
-    for other in ({"radio.sensitivity_dbm": -92},):
+    for other in (
+        {"radio.sensitivity_dbm": -92},
+        {"radio.reactive_table": "A.1"},
+        {"radio.reactive_scales_wait": True},
+    ):
         assert (other in europe, other in us, other in free_space) == (True, False, False)
     for other in ({"sidelink.emission_margin_db": 0}, {"sidelink.delay_budget": 0.09}):
         assert (other in europe, other in us, other in free_space) == (False, True, False)

@@ -19,12 +19,19 @@ def test_etsi_rules_follow_the_vehicles_motion():
     assert cam_times_ms(lambda s: Motion(0, 0, s >= 0.2, 0)) == [0, 200, 400, 600, 800, 1800, 2800]
 
 
-def test_reactive_control_moves_one_state_at_a_time():
-    control, gaps_ms = congestion.Reactive(), []
+@pytest.mark.parametrize(
+    ("table", "expected_ms"),
+    [
+        ("A.1", [100, 200, 400, 500, 1000, 1000, 500, 400]),
+        ("A.2", [50, 100, 200, 250, 1000, 1000, 250, 200]),
+    ],
+)
+def test_reactive_control_moves_one_state_at_a_time(table, expected_ms):
+    control, gaps_ms = congestion.Reactive(table), []
     for cbr in (0.1, 1, 1, 1, 1, 1, 0, 0):
         control.measure(Load(cbr, 0))
         gaps_ms.append(control.gap_ns(MS) // MS)
-    assert gaps_ms == [100, 200, 400, 500, 1000, 1000, 500, 400]
+    assert gaps_ms == expected_ms
 
 
 def test_adaptive_control_settles_where_its_equation_does():
@@ -44,14 +51,16 @@ def test_adaptive_control_starts_between_its_limits_and_from_the_load_that_it_fi
 
 
 def test_the_duty_limit():
-    assert congestion.duty_gap_ns(3 * MS, 0.1) == 100 * MS
+    assert congestion.duty_gap_ns(3 * MS, 0.1) == 28 * MS
     assert congestion.duty_gap_ns(MS, 0.8) == pytest.approx(900 * MS)
 
 
 @pytest.mark.parametrize("radio", [{"congestion_control": "reactive"}, {"duty_limit": True}])
 def test_congestion_control_trades_rate_for_load(radio):
     free, controlled = (
-        highway("none", 40, protocol={"payload": 2000}, radio={"preset": "etsi", **each})
+        highway(
+            "none", 40, protocol={"payload": 2000}, duration=4, radio={"preset": "etsi", **each}
+        )
         for each in ({}, radio)
     )
     assert free["message_rate"] == pytest.approx(10)

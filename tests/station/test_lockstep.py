@@ -12,12 +12,14 @@ def by_tenth(times_s):
 
 
 @pytest.mark.parametrize("payload", [2000, 3000])
-def test_reactive_control_does_not_make_stations_send_in_step(payload):
-    radio = {"preset": "etsi", "congestion_control": "reactive"}
+@pytest.mark.parametrize(("scales", "most"), [(True, 2), (False, 6)])
+def test_reactive_control_does_not_make_stations_send_in_step(payload, scales, most):
+    radio = {"preset": "etsi", "congestion_control": "reactive", "reactive_scales_wait": scales}
     outcome = highway("none", 40, 500, 8, protocol={"payload": payload}, radio=radio)
     counts = np.histogram(outcome["messages"].time, np.arange(3, 7.01, 0.1))[0]
-    # Independent senders would vary no more than a Poisson count does.
-    assert counts.var() < 2 * counts.mean()
+    # Independent senders would vary no more than a Poisson count does. Counting from the last frame
+    # bunches them somewhat, and with one window of measurement for all, 10 to 20 times as much.
+    assert counts.var() < most * counts.mean()
 
 
 def test_sumos_step_does_not_show_on_the_air():

@@ -45,6 +45,11 @@ def _disputed(given: RunSettings) -> Iterator[Assumption]:
         yield "an effective antenna height of 0.5 m", {"radio.winner_height": 0.5}  # WiLabV2Xsim
     if radio.cbr_dbm is not None and radio.sensitivity_dbm < -92:
         yield "decoding down to -92 dBm", {"radio.sensitivity_dbm": -92.0}  # VaN3Twin
+    if radio.congestion_control == "reactive" and radio.reactive_table == "A.2":
+        yield "Table A.1 of reactive control", {"radio.reactive_table": "A.1"}
+    if radio.congestion_control == "reactive" and not radio.reactive_scales_wait:
+        # TS 102 687 gives this rule for adaptive control. It keeps an overloaded fleet out of step.
+        yield "reactive control that scales a wait", {"radio.reactive_scales_wait": True}
     sidelink = given.sidelink
     if sidelink.in_band_emission and sidelink.emission_margin_db:
         yield "in-band emission at 3GPP's mask", {"sidelink.emission_margin_db": 0.0}  # TR 36.885

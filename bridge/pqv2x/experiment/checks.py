@@ -121,6 +121,7 @@ def _of_protocol(settings: RunSettings) -> Iterator[_Idle]:
         yield "security", ["kem"], cause
     if code.family != "awareness":
         yield "radio", ("congestion_control", "duty_limit"), cause
+        yield "radio", ("reactive_table", "reactive_scales_wait"), cause
         yield "sidelink", ["rate_control"], cause
         yield "protocol", ["braking_rate"], cause
     if "uses_settings" not in vars(code):
@@ -150,6 +151,9 @@ def _of_the_rest(settings: RunSettings) -> Iterator[_Idle]:
         yield "protocol", ("pad_payload", "pad_denm_payload"), encoding
     else:  # its packets have their own headers
         yield "radio", ("header_bytes", "alert_header_bytes"), encoding
+    if radio.congestion_control != "reactive":
+        control = _under("radio.congestion_control", radio.congestion_control)
+        yield "radio", ("reactive_table", "reactive_scales_wait"), control
     if radio.is_sidelink:
         yield "radio", ("category", "alert_category"), _under("radio.preset", radio.preset)
     if attack.kind == "none":

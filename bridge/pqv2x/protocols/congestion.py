@@ -12,8 +12,11 @@ MIN_GAP_NS = 25 * NS_PER_MS
 MAX_GAP_NS = NS_PER_S
 MAX_FRAME_NS = 4 * NS_PER_MS
 
-_REACTIVE_CBR_LIMITS = (0.3, 0.4, 0.5, 0.6)
-_REACTIVE_GAPS_MS = (100, 200, 400, 500, 1000)
+# TS 102 687's tables: the CBRs at which each later state starts, and every state's gap in ms.
+_REACTIVE_TABLES = {
+    "A.1": ((0.3, 0.4, 0.5, 0.6), (100, 200, 400, 500, 1000)),  # for frames of up to 1 ms
+    "A.2": ((0.3, 0.4, 0.5, 0.65), (50, 100, 200, 250, 1000)),  # for frames of up to 0.5 ms
+}
 
 _TARGET_CBR = 0.68
 _MIN_DUTY, _MAX_DUTY = 0.0006, 0.03
@@ -25,17 +28,19 @@ class Reactive(CongestionControl):
     """A table from load to gap, moving one state for each measurement."""
 
     name = "reactive"
-    _state = 0
-    _smoothed_cbr = 0.0
+
+    def __init__(self, table: str = "A.2") -> None:
+        self._cbr_limits, self._gaps_ms = _REACTIVE_TABLES[table]
+        self._state, self._smoothed_cbr = 0, 0.0
 
     def measure(self, load: Load) -> None:
         # As Vanetza's smoothing does. On the raw load, whole fleets swing between states in step.
         self._smoothed_cbr = (self._smoothed_cbr + load.cbr) / 2
-        wanted = bisect.bisect_right(_REACTIVE_CBR_LIMITS, self._smoothed_cbr)
+        wanted = bisect.bisect_right(self._cbr_limits, self._smoothed_cbr)
         self._state += (wanted > self._state) - (wanted < self._state)
 
     def gap_ns(self, airtime_ns: int) -> int:
-        return _REACTIVE_GAPS_MS[self._state] * NS_PER_MS
+        return self._gaps_ms[self._state] * NS_PER_MS
 
 
 @register_congestion_control
@@ -63,9 +68,6 @@ class Adaptive(CongestionControl):
 
 
 def duty_gap_ns(airtime_ns: int, cbr: float) -> int:
-    """At most 3% of the time on air, and less on a loaded channel."""
-    gap_ns = max(airtime_ns / _MAX_DUTY, airtime_ns + MIN_GAP_NS)
-    if cbr >= _LIMITED_FROM_CBR:
-        off_ns = airtime_ns * (4000 * (cbr - _LIMITED_FROM_CBR) / cbr - 1)
-        gap_ns = max(gap_ns, airtime_ns + min(off_ns, MAX_GAP_NS))
-    return round(gap_ns)
+    """EN 302 571's least gap: 25 ms of silence after a frame, and more on a loaded channel."""
+    off_ns = airtime_ns * (4000 * (cbr - _LIMITED_FROM_CBR) / max(cbr, _LIMITED_FROM_CBR) - 1)
+    return airtime_ns + min(max(round(off_ns), MIN_GAP_NS), MAX_GAP_NS)

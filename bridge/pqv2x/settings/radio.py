@@ -104,6 +104,10 @@ class RadioSettings(Section):
     """The least time from a cause to the action it leads to."""
     congestion_control: Literal["off", "reactive", "adaptive"] | str = "off"
     """Congestion control of periodic messages, after ETSI TS 102 687. A plugin can add one."""
+    reactive_table: Literal["A.1", "A.2"] = "A.2"
+    """TS 102 687's table for `reactive`. On a quiet channel, frames are 100 or 50 ms apart."""
+    reactive_scales_wait: bool = False
+    """A new `reactive` state scales what is left of a wait, and does not count from the frame."""
     duty_limit: bool = False
     """Keep periodic messages within the airtime limits of ETSI EN 302 571."""
 

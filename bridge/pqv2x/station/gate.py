@@ -9,17 +9,21 @@ from msgspec.structs import replace
 from pqv2x._native import dot11p_airtime_ns
 from pqv2x.plugins import WHOLE_NUMBER, check_returns, options_of
 from pqv2x.protocols import CONGESTION_CONTROLS, CongestionControl, Load
-from pqv2x.protocols.congestion import duty_gap_ns
+from pqv2x.protocols.congestion import Reactive, duty_gap_ns
 from pqv2x.seam import SENSING_PERIOD_NS, Send
 from pqv2x.security.message import MessageType
 from pqv2x.settings import RunSettings
+from pqv2x.station.budgets import BurstBudget, DutyBudget
 from pqv2x.station.rate_gate import RateGate
-from pqv2x.units import to_ns
+from pqv2x.units import NS_PER_MS, to_ns
 
 if TYPE_CHECKING:
     from pqv2x.station.host import FleetHost
 
 Maker = Callable[[], object]
+
+# Without a limit, one wait behind a backlog would make every later message early, and so stale.
+_MOST_SLOT_LEAD_NS = 5 * NS_PER_MS
 
 
 class Gate:
@@ -29,11 +33,17 @@ class Gate:
         settings, self._station, self._emit = host.settings, station, host.link.emit
         self._timers, self._stations, self._has_slots = host, host.stations, host.has_slots
         self._control = _control_of(settings)
+        self._is_reactive = isinstance(self._control, Reactive)
+        self._counts_from_last_frame = self._control is None or (
+            self._is_reactive and not settings.radio.reactive_scales_wait
+        )
         self._bitrate_mbps = settings.radio.bitrate_mbps
-        self._duty_limit = settings.radio.duty_limit
+        self._duty = DutyBudget() if settings.radio.duty_limit else None
+        self._burst = BurstBudget()
         self._stack_latency_ns = to_ns(settings.radio.stack_latency)
         self._waiting: dict[MessageType, Maker] = {}  # in the order of their turns
         self._frames: deque[Send] = deque()
+        self._alerts: deque[Send] = deque()  # frames beyond the burst, which go before the others
         self._cbr = 0.0
         self._last_airtime_ns = self._gap_ns = self._opens_ns = 0
         self._making_ns = 0  # how long the last message took to reach the gate
@@ -49,28 +59,46 @@ class Gate:
         self._waiting[type] = make
         self._serve()
 
+    def takes_alert(self) -> bool:
+        """Not while one waits, or repeated alerts would grow stale in a queue."""
+        return not self._alerts
+
     def hold(self, type: MessageType, frames: list[Send], making_ns: int) -> None:
+        if type.alert:
+            self._hold_alert(frames)
+            return
         self._frames += frames
         # A message that is let through a microsecond after its slot would wait for the next slot.
         # So with slots the gate allows for the slowest signing, and holds the frame if it is early.
-        self._making_ns = max(making_ns, self._making_ns) if self._has_slots else making_ns
+        earlier_ns = min(self._making_ns, _MOST_SLOT_LEAD_NS) if self._has_slots else 0
+        self._making_ns = max(making_ns, earlier_ns)
         self._serve()
 
     def abandon(self) -> None:
         """The vehicle has left, so the engine will report what is still here as dropped."""
-        for send in self._frames:
+        for send in self._alerts + self._frames:
             time_ns = max(send.time_ns, self._timers.now_ns + self._stack_latency_ns)
             self._emit(replace(send, time_ns=time_ns))
+
+    def _hold_alert(self, frames: list[Send]) -> None:
+        for send in frames:
+            if not self._alerts and self._burst.take(send.time_ns):
+                self._emit(send)
+            else:
+                self._alerts.append(send)
+        self._serve()
 
     def _serve(self) -> None:
         if self._serving:
             return
         self._serving, now_ns = True, self._timers.now_ns
         while (due_ns := self._next_due_ns()) is not None and due_ns <= now_ns:
-            if self._frames:
-                send = self._frames.popleft()
+            if frames := self._alerts or self._frames:
+                send = frames.popleft()
                 self._last_airtime_ns = dot11p_airtime_ns(self._bitrate_mbps, send.length_bytes)
                 self._emit(replace(send, time_ns=now_ns + self._stack_latency_ns))
+                if self._duty:
+                    self._duty.spend(now_ns, self._last_airtime_ns)
                 self._gap_ns = self._current_gap_ns()
                 self._opens_ns = now_ns + self._gap_ns + self._first_pause_ns()
             else:  # control messages go last, so that they never take an ordinary message's turn
@@ -93,26 +121,40 @@ class Gate:
         return self._stations.rng(self._station, "gate").randrange(cycle_ns)
 
     def _next_due_ns(self) -> int | None:
-        if self._frames:
-            return max(self._opens_ns, self._frames[0].time_ns - self._stack_latency_ns)
-        return self._opens_ns - self._making_ns if self._waiting else None
+        frames, opens_ns = self._alerts or self._frames, self._opens_ns
+        if not (frames or self._waiting):
+            return None
+        if self._duty:
+            airtime_ns = self._last_airtime_ns  # the best guess at a message still to be made
+            if frames:
+                airtime_ns = dot11p_airtime_ns(self._bitrate_mbps, frames[0].length_bytes)
+            opens_ns = max(opens_ns, self._duty.allows_from_ns(airtime_ns))
+        if frames:
+            return max(opens_ns, frames[0].time_ns - self._stack_latency_ns)
+        return opens_ns - self._making_ns
 
     def _measure(self) -> None:
+        now_ns, earlier_cbr = self._timers.now_ns, self._cbr
         self._cbr = self._stations.cbr(self._station)
         if self._control:
-            self._control.measure(Load(self._cbr, self._stations.near_stations.item(self._station)))
-        now_ns = self._timers.now_ns
-        is_closed = self._gap_ns and self._opens_ns > now_ns
-        if is_closed and (gap_ns := self._current_gap_ns()) != self._gap_ns:
-            # ETSI TS 102 687, B.2: what is left of the wait is scaled. Were it counted anew from
-            # the last frame, stations that sense the same load would fall into step.
-            self._opens_ns = now_ns + (self._opens_ns - now_ns) * gap_ns // self._gap_ns
+            # Engines report all stations' loads over the same 100 ms, on which reactive control
+            # would pull a fleet into step. Real units each have a window of their own, as in
+            # Artery, and the load in it is estimated from the two reports that it overlaps.
+            late = now_ns % SENSING_PERIOD_NS / SENSING_PERIOD_NS if self._is_reactive else 1
+            cbr = late * self._cbr + (1 - late) * earlier_cbr
+            self._control.measure(Load(cbr, self._stations.near_stations.item(self._station)))
+        follows_load = self._gap_ns and (self._counts_from_last_frame or self._opens_ns > now_ns)
+        if follows_load and (gap_ns := self._current_gap_ns()) != self._gap_ns:
+            if self._counts_from_last_frame:  # as Vanetza's reactive control does
+                self._opens_ns += gap_ns - self._gap_ns
+            else:  # ETSI TS 102 687, B.2: what is left of the wait is scaled
+                self._opens_ns = now_ns + (self._opens_ns - now_ns) * gap_ns // self._gap_ns
             self._gap_ns = gap_ns
             self._serve()
 
     def _current_gap_ns(self) -> int:
         gap_ns = self._control.gap_ns(self._last_airtime_ns) if self._control else 0
-        if self._duty_limit:
+        if self._duty:
             return max(gap_ns, duty_gap_ns(self._last_airtime_ns, self._cbr))
         return gap_ns
 
@@ -120,6 +162,8 @@ class Gate:
 def _control_of(settings: RunSettings) -> CongestionControl | None:
     if (name := settings.radio.congestion_control) == "off":
         return None
+    if name == Reactive.name:
+        return Reactive(settings.radio.reactive_table)
     control = CONGESTION_CONTROLS.find(name).code()
     control.options = options_of(type(control), name, settings.plugin)
     check_returns(control, f"congestion control {name}", {"gap_ns": WHOLE_NUMBER})

@@ -94,6 +94,9 @@ class RateGate:
             self._timers.at(opens_ns + 1, self._station, partial(self._wake, type))
         self._waiting[type] = make
 
+    def takes_alert(self) -> bool:
+        return True
+
     def hold(self, type: MessageType, frames: list[Send], making_ns: int) -> None:
         if not (type.auxiliary or type.alert):
             gap_ns = self._control.gap_ns(0)
