@@ -396,8 +396,11 @@ class FrameQueue:
         frame: int,
         receivers: _Stations,
         fragments_decoded: int,
-        served: _Stations | None,  # who counts as having it, if not just its receivers
     ) -> Reassembled | None: ...
+    def shorten_for_legacy(self, first_frame: int, frames: int) -> None:
+        """Legacy stations need only so many frames of the message that was just sent."""
+    def take_for_legacy(self) -> Reassembled | None:
+        """The message of which the last report completed those frames, at legacy receivers."""
     def receptions_digest(self) -> bytes: ...
     def abandon(self) -> list[Reassembled]: ...
     def frame_counts(self) -> tuple[int, int, int]:

@@ -24,7 +24,7 @@ from pqv2x.seam import (
     Sensed,
     SidelinkSensed,
 )
-from pqv2x.security.message import Arrival, MessageType
+from pqv2x.security.message import Arrival, MessageType, Transmission
 from pqv2x.security.pki.management import FORGET_PERIOD_NS
 from pqv2x.settings import RunSettings
 from pqv2x.station.accidents import Accidents
@@ -53,7 +53,7 @@ class Fleet:
     def __init__(self, settings: RunSettings, profile: DeviceProfile, sink: TableSink) -> None:
         self.host = host = FleetHost(settings, profile, sink)
         self._frames, self._counters = host.link.frames, host.metrics.counters
-        self._tap, self._pq_only_frames = host.link.tap, host.link.pq_only_frames
+        self._tap, self._has_legacy = host.link.tap, host.schemes.mixed
         self.protocols = list(_with_companions(host.protocol))
         for protocol in self.protocols:
             host.deliveries.subscribe(protocol)
@@ -91,7 +91,7 @@ class Fleet:
         self, now_ns: int, events: Sequence[Event], quiet_until_ns: int = 0
     ) -> tuple[list[Action], int | None]:
         host, frames, timers = self.host, self._frames, self.host.waiting
-        ordered = []
+        in_flight, ordered = host.link.in_flight, []
         for number, event in enumerate(events):
             rank = _RANKS[type(event)]
             subject = getattr(event, "frame" if rank < _FRAME_RANKS else "station", 0)
@@ -114,17 +114,16 @@ class Fleet:
                         self._tap.released(event.frame, time_ns, event.airtime_ns)
                     message = frames.released(time_ns, event.frame, event.airtime_ns, event.last)
                 elif isinstance(event, Received):
-                    frame, receivers, served = event.frame, event.receivers, None
-                    if frame in self._pq_only_frames:
-                        served = host.link.with_legacy(frame, receivers)
                     decoded = event.fragments_decoded
-                    message = frames.received(time_ns, frame, receivers, decoded, served)
+                    message = frames.received(time_ns, event.frame, event.receivers, decoded)
                 else:
                     message = None
             except ValueError as error:
                 raise RunError(f"The engine reported {error}.") from None
+            if self._has_legacy and (early := frames.take_for_legacy()) is not None:
+                self._arrive(early, *in_flight[early.id], time_ns)
             if message is not None:
-                self._arrive(message, time_ns)
+                self._arrive(message, *in_flight.pop(message.id), time_ns)
             elif rank >= _FRAME_RANKS:
                 self._reactions[type(event)](event)
         host.run_until(now_ns)
@@ -155,9 +154,8 @@ class Fleet:
             self._tap.flush()
         return summary
 
-    def _arrive(self, message: Reassembled, now_ns: int) -> None:
+    def _arrive(self, message: Reassembled, sent: Transmission, data: bytes, now_ns: int) -> None:
         host = self.host
-        sent, data = host.link.in_flight.pop(message.id)
         if self._coverage.fixed:
             self._coverage.arrived(sent.sender, message.receivers)
         if self._ignores_receptions or not len(receivers := message.receivers):

@@ -8,8 +8,6 @@ from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
 from pqv2x import its
 from pqv2x._native import FrameQueue, SidelinkPool, dot11p_airtime_ns, lay_end_to_end
 from pqv2x.crypto import Work
@@ -137,8 +135,6 @@ class Link:
         is_dot11 = self.framing.is_dot11
         self.tap = Tap(settings, schemes, sink, is_dot11) if settings.output.pcap else None
         self.over_limit: Counter[str] = Counter()
-        # Legacy stations need not receive these frames: they hold only post-quantum fields.
-        self.pq_only_frames: set[int] = set()
         self.frames = FrameQueue(settings.radio.queue_frames)
         self.actions: list[Action] = []
         self.in_flight: dict[int, tuple[Transmission, bytes]] = {}  # by the message's id
@@ -229,8 +225,11 @@ class Link:
         )
         if packets and packets.over_limit:
             self.over_limit[packets.over_limit] += message.honest
-            if packets.legacy_needs_only_first and self._has_legacy:
-                self.pq_only_frames.update(range(frame + 1, frame + len(frames)))
+        # Legacy stations do not wait for frames that hold only post-quantum fields.
+        if self._has_legacy and len(frames) > 1 and message.type.secured:
+            needed = encoding.frames_for_legacy(data, packets)
+            if needed and needed < len(frames):
+                self.frames.shorten_for_legacy(frame, needed)
         if packets and self.tap:
             address = encoding.fragmenter.address(sender, message.digest)
             self.tap.queue(frame, packets, address, category, message.honest)
@@ -251,11 +250,6 @@ class Link:
 
     def emit(self, action: Action) -> None:
         self.actions.append(action)
-
-    def with_legacy(self, frame: int, receivers: Stations) -> Stations:
-        """Who counts as having one of `pq_only_frames`: its receivers, and legacy stations."""
-        self.pq_only_frames.remove(frame)
-        return np.union1d(receivers, np.flatnonzero(~self._stations.pqc).astype(np.uint32))
 
     def _lay_out(
         self, message_bytes: int, type: MessageType, sizes: Sequence[int] = (), over_limit: str = ""

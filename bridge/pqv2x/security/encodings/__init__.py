@@ -56,6 +56,9 @@ class Fragmenter:
         full, rest = divmod(data_bytes, self._fragment_bytes - FRAGMENT_HEADER.size)
         return [self._fragment_bytes] * full + ([rest + FRAGMENT_HEADER.size] if rest else [])
 
+    def fragments_holding(self, first_bytes: int) -> int:
+        return -(-first_bytes // (self._fragment_bytes - FRAGMENT_HEADER.size))
+
     def address(self, station: int, digest: bytes | None) -> bytes:
         """The MAC address from which its packets come."""
         return b"\2" + station.to_bytes(5)
@@ -128,6 +131,10 @@ class Encoding(ABC):
     @abstractmethod
     def read_certificate(self, encoded: bytes) -> Certificate:
         """Raises ValueError if it is unreadable, which a parsed message's never is."""
+
+    def frames_for_legacy(self, data: bytes, packets: Packets | None) -> int | None:
+        """How many of a split message's frames a legacy receiver needs. None stands for all."""
+        return 1 if packets and packets.legacy_needs_only_first else None
 
     def split(self, certificate: Certificate, body: Pieces, limit: int) -> list[CertificatePart]:
         """Parts that each fit a frame of `limit` bytes beside `body`. Empty if it goes whole."""

@@ -16,6 +16,7 @@ from pqv2x.security.encodings import (
     Encoding,
     Finish,
     Fragmenter,
+    Packets,
     World,
 )
 from pqv2x.security.message import (
@@ -65,12 +66,17 @@ class Compact(Encoding):
         # By scheme's code: where a signature begins, and whether it covers the payload alone.
         self._signatures: dict[int, tuple[int, bool]] = {}
         self._issuers: dict[int | None, Authority] = {}  # by scheme's code
+        # By the code of each scheme that legacy receivers verify: its certificate's classical size.
+        self._classical_bytes: dict[int, int] = {}
 
     def admit(self, scheme: Scheme, rng: Random) -> None:
         profile = scheme.security_profile
         scheme.pki = self._issuers[scheme.code] = Authority(scheme.code, profile, scheme.authority)
         if profile and profile.algorithm:
             self._signatures[scheme.code] = (profile.signature_at, profile.signs_payload_only)
+            if profile.is_classical:
+                classical_bytes = FIELDS_BYTES + profile.key_bytes + profile.ca.signature_bytes
+                self._classical_bytes[scheme.code] = classical_bytes
 
     def draft(
         self, scheme: Scheme, identity: Identity, request: SignRequest, rng: Random
@@ -178,6 +184,16 @@ class Compact(Encoding):
         certificate = Certificate.of(encoded)
         issuer = self._issuers.get(certificate.scheme_code)
         return issuer.dated(certificate) if issuer else certificate
+
+    def frames_for_legacy(self, data: bytes, packets: Packets | None) -> int | None:
+        """The layout gives only sizes, so the classical fields are taken to be sent first."""
+        message = self.parse(data)
+        if message is None or message.scheme_code not in self._classical_bytes:
+            return None
+        needed_bytes = len(message.head) + len(message.signature)
+        if message.certificate:
+            needed_bytes += self._classical_bytes[message.scheme_code] - len(message.certificate)
+        return self.fragmenter.fragments_holding(needed_bytes)
 
     def split(self, certificate: Certificate, body: Pieces, limit: int) -> list[CertificatePart]:
         encoded = certificate.encoded

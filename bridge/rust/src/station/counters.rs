@@ -4,6 +4,7 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pqv2x_station::{
     counters,
     delivery::{Delivery, Proof},
+    frame_queue::Audience,
     positions::{self, Place},
     tally::{BAND_M, BANDS, Count, Counts},
     untracked::Cause,
@@ -165,6 +166,7 @@ impl DeliveryCounters {
         made_ns: i64,
         outcome: &str,
     ) -> PyResult<()> {
+        let addresses = (addresses.0, addresses.1, Audience::All);
         (self.0).settle_unsent(&positions.0, addresses, made_ns, named(outcome)?);
         Ok(())
     }

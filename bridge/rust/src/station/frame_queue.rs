@@ -3,7 +3,7 @@ use std::io::Write;
 use numpy::PyArray1;
 use pqv2x_station::{
     counters::MessageRecord,
-    frame_queue::{self, InFlight, Reassembly, UnknownFrame},
+    frame_queue::{self, Audience, InFlight, Reassembly, UnknownFrame},
     sets::StationSet,
 };
 use pyo3::{exceptions::PyValueError, prelude::*, pybacked::PyBackedBytes, types::PyBytes};
@@ -64,11 +64,29 @@ pub struct FrameQueue {
     receptions: Sha256,
 }
 
-fn whole(reassembly: Reassembly<MessageRecord>) -> PyResult<Option<Reassembled>> {
-    let flight = reassembly.map_err(|UnknownFrame(frame)| {
-        PyValueError::new_err(format!("frame {frame}, which is not in flight"))
-    })?;
-    Ok(flight.map(Reassembled))
+fn not_in_flight(UnknownFrame(frame): UnknownFrame) -> PyErr {
+    PyValueError::new_err(format!("frame {frame}, which is not in flight"))
+}
+
+impl FrameQueue {
+    fn whole(&self, reassembly: Reassembly<MessageRecord>) -> PyResult<Option<Reassembled>> {
+        let flight = reassembly.map_err(not_in_flight)?;
+        Ok(flight.map(|flight| self.at_its_audience(flight)))
+    }
+
+    fn at_its_audience(&self, mut flight: Box<InFlight<MessageRecord>>) -> Reassembled {
+        let (audience, positions) = (flight.audience, &flight.message.positions);
+        if let Some(receivers) = &mut flight.receivers {
+            // A receiver can leave between decoding a frame and the frame's stamp.
+            receivers.retain(|&station| self.present.contains(station));
+            if audience != Audience::All {
+                // Attackers have no place, and read the whole message.
+                let is_pqc = |station| positions.find(station).is_none_or(|place| place.pqc);
+                receivers.retain(|&station| audience.includes(is_pqc(station)));
+            }
+        }
+        Reassembled(flight)
+    }
 }
 
 #[pymethods]
@@ -141,7 +159,8 @@ impl FrameQueue {
         airtime_ns: i64,
         last: bool,
     ) -> PyResult<Option<Reassembled>> {
-        whole(self.queue.released(time_ns, frame, airtime_ns, last))
+        let reassembly = self.queue.released(time_ns, frame, airtime_ns, last);
+        self.whole(reassembly)
     }
 
     fn received(
@@ -150,7 +169,6 @@ impl FrameQueue {
         frame: i64,
         receivers: Stations,
         fragments_decoded: u64,
-        served: Option<Stations>,
     ) -> PyResult<Option<Reassembled>> {
         let receivers = receivers.as_slice()?;
         if !receivers.is_sorted_by(|one, next| one < next) {
@@ -163,15 +181,17 @@ impl FrameQueue {
             0 => receivers.len() as u64,
             fragments => fragments,
         };
-        let served = served.as_ref().map_or(Ok(receivers), Stations::as_slice)?;
-        let mut reassembly = self.queue.received(frame, served.to_vec(), decodings);
-        // A receiver can leave between decoding a frame and the frame's stamp.
-        if let Ok(Some(flight)) = &mut reassembly
-            && let Some(receivers) = &mut flight.receivers
-        {
-            receivers.retain(|&station| self.present.contains(station));
-        }
-        whole(reassembly)
+        let reassembly = self.queue.received(frame, receivers, decodings);
+        self.whole(reassembly)
+    }
+
+    fn shorten_for_legacy(&mut self, first_frame: i64, frames: usize) -> PyResult<()> {
+        (self.queue.shorten_for_legacy(first_frame, frames)).map_err(not_in_flight)
+    }
+
+    fn take_for_legacy(&mut self) -> Option<Reassembled> {
+        let flight = self.queue.landed_for_legacy.take()?;
+        Some(self.at_its_audience(flight))
     }
 
     fn receptions_digest(&self) -> [u8; 32] {

@@ -7,12 +7,13 @@ use smallvec::SmallVec;
 
 use crate::{
     delivery::{Delivery, Message, Proof, Scope, Status, Verdict},
-    frame_queue::InFlight,
+    frame_queue::{Audience, InFlight},
     positions::Positions,
     tally::Count,
 };
 
 /// A message as it was made.
+#[derive(Clone)]
 pub struct MessageRecord {
     pub id: i64,
     pub positions: Arc<Positions>,
@@ -65,6 +66,7 @@ fn arrived(flight: &InFlight<MessageRecord>, now_ns: i64, counted: bool) -> Mess
         positions: &made.positions,
         sender: made.sender,
         recipient: made.recipient,
+        audience: flight.audience,
         counted,
         made_ns: made.made_ns,
         signing_ns: made.signing_ns,
@@ -105,7 +107,8 @@ impl DeliveryCounters {
             return;
         };
         let warns = self.warns(made);
-        let counted = !warns && self.count(&made.positions, made.sender, made.made_ns);
+        let counted =
+            !warns && self.count(&made.positions, made.sender, made.made_ns, flight.audience);
         let message = Message {
             proof: verdicts.as_ref().map_or(Proof::Never, |all| all.proof),
             warns,
@@ -220,14 +223,14 @@ impl DeliveryCounters {
         } else {
             Count::FailedReceiver
         };
-        let addresses = (made.sender, made.recipient);
+        let addresses = (made.sender, made.recipient, flight.audience);
         self.settle_unsent(&made.positions, addresses, made.made_ns, outcome);
     }
 
     pub fn settle_unsent(
         &mut self,
         positions: &Positions,
-        (sender, recipient): (u32, Option<u32>),
+        (sender, recipient, audience): (u32, Option<u32>, Audience),
         made_ns: i64,
         outcome: Count,
     ) {
@@ -235,7 +238,8 @@ impl DeliveryCounters {
             positions,
             sender,
             recipient,
-            counted: self.count(positions, sender, made_ns),
+            audience,
+            counted: self.count(positions, sender, made_ns, audience),
             made_ns,
             signing_ns: 0,
             ready_ns: 0,
@@ -249,15 +253,26 @@ impl DeliveryCounters {
         self.delivery.settle(&message, &[], |_| unreachable!());
     }
 
-    fn count(&mut self, positions: &Positions, sender: u32, made_ns: i64) -> bool {
+    fn count(
+        &mut self,
+        positions: &Positions,
+        sender: u32,
+        made_ns: i64,
+        audience: Audience,
+    ) -> bool {
         let counted = self.counted_ns.contains(&made_ns);
-        self.messages_counted += u64::from(counted && positions.counts(sender));
+        let is_last_landing = audience != Audience::Legacy;
+        self.messages_counted += u64::from(counted && is_last_landing && positions.counts(sender));
         counted
     }
 
     /// Returns the message if it tells its receivers of an honest sender.
     fn record<'a>(&mut self, flight: &'a InFlight<MessageRecord>) -> Option<&'a MessageRecord> {
         let made = &flight.message;
+        // The message is recorded when the rest of it lands.
+        if flight.audience == Audience::Legacy {
+            return (made.honest && !made.auxiliary).then_some(made);
+        }
         let size_bytes = made.bytes_by_purpose.iter().sum();
         self.cells.extend([
             made.made_ns,

@@ -5,6 +5,7 @@ use strum::{EnumString, IntoStaticStr};
 use crate::{
     braking::Warnings,
     conflicts::Conflicts,
+    frame_queue::Audience,
     neighbours::{Neighbours, Trust},
     positions::{Place, Positions},
     tally::{BAND_M, BANDS, Count, Tally, Zone},
@@ -50,6 +51,7 @@ pub struct Message<'a> {
     pub positions: &'a Positions,
     pub sender: u32,
     pub recipient: Option<u32>,
+    pub audience: Audience,
     /// False in the warm-up, when receivers only get to know their neighbours.
     pub counted: bool,
     pub made_ns: i64,
@@ -339,6 +341,7 @@ fn intended_distance_m(message: &Message, origin: &Place, place: &Place) -> Opti
     let squared_m2 = origin.squared_distance_m2(place);
     let intended = place.counted
         && place.station != message.sender
+        && message.audience.includes(place.pqc)
         && (message.recipient).is_none_or(|recipient| recipient == place.station);
     (intended && squared_m2 <= REACH_M * REACH_M).then(|| squared_m2.sqrt())
 }

@@ -7,8 +7,28 @@ use rustc_hash::FxHashMap;
 /// A station and an access category.
 pub type Queue = (u32, u8);
 
+/// The receivers that a message in flight is counted for. Legacy stations need not wait for frames
+/// that hold only post-quantum fields, so such a message lands twice: for them, and for the others.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Audience {
+    All,
+    Legacy,
+    Pqc,
+}
+
+impl Audience {
+    #[inline]
+    pub fn includes(self, pqc: bool) -> bool {
+        self == Self::All || (self == Self::Pqc) == pqc
+    }
+}
+
+#[derive(Clone)]
 pub struct InFlight<M> {
     pub message: M,
+    pub audience: Audience,
+    /// The first frame that legacy stations do not need, and what became of those before it.
+    for_legacy: Option<(i64, Box<Self>)>,
     queue: Queue,
     pub frames_left: usize,
     pub frames_aired: i64,
@@ -18,6 +38,18 @@ pub struct InFlight<M> {
     /// No other frame was on air at the same time.
     pub clear: bool,
     pub dropped: bool,
+}
+
+impl<M> InFlight<M> {
+    /// Notes what became of a frame, for legacy stations too if they need it.
+    fn note(&mut self, frame: i64, change: impl Fn(&mut Self)) {
+        if let Some((end, for_legacy)) = &mut self.for_legacy
+            && frame < *end
+        {
+            change(for_legacy);
+        }
+        change(self);
+    }
 }
 
 /// The engine named a frame that is not in flight, or released one twice.
@@ -34,6 +66,8 @@ pub struct FrameQueue<M> {
     first_frames: FxHashMap<i64, i64>,
     queued: FxHashMap<Queue, usize>,
     queue_limit: usize,
+    /// A message of which the last report completed all that legacy stations need.
+    pub landed_for_legacy: Option<Box<InFlight<M>>>,
     pub full_queues: usize,
     /// The flight whose frame on air ends last, and when.
     latest: (i64, i64),
@@ -50,6 +84,7 @@ impl<M> FrameQueue<M> {
             first_frames: FxHashMap::default(),
             queued: FxHashMap::default(),
             queue_limit,
+            landed_for_legacy: None,
             full_queues: 0,
             latest: (0, 0),
             frames_sent: 0,
@@ -70,6 +105,8 @@ impl<M> FrameQueue<M> {
             .extend(ids.clone().map(|frame| (frame, ids.start)));
         let flight = InFlight {
             message,
+            audience: Audience::All,
+            for_legacy: None,
             queue,
             frames_left: frames,
             frames_aired: 0,
@@ -86,6 +123,18 @@ impl<M> FrameQueue<M> {
         ids
     }
 
+    /// Legacy stations need only so many frames of the message that was just sent from `first`.
+    pub fn shorten_for_legacy(&mut self, first: i64, frames: usize) -> Result<(), UnknownFrame>
+    where
+        M: Clone,
+    {
+        let (_, flight) = self.flight(first)?;
+        let mut for_legacy = Box::new(flight.clone());
+        (for_legacy.audience, for_legacy.frames_left) = (Audience::Legacy, frames);
+        flight.for_legacy = Some((first + frames as i64, for_legacy));
+        Ok(())
+    }
+
     /// An airtime of 0 means that the frame was dropped. Only the `last` part leaves the queue.
     pub fn released(
         &mut self,
@@ -98,13 +147,15 @@ impl<M> FrameQueue<M> {
         let overlaps = airtime_ns != 0 && time_ns < latest_end_ns;
         let (id, flight) = self.flight(frame)?;
         let queue = flight.queue;
-        if airtime_ns == 0 {
-            (flight.dropped, flight.receivers) = (true, Some(Vec::new()));
-        } else {
-            flight.frames_aired += 1;
-            flight.airtime_ns += airtime_ns;
-            flight.clear &= !overlaps;
-        }
+        flight.clear &= !overlaps;
+        flight.note(frame, |flight| {
+            if airtime_ns == 0 {
+                (flight.dropped, flight.receivers) = (true, Some(Vec::new()));
+            } else {
+                flight.frames_aired += 1;
+                flight.airtime_ns += airtime_ns;
+            }
+        });
         if last {
             self.dequeue(queue).ok_or(UnknownFrame(frame))?;
         }
@@ -124,11 +175,12 @@ impl<M> FrameQueue<M> {
     }
 
     /// One lost fragment loses the message. `decodings` is the frame's share of `frames_received`.
-    pub fn received(&mut self, frame: i64, receivers: Vec<u32>, decodings: u64) -> Reassembly<M> {
-        match &mut self.flight(frame)?.1.receivers {
+    pub fn received(&mut self, frame: i64, receivers: &[u32], decodings: u64) -> Reassembly<M> {
+        let (_, flight) = self.flight(frame)?;
+        flight.note(frame, |flight| match &mut flight.receivers {
             Some(so_far) => so_far.retain(|station| receivers.binary_search(station).is_ok()),
-            none => *none = Some(receivers),
-        }
+            none => *none = Some(receivers.to_vec()),
+        });
         self.frames_received += decodings;
         self.close(frame)
     }
@@ -162,8 +214,13 @@ impl<M> FrameQueue<M> {
 
     fn close(&mut self, frame: i64) -> Reassembly<M> {
         let (id, flight) = self.flight(frame)?;
-        flight.frames_left -= 1;
+        flight.note(frame, |flight| flight.frames_left -= 1);
         let landed = flight.frames_left == 0;
+        let early = (flight.for_legacy).take_if(|(_, for_legacy)| for_legacy.frames_left == 0);
+        if let Some((_, mut for_legacy)) = early {
+            (flight.audience, for_legacy.clear) = (Audience::Pqc, flight.clear);
+            self.landed_for_legacy = Some(for_legacy);
+        }
         self.first_frames.remove(&frame);
         Ok(landed.then(|| self.flights.remove(&id)).flatten())
     }
@@ -180,14 +237,30 @@ mod tests {
         assert_eq!(link.full_queues, 1);
         link.released(10, 0, 5, true).unwrap();
         assert_eq!((link.full_queues, link.queued_frames((0, 1))), (0, 1));
-        assert!(link.received(0, vec![1, 2, 4], 3).unwrap().is_none());
+        assert!(link.received(0, &[1, 2, 4], 3).unwrap().is_none());
         link.released(20, 1, 5, true).unwrap();
-        let flight = link.received(1, vec![2, 3, 4], 3).unwrap().unwrap();
+        let flight = link.received(1, &[2, 3, 4], 3).unwrap().unwrap();
         assert_eq!(
             (flight.receivers, flight.airtime_ns),
             (Some(vec![2, 4]), 10)
         );
-        assert_eq!(link.received(1, vec![], 0).err(), Some(UnknownFrame(1)));
+        assert_eq!(link.received(1, &[], 0).err(), Some(UnknownFrame(1)));
+    }
+
+    #[test]
+    fn legacy_stations_have_the_message_whatever_becomes_of_the_later_frames() {
+        let mut link = FrameQueue::new(4);
+        link.send((), (0, 1), 3);
+        link.shorten_for_legacy(0, 1).unwrap();
+        link.released(10, 0, 5, true).unwrap();
+        link.released(11, 1, 0, true).unwrap();
+        assert!(link.landed_for_legacy.is_none());
+        assert!(link.received(0, &[1, 2], 2).unwrap().is_none());
+        let early = link.landed_for_legacy.take().unwrap();
+        assert_eq!((early.audience, early.dropped), (Audience::Legacy, false));
+        assert_eq!(early.receivers, Some(vec![1, 2]));
+        let rest = link.abandon().next().unwrap();
+        assert_eq!((rest.audience, rest.dropped), (Audience::Pqc, true));
     }
 
     #[test]

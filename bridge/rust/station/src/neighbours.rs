@@ -284,7 +284,8 @@ impl Sender {
             if kind == QUANTUM_SAFE && !(self.protected && pair.standing.pqc) {
                 sums.blame(kind, Cause::Classical, lost_ns..to_ns);
             } else {
-                (self.recent).blame(pair.receiver, kind, lost_ns..to_ns, self.window_ns, sums);
+                let receiver = (pair.receiver, pair.standing.pqc);
+                (self.recent).blame(receiver, kind, lost_ns..to_ns, self.window_ns, sums);
             }
         }
     }

@@ -11,6 +11,7 @@ use strum::VariantNames;
 use crate::{
     NEVER,
     delivery::{Message, Proof, Status, Verdict},
+    frame_queue::Audience,
     tally::Count,
     tracking::{ANY, LONGEST_WINDOW_NS, Sums},
 };
@@ -39,6 +40,7 @@ struct Outcome {
 }
 
 struct Sent {
+    audience: Audience,
     made_ns: i64,
     ready_ns: i64,
     /// NEVER while it is on its way.
@@ -53,6 +55,7 @@ struct Sent {
 impl Sent {
     fn new(message: &Message, arrived_ns: i64, outcomes: Vec<Outcome>) -> Self {
         Self {
+            audience: message.audience,
             made_ns: message.made_ns,
             ready_ns: message.ready_ns,
             arrived_ns,
@@ -121,9 +124,11 @@ impl RecentMessages {
     }
 
     fn put(&mut self, sent: Sent) {
-        let place = self.0.partition_point(|each| each.made_ns < sent.made_ns);
+        // What legacy stations had early stands after the entry for the rest of that message.
+        let order = |each: &Sent| (each.made_ns, each.audience == Audience::Legacy);
+        let place = self.0.partition_point(|each| order(each) < order(&sent));
         match self.0.get_mut(place) {
-            Some(same) if same.made_ns == sent.made_ns && same.arrived_ns == NEVER => *same = sent,
+            Some(same) if order(same) == order(&sent) && same.arrived_ns == NEVER => *same = sent,
             _ => self.0.insert(place, sent),
         }
     }
@@ -137,7 +142,7 @@ impl RecentMessages {
     /// Shares an untracked span out among its causes.
     pub fn blame(
         &self,
-        receiver: u32,
+        (receiver, pqc): (u32, bool),
         kind: usize,
         untracked_ns: Range<i64>,
         window_ns: i64,
@@ -145,7 +150,8 @@ impl RecentMessages {
     ) {
         let (mut from_ns, to_ns) = (untracked_ns.start, untracked_ns.end);
         let first = (self.0).partition_point(|each| each.made_ns + window_ns <= from_ns);
-        for sent in (self.0.range(first..)).take_while(|each| each.made_ns < to_ns) {
+        let recent = (self.0.range(first..)).take_while(|each| each.made_ns < to_ns);
+        for sent in recent.filter(|each| each.audience.includes(pqc)) {
             let too_old_ns = to_ns.min(sent.made_ns + window_ns);
             for (cause, until_ns) in sent.stages(receiver, kind) {
                 let until_ns = until_ns.min(too_old_ns);
