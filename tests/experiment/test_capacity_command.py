@@ -108,6 +108,20 @@ def test_the_densities_of_an_experiment_only_say_where_to_start():
     assert {(job.duration_s, job.settings.verdict.warmup) for job in jobs} == {(14, 6)}
 
 
+def test_a_search_over_a_deadline_judges_delivery_and_says_so():
+    experiment = open_experiment("free-space")
+    [series], _ = expand(experiment, "verdict.deadline", ())
+    verdict = series.first.settings.verdict
+    assert (verdict.measure, verdict.target, codes(series)) == (
+        "delivery",
+        0.9,
+        ["judged-by-delivery"],
+    )
+    tracked = experiment.with_settings(from_assignments(["verdict.measure=tracked"]))
+    with pytest.raises(pqv2x.InputError, match="only delivery"):
+        expand(tracked, "verdict.deadline", ())
+
+
 def test_a_plugins_own_key_can_be_searched():
     plugin = Path(__file__).parents[2] / "examples/false_certificates.py"
     attacked = open_experiment("free-space").with_settings(

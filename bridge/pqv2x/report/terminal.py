@@ -134,7 +134,8 @@ def _capacities(analysis: Analysis) -> Iterator[RenderableType]:
     rows: list[Row] = []
     for verified, confirmed in (pair for each in analysis.standings for pair in each.pairs):
         series, cause = verified.series, verified.gave_out_first or ""
-        cells = [series.scheme, wording.in_full(verified), cause, wording.capacity(confirmed)]
+        quantum_safe = wording.directed(wording.capacity(confirmed), confirmed)
+        cells = [series.scheme, wording.in_full(verified), cause, quantum_safe]
         rows.append((series.conditions_id, series.conditions, cells))
     yield _text(f"Capacity: {wording.question(estimates)}", "bold")
     headings = ["Scheme", wording.heading(estimates[0]), "Gave out first", "Quantum-safe"]

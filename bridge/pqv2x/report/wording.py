@@ -174,8 +174,16 @@ def capacity_with_interval(estimate: CapacityEstimate) -> str:
     return f"{capacity(estimate)} ({start} to {end})"
 
 
+def directed(text: str, estimate: CapacityEstimate) -> str:
+    """A key's value with the side on which the target is met, as each measure has its own."""
+    if estimate.is_in_vehicles or estimate.status != Status.INTERPOLATED:
+        return text
+    return f"{'from' if estimate.increasing else 'up to'} {text}"
+
+
 def in_full(estimate: CapacityEstimate) -> str:
-    return at_pace(capacity_with_interval(estimate) or estimate.status, estimate)
+    text = capacity_with_interval(estimate) or estimate.status
+    return at_pace(directed(text, estimate), estimate)
 
 
 def message_rate(estimate: CapacityEstimate) -> str:

@@ -111,7 +111,8 @@ def verdict_grid(standings: Standings, study: Study) -> Grid:
 
 
 def _swept(verified: CapacityEstimate, confirmed: CapacityEstimate, note: str) -> dict[str, str]:
-    cells = {wording.heading(verified): wording.capacity_with_interval(verified) or verified.status}
+    found = wording.capacity_with_interval(verified) or verified.status
+    cells = {wording.heading(verified): wording.directed(found, verified)}
     if not verified.is_in_vehicles:
         cells["Vehicles"] = number(verified.vehicles.value)
     else:
@@ -130,7 +131,7 @@ def _swept(verified: CapacityEstimate, confirmed: CapacityEstimate, note: str) -
         "Speed": wording.pace([verified.mean_speed], ()),
         "CAM rate": wording.message_rate(verified),
         "Neighbours known": percent(verified.awareness),
-        "Quantum-safe": wording.capacity_with_interval(confirmed),
+        "Quantum-safe": wording.directed(wording.capacity_with_interval(confirmed), confirmed),
         "Gave out first": f"{cause}\n{spaced(*evidence, note)}",
     }
 
