@@ -6,10 +6,13 @@ import pandas as pd
 import pqv2x
 import pytest
 from pqv2x.analysis import analyse, breakdowns
+from pqv2x.analysis.crossing import Status
 from pqv2x.analysis.grouping import Attack
 from pqv2x.analysis.losses import Cause
 from pqv2x.analysis.study import Study
-from pqv2x.experiment.sweep import write_analysis
+from pqv2x.experiment.sweep import write_analysis, write_report
+from pqv2x.measure.notices import notice, notice_columns
+from pqv2x.report.answer import answer
 from report_folders import codes, losing, write_folder
 
 RELEASED_COLUMNS = (
@@ -50,6 +53,34 @@ def test_a_verdict_is_marked_if_a_run_either_side_was_not_steady(tmp_path, stead
     assert ("steadiness-unknown" if recorded is None else "unsteady") in codes(
         analyse(tmp_path / "out")
     )
+
+
+def test_seeds_with_different_warm_ups_are_of_one_configuration(tmp_path):
+    runs = [
+        run(50, 0.05, {"warmup_added": added}, seed=seed, duration=10 + added, **warmup)
+        for seed, added in enumerate((0, 8, 0))
+        for warmup in [{"verdict.warmup": 2.1 + added}]
+    ]
+    [verdict] = verified(tmp_path, runs)
+    assert (verdict.seeds, verdict.densities_tried) == (3, 1)
+
+
+@pytest.mark.parametrize("densities", [[50], [50, 100]])
+def test_runs_that_never_settled_give_no_verdict(tmp_path, densities):
+    never = notice_columns([notice("never-settled", added=56)]) | {"steady": False}
+    folder = write_folder(tmp_path / "out", [run(n, 0.01, never) for n in densities])
+    analysis = analyse(folder)
+    verdict = analysis.capacities[0]
+    assert (verdict.status, verdict.is_met) == (Status.UNSETTLED, False)
+    assert math.isnan(verdict.vehicles.value)
+    [sentence] = answer(analysis).sentences
+    assert "no verdict" in sentence
+    assert "never settled" in write_report(folder).read_text()
+
+
+def test_a_towns_vehicles_are_those_present_and_not_all_that_enter(tmp_path):
+    made = run(150, 0.01, {"vehicles": 73}, scenario="urban", **{"traffic.length": None})
+    assert verified(tmp_path, [made])[0].vehicles.value == 73
 
 
 @pytest.mark.parametrize(("flagged", "drifting"), [(1, False), (2, True)])

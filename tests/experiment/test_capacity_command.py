@@ -13,6 +13,7 @@ from pqv2x.experiment.search.series import density_key, expand
 from pqv2x.experiment.search.strategy import Request
 from pqv2x.experiment.sources import open_experiment
 from report_folders import codes
+from sumo_samples import write_scenario
 from sweep_support import pqv2x_command, sabotage, stored_runs
 
 # One check takes 10 ms, so a station at 10 Hz keeps up with 10 neighbours at the most.
@@ -102,10 +103,10 @@ def test_what_cannot_be_searched_is_refused_before_any_run(
 
 def test_the_densities_of_an_experiment_only_say_where_to_start():
     [series] = series_of("free-space", "traffic.vehicles=20,50,400", "seed=7,8")
-    jobs = series.plan(Request(63, 1, 3)).jobs
+    jobs = series.plan(Request(63, 3)).jobs
     assert series.first_value == 50
     assert [job.settings.seed for job in jobs] == [7, 8, 100_010]
-    assert {(job.duration_s, job.settings.verdict.warmup) for job in jobs} == {(14, 6)}
+    assert all(job.lengthenings_s for job in jobs)
 
 
 def test_a_search_over_a_deadline_judges_delivery_and_says_so():
@@ -129,12 +130,13 @@ def test_a_plugins_own_key_can_be_searched():
     )
     [series], _ = expand(attacked, "plugin.false_certificates.burst", [plugin])
     assert (series.first_value, max(SearchGrid.around(series.over, 20).strides)) == (20, 1000)
-    assert series.plan(Request(32, 0, 1)).jobs[0].settings.plugin["false-certificates"] == {
+    assert series.plan(Request(32, 1)).jobs[0].settings.plugin["false-certificates"] == {
         "burst": 32
     }
 
 
-def test_a_users_own_map_is_scaled_and_says_when_its_runs_began(shared):
-    [series] = series_of(shared / "scenarios/bologna-acosta/run.sumocfg")
-    assert (series.over, series.first.settings.traffic.begin) == ("traffic.scale", 60)
-    assert [notice.values for notice in series.notices] == [{"begin_s": 60}]
+def test_a_users_own_map_is_scaled_in_short_runs_once_it_has_filled(tmp_path):
+    demand = '<flow id="f" route="r" begin="0" end="3600" period="3"/>'
+    [series] = series_of(write_scenario(tmp_path, demand))
+    assert (series.over, series.first.duration_s) == ("traffic.scale", 10)
+    assert series.first.settings.traffic.begin > 60 and series.first.lengthenings_s

@@ -8,7 +8,7 @@ from pqv2x.analysis.crossing import Rule, crossing, interval
 from pqv2x.analysis.grouping import MIN_SEEDS
 from pqv2x.experiment import schema
 from pqv2x.experiment.search.grid import SearchGrid
-from pqv2x.experiment.search.strategy import MAX_LENGTHENINGS, Sample, Search
+from pqv2x.experiment.search.strategy import Sample, Search
 
 VERIFIED, CONFIRMED = "verified_pdr", "confirmed_pdr"
 GRIDS = {"traffic.vehicles": SearchGrid.around("traffic.vehicles", 100)}
@@ -21,11 +21,11 @@ def new_search(key="traffic.vehicles", first=100, **more):
 
 
 def searched(delivery, key="traffic.vehicles", first=100, noise=0.0, lot=0, **more):
-    """`delivery(value, lengthenings)` gives the true share, or that and whether it is unsteady."""
+    """`delivery(value)` gives the true share, or that and whether it is unsteady."""
     search = new_search(key, first, **more)
 
-    def samples(value, lengthenings, seeds):
-        share, unsteady = (*np.atleast_1d(delivery(value, lengthenings)), False)[:2]
+    def samples(value, seeds):
+        share, unsteady = (*np.atleast_1d(delivery(value)), False)[:2]
         shares = np.random.default_rng([lot, abs(hash(value))]).normal(share, noise, seeds)
         vehicles = value if key == "traffic.vehicles" else math.nan
         return [Sample({VERIFIED: s, CONFIRMED: 0}, bool(unsteady), vehicles) for s in shares]
@@ -51,7 +51,7 @@ def ends(search):
 
 
 def channel(capacity):
-    return lambda vehicles, _: 1 / (1 + (vehicles / capacity) ** 2 / 9)
+    return lambda vehicles: 1 / (1 + (vehicles / capacity) ** 2 / 9)
 
 
 def test_its_interval_is_narrow_enough_and_covers_the_truth_although_it_chose_when_to_stop():
@@ -66,9 +66,9 @@ def test_its_interval_is_narrow_enough_and_covers_the_truth_although_it_chose_wh
 
 
 def test_four_seeds_that_agree_by_chance_do_not_end_a_careful_search():
-    def samples(vehicles, _, seeds):
+    def samples(vehicles, seeds):
         luck = [0.025] * 4 + [-0.025] * 4 + [0] * seeds
-        shares = [channel(42)(vehicles, 0) + each for each in luck[:seeds]]
+        shares = [channel(42)(vehicles) + each for each in luck[:seeds]]
         return [Sample({VERIFIED: share, CONFIRMED: 0}, False) for share in shares]
 
     careful, rough = (finish(new_search(width=width), samples) for width in (0.15, 0.2))
@@ -77,23 +77,12 @@ def test_four_seeds_that_agree_by_chance_do_not_end_a_careful_search():
 
 
 def test_a_cliff_is_cornered_between_neighbouring_values():
-    search = searched(lambda vehicles, _: 0.99 if vehicles < 235 else 0.3)
+    search = searched(lambda vehicles: 0.99 if vehicles < 235 else 0.3)
     assert {231, 237} & set(search.points) and search.capacity == pytest.approx(235, rel=0.03)
 
 
-def test_a_start_up_transient_is_waited_out():
-    def catching_up(vehicles, lengthenings):
-        behind = vehicles > 60 * 2**lengthenings
-        return (0.2, True) if behind else (channel(225)(vehicles, 0), False)
-
-    search = searched(catching_up)
-    assert search.capacity == pytest.approx(225, rel=0.02)
-    assert search.points[224].lengthenings == 2
-
-
 def test_no_seeds_are_spent_on_runs_that_never_settle():
-    search = searched(lambda vehicles, _: (channel(150)(vehicles, 0), True), noise=0.03)
-    assert {point.lengthenings for point in search.points.values()} == {MAX_LENGTHENINGS}
+    search = searched(lambda vehicles: (channel(150)(vehicles), True), noise=0.03)
     assert max(len(point.samples) for point in search.points.values()) == MIN_SEEDS
 
 
@@ -112,13 +101,13 @@ def test_it_says_when_the_seeds_ran_out():
     ],
 )
 def test_it_finds_out_which_way_a_key_helps(key, first, delivery, increasing, answer):
-    search = searched(lambda value, _: delivery(value), key, first)
+    search = searched(lambda value: delivery(value), key, first)
     assert (search.increasing[VERIFIED], search.capacity) == (increasing, pytest.approx(answer))
 
 
 def dipping(middle, half_width, depth):
     """A share of 0.98 but for a dip, which is a triangle over the logarithm of the value."""
-    return lambda value, _: 0.98 - depth * max(0, 1 - abs(math.log(value / middle)) / half_width)
+    return lambda value: 0.98 - depth * max(0, 1 - abs(math.log(value / middle)) / half_width)
 
 
 @pytest.mark.parametrize("first", [20, 100, 400, 1400])
@@ -134,14 +123,14 @@ def test_a_narrow_dip_between_two_leaps_is_found():
 
 @pytest.mark.parametrize("first", [0.5, 1])
 def test_a_migration_that_dips_in_the_middle_is_tried_all_the_way(first):
-    search = searched(lambda share, _: 0.75 + 0.4 * abs(share - 0.5), "security.pqc_share", first)
+    search = searched(lambda share: 0.75 + 0.4 * abs(share - 0.5), "security.pqc_share", first)
     assert search.capacity == pytest.approx(0.125)
     assert {0, 0.2, 0.4, 0.6, 0.8} < set(search.points)
     assert len(search.points[1].samples) == MIN_SEEDS
 
 
 def test_each_measure_has_its_own_direction():
-    def samples(dbm, _, seeds):
+    def samples(dbm, seeds):
         return [
             Sample({VERIFIED: 0.9 - (dbm - 30) / 500, CONFIRMED: 0.9 + (dbm - 8) / 500}, False)
         ] * seeds
@@ -161,7 +150,7 @@ def test_it_stops_where_more_demand_adds_no_vehicles():
     search = new_search("traffic.scale", 1)
     finish(
         search,
-        lambda scale, _, seeds: (
+        lambda scale, seeds: (
             [Sample({VERIFIED: 1, CONFIRMED: 0}, False, min(scale, 2) * 300)] * seeds
         ),
     )
@@ -170,8 +159,8 @@ def test_it_stops_where_more_demand_adds_no_vehicles():
 
 
 def test_a_scheme_that_waits_for_keys_is_searched_for_confirmed_delivery_alone():
-    def samples(vehicles, _, seeds):
-        shares = {VERIFIED: 0, CONFIRMED: channel(160)(vehicles, 0)}
+    def samples(vehicles, seeds):
+        shares = {VERIFIED: 0, CONFIRMED: channel(160)(vehicles)}
         return [Sample(shares, False, vehicles, verifies_late=True)] * seeds
 
     search = finish(new_search(), samples)
@@ -179,7 +168,7 @@ def test_a_scheme_that_waits_for_keys_is_searched_for_confirmed_delivery_alone()
 
 
 def test_a_scheme_that_never_meets_the_target_ends_at_the_emptiest_road_that_can_be_judged():
-    search = searched(lambda vehicles, _: math.nan if vehicles < 2 else 0.5)
+    search = searched(lambda vehicles: math.nan if vehicles < 2 else 0.5)
     assert search.capacity == 2
 
 

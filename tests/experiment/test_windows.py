@@ -1,9 +1,11 @@
 """The warm-up and the duration that a run gets."""
 
+import pqv2x
 import pytest
 from pqv2x.errors import InputError
 from pqv2x.experiment.api import _chosen
 from pqv2x.experiment.plan import make_plan
+from pqv2x.measure.notices import read_notices
 
 
 def planned(preset, settings):
@@ -38,3 +40,50 @@ def test_a_presets_window_gives_way_to_the_users(preset, settings, warmup, durat
 def test_a_window_with_nothing_in_it_is_refused(settings):
     with pytest.raises(InputError, match="leaves nothing to measure"):
         planned("us", settings)
+
+
+# Each receiver first hashes its way along every neighbour's key chain, which takes some seconds.
+SLOW_START = {
+    "security.scheme": "tesla",
+    "security.backend": "modelled",
+    "device.profile": "cohda-mk6c-hw-ecdsa",
+    "device.cost": "SHA-256 hash",
+    "device.cost_factor": 20,
+    "traffic.vehicles": 20,
+    "traffic.length": 200,
+}
+
+
+def performed(folder, settings):
+    pqv2x.run("free-space", settings, out=folder, jobs=1, report=False, progress=False)
+    return pqv2x.load(folder)
+
+
+def codes(row):
+    return [each.code for each in read_notices(row["notices"])]
+
+
+def test_a_transient_lengthens_the_warm_up_unless_the_window_is_the_users(tmp_path):
+    tables = performed(tmp_path / "own", SLOW_START)
+    settled = tables["runs"].iloc[0]
+    assert (settled["verdict.warmup"], settled["duration"], settled["warmup_added"]) == (10, 18, 8)
+    assert settled["steady"] and settled["verified_pdr"] > 0.95
+    assert "warmup-lengthened" in codes(settled)
+    assert tables["samples"].groupby("time").size().tolist() == [20] * 18
+    given = performed(tmp_path / "given", SLOW_START | {"duration": 10})["runs"].iloc[0]
+    assert (given["duration"], given["warmup_added"], given["steady"]) == (10, 0, False)
+    assert given["verified_pdr"] < settled["verified_pdr"] - 0.05
+
+
+def test_only_an_open_window_of_periodic_messages_is_lengthened():
+    assert planned("europe", {}).lengthenings_s == (8, 24, 56)
+    assert planned("ranking", {"scenario": "urban"}).lengthenings_s == (8, 24, 56)
+    for preset, settings in [
+        ("europe", {"duration": 8}),
+        ("europe", {"verdict.warmup": 4}),
+        ("europe", {"accident.time": 5}),
+        ("europe", {"scenario": "urban"}),  # which it covers to its end
+        ("rural", {}),
+        ("zks-paper", {}),
+    ]:
+        assert planned(preset, settings).lengthenings_s == ()

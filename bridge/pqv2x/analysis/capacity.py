@@ -17,6 +17,7 @@ from pqv2x.analysis.measures import JUDGED, JUDGED_PAIRS, QUANTUM_SAFE, of_colum
 from pqv2x.analysis.naming import DENSITY_KEYS
 from pqv2x.analysis.statistics import Floats, over_seeds
 from pqv2x.analysis.study import Series, Study
+from pqv2x.measure.notices import read_notices
 
 CLIFF = 0.06
 """Where the share falls by more between two values, a search trusts no straight line."""
@@ -158,6 +159,10 @@ def _estimate(estimate: CapacityEstimate, study: Study, tried: pd.DataFrame) -> 
     ends = list(interval(along, low, high, target, rule, miss))[:: -1 if estimate.increasing else 1]
     estimate.status = _MIRRORED.get(status, status) if estimate.increasing else status
     deciding = levels.iloc[-1:] if miss is None else levels.iloc[max(miss - 1, 0) : miss + 1]
+    if _never_settled(study.only(deciding.index).runs):
+        estimate.status, estimate.steady = Status.UNSETTLED, False
+        estimate.notices.append(StudyNotice("never-settled"))
+        return
     easier, harder = deciding.iloc[0].to_dict(), deciding.iloc[-1].to_dict()
     fall = easier["mean"] - harder["mean"]
     if study.search:
@@ -192,6 +197,12 @@ def _estimate(estimate: CapacityEstimate, study: Study, tried: pd.DataFrame) -> 
     estimate.notices += _notices(estimate, study, levels)
 
 
+def _never_settled(runs: pd.DataFrame) -> bool:
+    """Whether more of them than chance explains were unsteady even after the longest warm-up."""
+    codes = [each.code for cell in runs["notices"] for each in read_notices(cell)]
+    return codes.count("never-settled") > UNSTEADY_BY_CHANCE * len(runs)
+
+
 def _interpolate(estimate: CapacityEstimate, levels: pd.DataFrame, at: list[float]) -> None:
     """The other quantities at the capacity and at its interval's ends, on straight lines."""
 
@@ -221,7 +232,9 @@ def _notices(
         yield StudyNotice("follows-density", {"keys": followers})
     if study.search:
         searched = study.search.series[levels["searched"].iloc[0]]
-        added_s = float(levels["duration"].max()) - float(searched.given["duration"] or 0)
+        added_s = float(study.only(levels.index).runs["warmup_added"].astype(float).max())
+        if math.isnan(added_s):  # earlier releases gave a longer run a configuration of its own
+            added_s = float(levels["duration"].max()) - float(searched.given["duration"] or 0)
         if added_s > 1e-9:
             yield StudyNotice("warmup-lengthened", {"added_s": added_s})
         yield from searched.notices.get(estimate.measure, ())

@@ -97,7 +97,8 @@ class Standings:
         self.is_swept = any(each.densities_tried > 1 for each in estimates)
         self.pairs = sorted(grouped(estimates, lambda e: e.series.id), key=lambda p: p[0].rank())
         """Each series' estimates for any trust and for quantum-safe trust."""
-        judged = [pair for pair in self.pairs if pair[0].status != Status.NO_DATA]
+        self.unsettled = [pair[0] for pair in self.pairs if not _has_settled(pair)]
+        judged = [p for p in self.pairs if p[0].status != Status.NO_DATA and _has_settled(p)]
         self.verified = [pair[0] for pair in judged]
         self.confirmed = sorted((pair[1] for pair in judged), key=CapacityEstimate.rank)
         # A scheme that waits for keys is never verified in time, and has only the later estimate.
@@ -120,6 +121,10 @@ class Standings:
         """Whether congestion control left the schemes different message rates."""
         rates = pd.Series([each.throttled_rate for each in self.verified])
         return bool(rates.max() - rates.min() >= _SAME_RATE_HZ)
+
+
+def _has_settled(estimates: Iterable[CapacityEstimate]) -> bool:
+    return all(each.status != Status.UNSETTLED for each in estimates)
 
 
 def _leaders(ranked: list[CapacityEstimate]) -> list[CapacityEstimate]:
@@ -165,7 +170,8 @@ class Sensitivity:
         given = {
             each.series.scheme_id: each
             for each in sorted(estimates, key=CapacityEstimate.rank)
-            if not (each.series.assumption_id or each.is_hopeless or each.status == Status.NO_DATA)
+            if not (each.series.assumption_id or each.is_hopeless)
+            if each.status not in (Status.NO_DATA, Status.UNSETTLED)
         }
         self.under: dict[str, dict[str, CapacityEstimate]] = {"": given}
         """By assumption and scheme. A scheme that an assumption does not touch is as given."""

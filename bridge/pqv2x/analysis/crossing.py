@@ -27,6 +27,7 @@ class Status(StrEnum):
     ABOVE = "above the highest tried"
     NEVER = "never confirmed"
     NO_DATA = "no messages in range"
+    UNSETTLED = "never settled"
 
 
 class Rule(Enum):

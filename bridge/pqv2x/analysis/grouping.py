@@ -119,10 +119,11 @@ def _configurations(
     folder: Path, runs: pd.DataFrame, also_by: list[str]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     keys = [*naming.setting_keys(runs), *also_by]
-    runs = runs.assign(configuration=naming.group_numbers(runs, keys))
+    runs = runs.assign(configuration=naming.group_numbers(_as_planned(runs), keys))
     # Runs that differed only in settings that did nothing must not count as two seeds.
     runs = runs.drop_duplicates(["configuration", "seed"]).reset_index(drop=True)
-    found = _described(folder, runs.drop_duplicates("configuration").set_index("configuration"))
+    firsts = _as_planned(runs).drop_duplicates("configuration").set_index("configuration")
+    found = _described(folder, firsts)
     found["forged_by"] = _forged_by(runs, found)
     found["security_label"] += [
         f"; FORGED here under {naming.listed(map(str, attacks), 3)}" if attacks else ""
@@ -134,6 +135,13 @@ def _configurations(
         **runs.reindex(columns=PACE).groupby(runs["configuration"]).mean(),
         vehicles=_vehicles(folder, runs).groupby(runs["configuration"]).mean(),
     )
+
+
+def _as_planned(runs: pd.DataFrame) -> pd.DataFrame:
+    """Seeds are of one configuration even if some needed a longer warm-up than others."""
+    added_s = runs["warmup_added"].astype(float).fillna(0)
+    times = runs[["duration", "verdict.warmup"]].astype(float)
+    return runs.assign(**times.sub(added_s, axis="index").round(9))
 
 
 def _described(folder: Path, runs: pd.DataFrame) -> pd.DataFrame:
@@ -176,16 +184,21 @@ def _forged_by(runs: pd.DataFrame, configurations: pd.DataFrame) -> "pd.Series":
 
 
 def _vehicles(folder: Path, runs: pd.DataFrame) -> "pd.Series[float]":
-    """The number that a run was given, or else the mean number with a radio at any one time."""
+    """The mean number with a radio at any one time. An exchange keeps the number it was given."""
     altered = runs[["traffic.scale", "traffic.equipped"]].astype(float).fillna(1).ne(1)
-    vehicles = pd.to_numeric(runs["traffic.vehicles"]).astype(float).mask(altered.any(axis=1))
+    # Only on the highway are all of `traffic.vehicles` on the road together.
+    passing = (runs["protocol_family"] == "awareness") & (runs["scenario"] != "highway")
+    vehicles = pd.to_numeric(runs["traffic.vehicles"]).astype(float)
+    vehicles = vehicles.mask(altered.any(axis=1) | passing)
+    # The highway's own count leaves out the road that is added beyond its ends.
+    vehicles = vehicles.fillna(runs["vehicles"].astype(float).where(runs["scenario"] == "highway"))
     for index in vehicles.index[vehicles.isna()]:
         vehicles[index] = _mean_present(folder, runs.loc[index])
     return vehicles
 
 
 def _mean_present(folder: Path, run: "pd.Series[float]") -> float:
-    """The column `vehicles` counts all that took part, so it grows with the length of the run."""
+    """The column `vehicles` is rounded, and in older results it counts all that took part."""
     stays = run_table(folder, str(run["run"]), "stations", ["role", "joined", "left"])
     stays = stays[stays["role"] == "vehicle"]
     if stays.empty:

@@ -105,7 +105,8 @@ def plan_attacks(scheme: str, overrides: Matrix, plugins: Sequence[Path]) -> Pla
     if others := tuple(name for name in ATTACKERS.names() if name not in tried):
         cases.append(cases[0] | {"attack.kind": Axis(others, "--plugin")})
         plan = make_plan(replace(chosen, cases=cases), plugins)
-    return plan
+    # A trial counts forgeries, for which delivery need not be steady.
+    return replace(plan, jobs=[replace(job, lengthenings_s=()) for job in plan.jobs])
 
 
 def trials(plan: Plan, records: Iterable[RunRecord], overrides: Matrix) -> list[Trial]:

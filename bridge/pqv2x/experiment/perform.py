@@ -1,9 +1,11 @@
 """One run, in this process."""
 
 import errno
+import shutil
 import sys
 import traceback
 from collections.abc import Callable, Generator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,12 +13,15 @@ from pqv2x import traffic
 from pqv2x.engines import EngineOptions, engine
 from pqv2x.errors import InputError, RunError
 from pqv2x.experiment.plan import Job
+from pqv2x.experiment.window import lengthened
 from pqv2x.garbage import seldom_collected
-from pqv2x.measure.notices import notice_columns, read_notices
+from pqv2x.measure.notices import notice, notice_columns, read_notices
 from pqv2x.plugins import load_plugin, place_in_plugin
 from pqv2x.results import layout
 from pqv2x.results.parquet import ParquetSink
 from pqv2x.results.paths import remove_paths
+from pqv2x.settings.run import resolved
+from pqv2x.settings.stations import VerdictSettings
 from pqv2x.tables import Summary
 
 
@@ -65,11 +70,45 @@ Outcomes = Generator[tuple[Task, Outcome], None, None]
 def perform(task: Task, progress: Callable[[float], None]) -> Outcome:
     try:
         with seldom_collected():
-            return _simulate(task, progress)
+            return _simulate_until_steady(task, progress)
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # a Rust panic or a plugin's sys.exit is no Exception
         return Failed.by(error)
+
+
+def _simulate_until_steady(task: Task, progress: Callable[[float], None]) -> Finished:
+    """Repeat an unsteady run with each longer warm-up that its job allows, and keep the last."""
+    finished, added_s = _simulate(task, progress), 0.0
+    for longer_s in () if task.gui else task.job.lengthenings_s:
+        if finished.summary["steady"] is not False:
+            break
+        shutil.rmtree(task.folder)
+        added_s, cache = longer_s, task.traffic_cache
+        job = replace(task.job, settings=lengthened(task.job.settings, added_s))
+        cache = cache and cache.with_name(f"{cache.name}+{added_s:g}")
+        again = task._replace(job=job, traffic_cache=cache)
+        finished = _simulate(again, _slowed(progress, task.job.duration_s / job.duration_s))
+    notices = read_notices(finished.summary["notices"])
+    if added_s and not _is_conclusive(finished.summary, task.job.settings.verdict):
+        notices.append(notice("never-settled", added=added_s))
+    elif added_s:
+        notices.append(notice("warmup-lengthened", added=added_s))
+    summary = finished.summary | notice_columns(notices) | {"warmup_added": added_s}
+    return finished._replace(summary=summary)
+
+
+def _is_conclusive(summary: Summary, verdict: VerdictSettings) -> bool:
+    """Whether it is steady, or misses the target already with a backlog that still grows."""
+    is_growing = any(each.code == "backlogs-growing" for each in read_notices(summary["notices"]))
+    share = summary["tracked_share" if verdict.measure == "tracked" else "verified_pdr"]
+    is_lost = is_growing and float(share or 0) < resolved(verdict.target)
+    return is_lost or summary["steady"] is not False
+
+
+def _slowed(progress: Callable[[float], None], factor: float) -> Callable[[float], None]:
+    """Progress is shown against the planned duration. Times before 0 are SUMO's run-up."""
+    return lambda simulated_s: progress(simulated_s * factor if simulated_s > 0 else simulated_s)
 
 
 def _simulate(task: Task, progress: Callable[[float], None]) -> Finished:

@@ -26,7 +26,7 @@ from pqv2x.experiment.nearest import with_nearest_models
 from pqv2x.experiment.provenance import InputFile, LoadedPlugins, load_plugins, versions
 from pqv2x.experiment.sources import Experiment
 from pqv2x.experiment.spelling import canonical_case
-from pqv2x.experiment.window import with_window
+from pqv2x.experiment.window import lengthenings_s, with_window
 from pqv2x.measure.notices import Notice
 from pqv2x.plugins import Plugin
 from pqv2x.protocols import PROTOCOLS
@@ -56,6 +56,8 @@ class Job:
     warnings: tuple[Notice, ...] = ()
     """One for each setting that the user gave and that does nothing in this run, and for each
     default that the engine cannot model."""
+    lengthenings_s: tuple[float, ...] = ()
+    """What is added to its warm-up, in turn, until it is steady. It keeps its id all the same."""
 
     @property
     def input_files(self) -> tuple[InputFile, ...]:
@@ -114,6 +116,8 @@ def make_plan(experiment: Experiment, plugin_paths: Sequence[Path] = ()) -> Plan
             pattern = pattern_of(settings.protocol.capture)
         label = label or experiment.name
         job = Job("", label, settings, profile, file_names, files, plugins, pattern, nearest)
+        if not experiment.paper:  # whose windows are part of what is repeated
+            job = replace(job, lengthenings_s=lengthenings_s(settings, users_keys))
         run = _run_id(job, profile_hash(settings.device.profile))
         jobs.setdefault(run, replace(job, run=run))
         chosen.setdefault(run, (settings, users_keys))
@@ -132,7 +136,7 @@ def _run_id(job: Job, profile_hash: str) -> str:
     rest = job.settings.model_dump(exclude=hashed_files)
     hashes = [profile_hash, job.pattern, *(file.sha256 for file in job.input_files)]
     code = versions() | engine_versions(job.settings.engine)
-    return hashed_id("r", job.stored_settings, rest, hashes, code)
+    return hashed_id("r", job.stored_settings, rest, job.lengthenings_s, hashes, code)
 
 
 def hashed_id(letter: str, *parts: object) -> str:

@@ -5,7 +5,7 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from pqv2x.experiment.perform import Failed, Finished, Outcomes, Progress, Task,
 from pqv2x.experiment.plan import Job, Plan, hashed_id
 from pqv2x.experiment.provenance import versions
 from pqv2x.experiment.terminal import ProgressDisplay, count, say
+from pqv2x.experiment.window import lengthened
 from pqv2x.protocols import PROTOCOLS
 from pqv2x.results import layout
 from pqv2x.results.folder import ResultFolder
@@ -266,7 +267,8 @@ def _store(folder: ResultFolder, job: Job, finished: Finished) -> Failed | None:
             if not file.is_unchanged():
                 raise RunError(f"{file.path} changed during the sweep.")
         _ensure_map(folder, job)
-        settings = job.stored_settings | settings_in_effect(job.settings)
+        used = lengthened(job.settings, float(finished.summary["warmup_added"] or 0))
+        settings = replace(job, settings=used).stored_settings | settings_in_effect(used)
         folder.store(RunRecord(job.run, settings, *finished, job.map_name))
     except Exception as error:
         return Failed.by(error)

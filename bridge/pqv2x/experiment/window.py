@@ -15,6 +15,7 @@ _USUAL_COUNTED_S = 3.75
 _SHORT_MEASURED_S = 2
 # Its time constant is 12.5 s, so it drifts too slowly for a window of a few seconds to show it.
 _ADAPTIVE_CONTROL_WARMUP_S = 40.0
+_LENGTHENINGS_S = (8.0, 24.0, 56.0)
 
 
 def with_window(settings: RunSettings, users_keys: Collection[str]) -> RunSettings:
@@ -56,6 +57,24 @@ def with_window(settings: RunSettings, users_keys: Collection[str]) -> RunSettin
     if duration_s == first.duration:
         return _with(first, duration_s, warmup_s)
     return traffic.resolve(_with(settings, duration_s, warmup_s))
+
+
+def lengthenings_s(settings: RunSettings, users_keys: Collection[str]) -> tuple[float, ...]:
+    """What to add to the warm-up, in turn, for as long as the run is not steady.
+
+    Nothing if the user gave the window, or if an accident unsettles the run on purpose.
+    """
+    is_users_window = "duration" in users_keys or "verdict.warmup" in users_keys
+    if is_users_window or settings.accident or not _is_periodic(settings):
+        return ()
+    room_s = round(traffic.longest_duration_s(settings) - resolved(settings.duration), 3)
+    return tuple(dict.fromkeys(min(added_s, room_s) for added_s in _LENGTHENINGS_S if room_s > 0))
+
+
+def lengthened(settings: RunSettings, added_s: float) -> RunSettings:
+    """The same length of measured window, after a longer warm-up."""
+    duration_s, warmup_s = resolved(settings.duration), resolved(settings.verdict.warmup)
+    return _with(settings, round(duration_s + added_s, 9), round(warmup_s + added_s, 9))
 
 
 def _is_periodic(settings: RunSettings) -> bool:

@@ -96,7 +96,7 @@ NOTES = {
     "window-of-endless-file": "The run covers SUMO's time from {begin:.10g} s to {end:.10g} s; the "
         "file begins at {file_begin:.10g} s and has no end. Set traffic.begin and duration for "
         "another part.",
-    "warmup-lengthened": "The run was steady only after {added:g} s more of warm-up.",
+    "warmup-lengthened": "The warm-up was lengthened by {added:g} s, as the run was not steady.",
     "middle-counted": "Only stations from {west:,.0f} to {east:,.0f} m along the highway count, as "
         "those near its ends fare too well (traffic.ends).",
     "short-road": "Under {length} m the highway is a closed track, whose cars know each other and "

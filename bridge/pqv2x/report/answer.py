@@ -134,19 +134,24 @@ def _attack(study: Study, counts: list[Forgeries], outcomes: Sequence[str]) -> l
 
 def _sentences(standings: Standings) -> list[str]:
     """All that there is to say of one set of conditions, the most telling first."""
+    unsettled = [f"There is {_unsettled(standings)}."] if standings.unsettled else []
     if not standings.verified:
-        return [f"No {_NO_VERDICT}."]
+        return unsettled or [f"No {_NO_VERDICT}."]
     if not standings.is_swept:
-        return _at_one_density(standings)
+        return _at_one_density(standings) + unsettled
     if not standings.verified[0].is_in_vehicles:
-        return [_threshold(estimate) for estimate in standings.either]
-    return list(_over_density(standings))
+        return [_threshold(estimate) for estimate in standings.either] + unsettled
+    return [*_over_density(standings), *unsettled]
+
+
+def _unsettled(standings: Standings) -> str:
+    return f"no verdict on {_names(standings.unsettled)}, whose runs never settled"
 
 
 def _clause(standings: Standings) -> str:
     """The gist, for where several sets of conditions must share the answer."""
     if not standings.verified:
-        return f"no {_NO_VERDICT}"
+        return f"there is {_unsettled(standings)}" if standings.unsettled else f"no {_NO_VERDICT}"
     if not standings.is_swept:
         shares = [f"{_share(each)} with {each.series.scheme}" for each in standings.verified]
         return f"{terms(standings.verified[0]).share} is {listed(shares, 4)}"

@@ -42,13 +42,14 @@ _SENTENCES = {
     "assumed, or scaled from the default profile: {costs}.",
     "drifting": "Not steady: the verdict on {scheme_ids} rests on runs in which delivery, load or "
     "backlog was still drifting, so the ranking may not last. Lengthen verdict.warmup and "
-    "duration, and in your own scenario set traffic.begin to a time when the roads have filled.",
+    "duration, or give neither, so that each run warms up for as long as it needs.",
     "forged": "Forged: receivers trusted an attacker's messages under {scheme_ids}. There, "
     '"quantum-safe" is only what the scheme claims, and does not hold against that attacker. '
     "pqv2x attack shows which attacks a label covers.",
     "missing-runs": "{missing} of {of} {fate}.{rest}",
     # About one capacity.
     "rests-on-unsteady": "Not steady: {runs} of the {of} it rests on.",
+    "never-settled": "No verdict: its runs were not steady even after the longest warm-up.",
     "rough": "The share collapses between these densities: try more in the gap.",
     "also-missed": "It also missed the target at {densities}.",
     "met-again": "It missed the target at {densities}, and met it again at {met}.",
@@ -56,6 +57,7 @@ _SENTENCES = {
     "follows-density": "Changed along with density: {keys}.",
     "warmup-lengthened": "The warm-up was lengthened by up to {added_s:.3g} s.",
     "latest-begin": "Density came from traffic.scale, at the latest traffic.begin, {begin_s:g} s.",
+    # Only searches of earlier releases hold this one.
     "late-window": "Runs began at {begin_s:g} s: set traffic.begin to a time when the roads have "
     "filled.",
     "not-repeated": "Not repeated with {assumption}: {error}",

@@ -44,7 +44,7 @@ class _Searching:
     """Its name and its id."""
     varies: int | None = None
     jobs: dict[float, list[Job]] = field(default_factory=dict)
-    """Each value's runs, at its longest warm-up."""
+    """Each value's runs."""
     stopped: StudyNotice | None = _UNFINISHED
     """Why the search has no answer; None once it has."""
 

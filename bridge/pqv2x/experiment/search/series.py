@@ -18,13 +18,11 @@ from pqv2x.experiment.search.grid import check_key
 from pqv2x.experiment.search.strategy import Request
 from pqv2x.experiment.sources import Experiment
 from pqv2x.experiment.spelling import key_and_field
-from pqv2x.measure.counters import warmup_ns
 from pqv2x.protocols import PROTOCOLS
 from pqv2x.results.record import dotted
 from pqv2x.settings import RunSettings
 from pqv2x.tables import Cell
 from pqv2x.traffic.built_in import GENERATED
-from pqv2x.units import to_seconds
 
 MAX_SERIES = 500
 OWN_SCENARIO_DURATION_S = 10.0
@@ -32,7 +30,6 @@ _PLACE = "pqv2x capacity"
 # So that searches from different seeds, such as 1 and 2, share none of the seeds that they add.
 _SEED_STRIDE = 100_003
 _SEED_LIMIT = 2**31
-_LEAST_WARMUP_S = 2
 _DEADLINES = ("verdict.deadline", "verdict.confirm_deadline")
 
 
@@ -70,8 +67,6 @@ class Series:
     def plan(self, request: Request) -> Plan:
         """Its runs, in the order of their seeds."""
         settings: dict[str, Cell] = {self.over: request.value}
-        if request.lengthenings:
-            settings |= _lengthened(self.first.settings, request.lengthenings)
         seeds = Axis(tuple(itertools.islice(every_seed(self.seeds), request.seeds)), _PLACE)
         plan = _plan(self.experiment, self.case | _matrix(settings) | {"seed": seeds}, self.plugins)
         label = f"{self.first.label}, {self.over}={request.value:g}"
@@ -83,7 +78,7 @@ class Series:
     def can_run(self, value: float) -> bool:
         """False past what the scenario or the engine allows, such as a road that is full."""
         try:
-            self.plan(Request(value, 0, 1))
+            self.plan(Request(value, 1))
         except InputError:
             return False
         return True
@@ -153,20 +148,16 @@ def _without_densities(case: Matrix, over: str) -> tuple[Matrix, list[StudyNotic
 
 
 def _with_window(series: Series) -> Series:
-    """Give a user's scenario a short, late window. By default it is long and starts empty."""
+    """Give a user's scenario a short window, as a search takes many runs."""
     if "duration" in series.case:
         return series
     settings = series.first.settings
     own_s, step_s = settings.duration or 0, settings.traffic.update_interval or 0
     if own_s <= 2 * OWN_SCENARIO_DURATION_S or step_s >= OWN_SCENARIO_DURATION_S:
         return series
-    window: dict[str, Cell] = {"duration": OWN_SCENARIO_DURATION_S}
-    if "traffic.begin" in series.case or series.over == "traffic.begin":
-        return series.with_settings(window)
-    begin_s = round((settings.traffic.begin or 0) + step_s * round(own_s / 2 / step_s), 3)
-    notice = StudyNotice("late-window", {"begin_s": begin_s})
-    moved = series.with_settings(window | {"traffic.begin": begin_s})
-    return replace(moved, notices=[*series.notices, notice])
+    # As an inherited value, it grows with the warm-up that a run needs.
+    duration = Axis((OWN_SCENARIO_DURATION_S,), _PLACE, inherited=True)
+    return replace(series, case=series.case | {"duration": duration}).with_settings({})
 
 
 def _check_protocol(settings: RunSettings) -> None:
@@ -175,13 +166,6 @@ def _check_protocol(settings: RunSettings) -> None:
             f"A capacity is of periodic messages, and this experiment has protocol.name="
             f"{settings.protocol.name}. Add --set protocol.name=awareness, or start from 'highway'."
         )
-
-
-def _lengthened(settings: RunSettings, times: int) -> dict[str, Cell]:
-    """The same measured window after a longer warm-up: 2 s becomes 6, 14 and 30."""
-    duration_s, warmup_s = settings.duration or 0, to_seconds(warmup_ns(settings))
-    added_s = 2 * max(warmup_s, _LEAST_WARMUP_S) * (2**times - 1)
-    return {"duration": duration_s + added_s, "verdict.warmup": warmup_s + added_s}
 
 
 def every_seed(given: Sequence[int]) -> Iterator[int]:

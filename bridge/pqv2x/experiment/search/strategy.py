@@ -18,7 +18,6 @@ from pqv2x.analysis.measures import QUANTUM_SAFE
 from pqv2x.analysis.statistics import half_width
 from pqv2x.experiment.search.grid import LEAP, SHARES, SearchGrid
 
-MAX_LENGTHENINGS = 3
 _MOST_UNSTEADY = 1 / 3  # of a value's runs; fewer are left to the report to mention
 _SEED_GROWTH = 1.5
 # Four seeds now and then agree by chance, and give a narrow interval around a wrong value.
@@ -32,8 +31,6 @@ _SURVEYED_RATIO = 10  # for any other key, how far on the easy side a dip is loo
 
 class Request(NamedTuple):
     value: float
-    lengthenings: int
-    """How often the warm-up has been lengthened."""
     seeds: int
 
 
@@ -52,7 +49,6 @@ Steps = Generator[list[Request], list[list[Sample]], None]
 
 @dataclass
 class Point:
-    lengthenings: int = 0
     samples: Sequence[Sample] = ()
 
     @property
@@ -111,19 +107,11 @@ class Search:
                 yield from self._measure(wanted)
 
     def _measure(self, seeds: Mapping[float, int]) -> Steps:
-        """Bring each value up to its seeds, with as long a warm-up as it needs."""
-        points = {value: self.points.setdefault(value, Point()) for value in seeds}
-        while points:
-            requests = [Request(v, point.lengthenings, seeds[v]) for v, point in points.items()]
-            for point, samples in zip(points.values(), (yield requests), strict=True):
-                point.samples = samples
-            points = {
-                value: point
-                for value, point in points.items()
-                if point.is_unsteady and point.lengthenings < MAX_LENGTHENINGS
-            }
-            for point in points.values():
-                point.lengthenings += 1
+        """Bring each value up to its seeds."""
+        answers = yield [Request(value, count) for value, count in seeds.items()]
+        self.points |= {
+            value: Point(samples) for value, samples in zip(seeds, answers, strict=True)
+        }
 
     def _meets(self, value: float, measure: str) -> bool:
         """Whether the value meets the target. With no messages to judge (NaN), it does."""

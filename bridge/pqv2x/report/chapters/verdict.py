@@ -138,7 +138,8 @@ def _swept(verified: CapacityEstimate, confirmed: CapacityEstimate, note: str) -
 
 def _unswept(verified: CapacityEstimate, confirmed: CapacityEstimate, note: str) -> dict[str, str]:
     outcome = "met" if verified.is_met else "missed"
-    outcome = outcome if verified.densities_tried else verified.status
+    if verified.status in (Status.NO_DATA, Status.UNSETTLED):
+        outcome = verified.status
     any_trust, quantum_safe = wording.judged(verified)
     return {
         "Vehicles": number(verified.vehicles.value),

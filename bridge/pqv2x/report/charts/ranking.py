@@ -105,7 +105,7 @@ def _draw_pair(axes: Axes, y: float, verified: CapacityEstimate, late: CapacityE
     _draw_bar(axes, y - 0.48, verified, style.ORANGE, _caption(verified))
     if late.status == Status.NEVER:
         style.write_beside(axes, 0, y + 0.48, f"no {wording.title(late)}")
-    elif late.status != Status.NO_DATA:
+    elif late.status not in (Status.NO_DATA, Status.UNSETTLED):
         _draw_bar(axes, y + 0.48, late, style.BLUE, wording.capacity(late))
 
 
