@@ -155,7 +155,8 @@ class Link:
 
     def takes_message(self, station: int, type: MessageType) -> bool:
         now_ns, category = self._timers.now_ns, self.framing.categories[type.alert]
-        if self._stations.present[station].signed_by_ns.get(type, 0) > now_ns:
+        sender = self._stations.present[station]
+        if sender.signed_by_ns.get(type, 0) > now_ns or (sender.holds_over and not type.alert):
             outcome = "failed_sender"
         elif self._cpus.queues.backlog_ns(station, now_ns) > self._max_age_ns:
             outcome = "failed_receiver"

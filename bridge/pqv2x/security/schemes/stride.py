@@ -97,6 +97,8 @@ class State(Struct, gc=False):
     velocity_m_per_s: complex
     levels: tuple[int, int, int]
     values: bytes  # each motion chain's, at its level
+    # The earliest values that these are known to hash down to. It spares the simulator work.
+    origin: bytes
 
     @classmethod
     def of(cls, motion: Motion, made_ns: int, root: Root, values: bytes = b"") -> "State":
@@ -106,7 +108,7 @@ class State(Struct, gc=False):
         a = round(STEPS_PER_M_PER_S * velocity.real)
         b = round(STEPS_PER_M_PER_S * (velocity * _THIRD_TURN).real)
         rest = FIRST_LEVEL + RISE * slot
-        return cls(slot, position, velocity, (rest + a, rest + b, rest - a - b), values)
+        return cls(slot, position, velocity, (rest + a, rest + b, rest - a - b), values, values)
 
     def follows(self, base: "State") -> bool:
         """Whether it is where the mean of the two velocities would have taken `base`."""
@@ -220,11 +222,15 @@ class StrideReceiver(AnchoredReceiver):
         return state.follows(base)
 
     def has_true_values(self, state: State, base: State) -> bool:
+        if state.origin is base.origin:  # both lie on the same chains
+            return True
         salt, lowered = self.root.salt, b""
         for chain in range(3):
             value = state.values[chain * VALUE_BYTES : (chain + 1) * VALUE_BYTES]
             lowered += value_below(salt, chain, value, state.levels[chain], base.levels[chain])
-        return lowered == base.values
+        if is_true := lowered == base.values:
+            state.origin = base.origin
+        return is_true
 
     def confirm_base(
         self, state: State, confirm: Confirm, stations: Stations, times_ns: Integers
@@ -244,7 +250,7 @@ class StrideReceiver(AnchoredReceiver):
         ages = state.slot - self._base_slots.get(stations)  # negative without a base
         tried = (ages > 0) & (ages <= self.reach_slots(form)) & self.is_first(state, stations)
         false_ages = []
-        for age in set(ages[tried].tolist()):
+        for age in sorted(set(ages[tried].tolist())):
             base = self._bases.get(state.slot - age)
             if not (base and state.rises_from(base) and self.is_near(state, base)):
                 tried &= ages != age
@@ -291,7 +297,7 @@ class Strided(StatefulScheme):
 
     def station_joined(self, station: int) -> None:
         # No receiver can tell where a motion chain ends, so a short run need not make it all.
-        self._chain_slots = 2 * self.host.settings.duration_ns // SLOT_NS
+        self._chain_slots = self.host.settings.duration_ns // SLOT_NS + 1
 
     def enrol(self, clock_ns: int, rng: Random) -> Identity:
         fields = self.pki.new_fields(clock_ns, rng)
