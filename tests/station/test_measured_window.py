@@ -58,9 +58,9 @@ def test_a_count_of_vehicles_is_of_those_present():
     [
         (3000, 300, (1000, 2000)),
         (1500, 300, (500, 1000)),
-        (6000, 300, (1000, 5000)),
+        (6000, 300, (1200, 4800)),
         (2000, 20, (500, 1500)),
-        (2000, 2, (300, 1700)),
+        (2000, 2, (0, 2000)),
         (800, 300, None),
     ],
 )
@@ -77,9 +77,12 @@ def test_only_the_middle_of_an_open_highway_counts():
     middle, outside = late.query("400 <= x <= 800"), late.query("x < 360 or x > 840")
     assert outside["offered"].sum() == 0 < middle["offered"].sum()
     assert row["cbr"] == pytest.approx(middle["cbr"].mean(), rel=0.02)
-    assert row["cbr"] > 1.05 * late["cbr"].mean()
+    assert row["cbr"] > 1.03 * late["cbr"].mean()
     assert row["mean_speed"] == pytest.approx(30, abs=1.5)
     assert row["vehicles"] == 60
+    # 800 m more at each end put 1,200 m between the middle and either end.
+    assert (late["x"].min(), late["x"].max()) == pytest.approx((-800, 2000), abs=40)
+    assert late["station"].nunique() == 140
 
 
 def test_oncoming_cars_stay_strangers():

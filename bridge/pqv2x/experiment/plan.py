@@ -28,6 +28,7 @@ from pqv2x.experiment.sources import Experiment
 from pqv2x.experiment.spelling import canonical_case
 from pqv2x.experiment.window import lengthenings_s, with_window
 from pqv2x.measure.notices import Notice
+from pqv2x.measure.stretch import added_road_m
 from pqv2x.plugins import Plugin
 from pqv2x.protocols import PROTOCOLS
 from pqv2x.results.paths import portable_names
@@ -75,7 +76,8 @@ class Job:
     def map_name(self) -> str:
         hashes = [file.sha256 for file in self.scenario_files]
         name = self.file_names.get("scenario", self.settings.scenario)
-        return hashed_id("m", name, self.settings.traffic.length, hashes, versions()["source"])
+        road = (self.settings.traffic.length, added_road_m(self.settings.traffic))
+        return hashed_id("m", name, road, hashes, versions()["source"])
 
 
 @dataclass(frozen=True)

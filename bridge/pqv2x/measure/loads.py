@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pqv2x.measure.stretch import own_share
 from pqv2x.protocols import Role
 from pqv2x.seam import SENSING_PERIOD_NS, Moved, Sensed
 from pqv2x.tables import Summary
@@ -89,14 +90,15 @@ class Loads:
         }
 
     def _mean_present(self) -> int:
-        """Of the vehicles anywhere on the road. At least 1, if any was there at all."""
+        """Of the vehicles on the road, counted or not. At least 1, if any was there at all."""
         host = self._host
         present_ns = host.stations.lifetimes_ns(host.now_ns)[Role.VEHICLE]
         if not self._is_open or not (present_ns := present_ns - self._earlier_vehicles_ns):
             return 0
         # Vehicles first appear one traffic update into the run.
         since_ns = max(self._from_ns, host.settings.update_interval_ns)
-        return max(round(present_ns / (host.now_ns - since_ns)), 1)
+        present = present_ns / (host.now_ns - since_ns)
+        return max(round(present * own_share(host.settings.traffic)), 1)
 
     def _follow_places(self) -> None:
         stations = self._host.stations

@@ -99,6 +99,8 @@ NOTES = {
     "warmup-lengthened": "The warm-up was lengthened by {added:g} s, as the run was not steady.",
     "middle-counted": "Only stations from {west:,.0f} to {east:,.0f} m along the highway count, as "
         "those near its ends fare too well (traffic.ends).",
+    "road-added": "The highway goes on for {added:,} m beyond each end, with further vehicles at "
+        "the same density.",
     "short-road": "Under {length} m the highway is a closed track, whose cars know each other and "
         "have fewer neighbours than on a long road.",
     "radios": "{radios} (traffic.radios).",

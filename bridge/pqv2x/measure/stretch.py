@@ -1,4 +1,4 @@
-"""The part of the highway that stands for a longer road.
+"""The part of an open highway that stands for an endless road, and the road that surrounds it.
 
 Near an end a receiver has fewer neighbours and fewer hidden senders, so it fares too well. It also
 hears cars that have just turned, which appear out of nowhere under a new pseudonym.
@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pqv2x.seam import Floats
+from pqv2x.settings.run import resolved
 from pqv2x.settings.traffic import TrafficSettings
 
-_LEAST_MARGIN_M = 300  # the usual `verdict.range`
-_MOST_MARGIN_M = 1000  # that range, and beyond it the reach of those who interfere
+SHORTEST_OPEN_ROAD_M = 900
+
+# Under `europe`, whose receivers lock on to the weakest frames, an end's effect fades by here.
+_MARGIN_M = 1200
 _ENOUGH_RECEIVERS = 10
-SHORTEST_OPEN_ROAD_M = 3 * _LEAST_MARGIN_M
 
 
 class Stretch(NamedTuple):
@@ -28,10 +30,25 @@ class Stretch(NamedTuple):
 
 def counted_stretch(traffic: TrafficSettings) -> Stretch | None:
     """The middle third, or more of a long or nearly empty road. None if every place counts."""
-    length_m, vehicles = traffic.length, traffic.vehicles
-    if traffic.ends == "closed" or not length_m or not vehicles or length_m < SHORTEST_OPEN_ROAD_M:
+    if not _is_open(traffic):
         return None
-    radios = vehicles * traffic.scale * traffic.equipped
-    spare_m = length_m * (1 - _ENOUGH_RECEIVERS / radios) / 2
-    margin_m = max(min(length_m / 3, _MOST_MARGIN_M, spare_m), _LEAST_MARGIN_M)
-    return Stretch(margin_m, length_m - margin_m)
+    length_m = resolved(traffic.length)
+    radios = resolved(traffic.vehicles) * traffic.scale * traffic.equipped
+    spare_m = max(length_m * (1 - _ENOUGH_RECEIVERS / radios) / 2, 0)
+    inset_m = min(length_m / 3, _MARGIN_M, spare_m)
+    return Stretch(inset_m, length_m - inset_m)
+
+
+def added_road_m(traffic: TrafficSettings) -> int:
+    """How far the road goes on beyond each end of `traffic.length`, to keep the middle's margin."""
+    return max(round(_MARGIN_M - resolved(traffic.length) / 3), 0) if _is_open(traffic) else 0
+
+
+def own_share(traffic: TrafficSettings) -> float:
+    """Of the whole road and its vehicles, the share that lies on `traffic.length`."""
+    added_m = added_road_m(traffic)
+    return resolved(traffic.length) / (resolved(traffic.length) + 2 * added_m) if added_m else 1
+
+
+def _is_open(traffic: TrafficSettings) -> bool:
+    return traffic.ends == "open" and (traffic.length or 0) >= SHORTEST_OPEN_ROAD_M

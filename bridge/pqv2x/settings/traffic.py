@@ -18,8 +18,8 @@ class TrafficSettings(Section):
     length: float | None = Field(None, ge=100, le=100_000)
     """The built-in highway's length in metres."""
     ends: Literal["closed", "open"] = "closed"
-    """An `open` highway is a part of a longer one: only its middle counts, and a car that turns at
-    an end comes back as a stranger."""
+    """An `open` highway is a part of a longer one: only its middle counts, more road and cars
+    surround that, and a car that turns at an end comes back as a stranger."""
     begin: float | None = Field(None, ge=0, le=LATEST_BEGIN_S)
     """SUMO's time at the start of `duration`."""
     update_interval: float | None = Field(None, gt=0, le=60)

@@ -30,23 +30,30 @@ def vehicles_in(state: str, length_m: float) -> int:
     return round(VEHICLES_IN_STATE[state] * length_m / USUAL_LENGTH_M)
 
 
+def most_vehicles(length_m: float) -> int:
+    return _LANES * math.floor(2 * length_m / _CAR_AND_GAP_M)
+
+
 def check_fit(vehicles: int, length_m: float) -> None:
-    capacity = _LANES * math.floor(2 * length_m / _CAR_AND_GAP_M)
-    if vehicles > capacity:
+    if vehicles > (capacity := most_vehicles(length_m)):
         raise InputError(
             f"traffic.vehicles is {vehicles}, and {length_m:g} m of highway holds {capacity} "
             "bumper to bumper. Lower it, or raise traffic.length."
         )
 
 
-def network_xml(length_m: float) -> str:
-    extent = f"0,{-HALF_WIDTH_M},{length_m},{HALF_WIDTH_M}"
+def network_xml(length_m: float, west_m: int = 0) -> str:
+    east_m = west_m + length_m
+    extent = f"{west_m},{-HALF_WIDTH_M},{east_m},{HALF_WIDTH_M}"
     lines = [
         '<net version="1.20">',
         f'  <location netOffset="0,0" convBoundary="{extent}" origBoundary="{extent}"'
         ' projParameter="!"/>',
     ]
-    sides = [("east", "west", 0.0, length_m, -1), ("west", "east", length_m, 0.0, 1)]
+    sides = [
+        ("east", "west", float(west_m), east_m, -1),
+        ("west", "east", east_m, float(west_m), 1),
+    ]
     for edge, other, start_m, end_m, side in sides:
         lines.append(f'  <edge id="{edge}" from="{other}-end" to="{edge}-end">')
         lines += [

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pqv2x.measure.notices import Notice, notice
-from pqv2x.measure.stretch import SHORTEST_OPEN_ROAD_M, counted_stretch
+from pqv2x.measure.stretch import SHORTEST_OPEN_ROAD_M, added_road_m, counted_stretch
 from pqv2x.settings import RunSettings
 from pqv2x.traffic.buildings import Polygon
 from pqv2x.traffic.built_in import ARRIVALS, BUILT_IN, GENERATED, scaled_vehicles
@@ -37,6 +37,8 @@ def scenario_notes(
             yield notice("more-rsus", count=len(more))
     if stretch := counted_stretch(traffic):
         yield notice("middle-counted", west=stretch.west_m, east=stretch.east_m)
+        if added_m := added_road_m(traffic):
+            yield notice("road-added", added=added_m)
     elif traffic.length and traffic.ends == "open":
         yield notice("short-road", length=SHORTEST_OPEN_ROAD_M)
     if traffic.scale != 1 and name in GENERATED:

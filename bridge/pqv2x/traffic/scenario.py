@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pqv2x.measure.notices import Notice
+from pqv2x.measure.stretch import added_road_m, own_share
 from pqv2x.seam import Floats
 from pqv2x.settings import RunSettings
 from pqv2x.settings.run import resolved
@@ -129,6 +130,9 @@ def _generate_files(settings: RunSettings, folder: Path) -> dict[str, str]:
     if traffic.length is None:
         routes.write_text(ARRIVALS[name].routes_xml(vehicles, until_s))
         return {"route-files": str(routes)}
-    net.write_text(highway.network_xml(traffic.length))
-    routes.write_text(highway.routes_xml(vehicles, traffic.length, settings.seed, until_s))
+    added_m = added_road_m(traffic)
+    length_m = traffic.length + 2 * added_m
+    vehicles = min(round(vehicles / own_share(traffic)), highway.most_vehicles(length_m))
+    net.write_text(highway.network_xml(length_m, -added_m))
+    routes.write_text(highway.routes_xml(vehicles, length_m, settings.seed, until_s))
     return {"net-file": str(net), "route-files": str(routes)}
