@@ -10,7 +10,7 @@ from pqv2x.analysis import analyse
 from pqv2x.experiment.compare.grid import lay_out
 from pqv2x.experiment.matrix import from_assignments
 from pqv2x.experiment.sources import open_experiment
-from pqv2x.report import today
+from pqv2x.report.today import answer
 from sweep_support import pqv2x_command, sabotage, stored_runs
 
 QUIET = {"report": False, "progress": False, "jobs": 1}
@@ -73,7 +73,8 @@ def test_a_scheme_that_has_clearly_failed_is_not_run_in_denser_traffic(slow_falc
     rows = table(slow_falcon[0]).query("measure == 'tracked_share'")
     falcon, ecdsa = rows[~rows["baseline"]], rows[rows["baseline"]]
     assert list(falcon["verdict"]) == ["worse", *["not run"] * 4]
-    assert falcon[["value", "as_today"]].iloc[1:].isna().all(axis=None)
+    assert falcon["value"].iloc[1:].isna().all()
+    assert not falcon["as_today"].any()
     assert list(ecdsa["traffic.state"]) == ["free", "busy", "full", "slow", "jam"]
     assert ecdsa["as_today"].all()
     assert ecdsa["mean_speed"].iloc[0] > 3 * ecdsa["mean_speed"].iloc[-1]
@@ -103,7 +104,7 @@ def test_the_report_is_written_again_from_the_folder(folder):
     assert pqv2x_command("report", folder).returncode == 0
     assert (folder / "comparison.csv").read_text() == before
     page = (folder / "report.html").read_text()
-    assert page.index(today.headline(analyse(folder).today)) < page.index('id="comparison"')
+    assert page.index(answer.headline(analyse(folder).today)) < page.index('id="comparison"')
 
 
 def test_a_scheme_that_fails_only_with_real_cryptography_is_exposed(tmp_path):
@@ -123,13 +124,15 @@ def test_a_scheme_that_fails_only_with_real_cryptography_is_exposed(tmp_path):
     )
     found = analyse(folder).today
     assert found.checks[0].agrees is False
-    assert today.disagreement(found)
+    assert answer.disagreement(found)
 
 
 def test_a_failed_run_stops_only_its_scheme(tmp_path):
     plugin = sabotage(tmp_path, "if settings.security.scheme == 'pqc':", "    raise ValueError")
     with pytest.raises(pqv2x.RunError):
-        pqv2x.compare("europe", FREE | SLOW_FALCON, out=tmp_path / "out", plugins=[plugin], **QUIET)
+        pqv2x.compare(
+            "europe", FREE | SLOW_FALCON, seeds=2, out=tmp_path / "out", plugins=[plugin], **QUIET
+        )
     rows = table(tmp_path / "out").groupby("security.scheme")["verdict"].first()
     assert rows.to_dict() == {"ecdsa": "as today", "pqc": "run failed"}
 

@@ -53,6 +53,7 @@ class Design(msgspec.Struct, frozen=True):
     """Where the scheme and each of its algorithms stand, such as `FIPS 204`."""
     quantum_safe: bool
     is_today: bool
+    is_unreviewed: bool
 
 
 class Level(msgspec.Struct, frozen=True):

@@ -13,7 +13,7 @@ from pqv2x.analysis import Analysis, as_json
 from pqv2x.analysis.study import Study
 from pqv2x.report.caveats import note
 from pqv2x.report.exhibit import Grid
-from pqv2x.report.today import comparison_table
+from pqv2x.report.today.tables import comparison_table
 from pqv2x.report.wording import Estimates, losses, without_controls
 from pqv2x.results import layout
 from pqv2x.results.files import replacing

@@ -12,13 +12,15 @@ from matplotlib.figure import Figure
 from pqv2x.analysis import Analysis
 from pqv2x.analysis.breakdowns import OPERATIONS
 from pqv2x.analysis.study import Study
-from pqv2x.report import today, wording
+from pqv2x.report import wording
 from pqv2x.report.answer import Paper, conclusions
 from pqv2x.report.caveats import alarm, caveats
 from pqv2x.report.chapters import comparison, costs, delivery, means, setup, verdict
 from pqv2x.report.charts import style
 from pqv2x.report.exhibit import Exhibit
 from pqv2x.report.files import Figures, write_results
+from pqv2x.report.today import answer as today
+from pqv2x.report.today.tables import designs_grid
 from pqv2x.results import layout
 from pqv2x.results.files import replacing
 
@@ -100,6 +102,7 @@ def _texts(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]
         "conclusions": today.sensitivity_findings(analysis.today)
         if analysis.today
         else conclusions(analysis),
+        "designs": analysis.today and designs_grid(analysis.today),
         "security": security,
         "animation": setup.animation(study.folder, run),
         "animated": setup.describe(study, run),

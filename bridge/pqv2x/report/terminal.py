@@ -13,10 +13,13 @@ from pqv2x.analysis.comparison import grouped
 from pqv2x.analysis.naming import file_names, listed
 from pqv2x.analysis.study import Study
 from pqv2x.analysis.today import AgainstToday
-from pqv2x.report import today, wording
+from pqv2x.report import wording
 from pqv2x.report.answer import Paper, conclusions
 from pqv2x.report.caveats import alarm, caveat, note
 from pqv2x.report.exhibit import Finding, Grid
+from pqv2x.report.today import answer as today
+from pqv2x.report.today import tables
+from pqv2x.report.today.names import blocks
 from pqv2x.report.wording import counted, number
 
 MAX_ROWS = 32
@@ -90,17 +93,17 @@ def _against_today(analysis: Analysis, found: AgainstToday) -> Iterator[Renderab
     yield from _alarm(analysis, "forged")
     yield _text(today.headline(found), "bold")
     yield from _findings(today.findings(found)[:MAX_ROWS])
-    for block in list(today.blocks(found))[:_MAX_BLOCKS]:
+    for block in list(blocks(found))[:_MAX_BLOCKS]:
         if block.conditions:
             yield _text(block.conditions, "bold")
-        yield _table(today.overview(found, block), box.HORIZONTALS, show_lines=True)
-        yield _text(today.overview_key(found))
-        yield Group("", _table(today.details(found, block)), "")
-    yield Group(_table(today.designs_grid(found)), "")
+        yield _table(tables.overview(found, block), box.HORIZONTALS, show_lines=True)
+        yield _text(tables.overview_key(found))
+        yield Group("", _table(tables.details(found, block)), "")
+    yield Group(_table(tables.designs_grid(found)), "")
     if varied := today.sensitivity_findings(found):
         yield Group(_text("Sensitivity", "bold"), *_findings(varied), "")
     yield from map(_text, today.notes(found))
-    yield from (_text(line) for line in _footnotes(analysis) if line != wording.MODELLED_NOTE)
+    yield from map(_text, _footnotes(analysis))
 
 
 def _findings(found: Iterable[Finding]) -> Iterator[RenderableType]:

@@ -111,5 +111,13 @@ def describe(case: Case, baseline: Case) -> Design:
         standings[name] = catalogue.find(name, "signature").status
     is_today = case.first.run == baseline.first.run
     return Design(
-        scheme, signature, ca, changes, named_by, standings, case.is_quantum_safe, is_today
+        scheme,
+        signature,
+        ca,
+        changes,
+        named_by,
+        standings,
+        case.is_quantum_safe,
+        is_today,
+        standings[scheme] == _OURS,
     )

@@ -5,9 +5,9 @@ from matplotlib.patches import Rectangle
 
 from pqv2x.analysis.paired import Verdict
 from pqv2x.analysis.today import AgainstToday, Outcome
-from pqv2x.report import today
 from pqv2x.report.charts import style
 from pqv2x.report.exhibit import Chart
+from pqv2x.report.today import names
 
 _MAX_ROWS, _MAX_COLUMNS = 24, 6
 _LINE_IN = 0.135
@@ -24,18 +24,25 @@ def tiles(found: AgainstToday) -> Chart:
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
     depth_in, room, is_cut = _GAP_IN, _MAX_ROWS, False
-    for block in today.blocks(found):
+    for block in names.blocks(found):
         is_cut |= len(block.rows) > room or len(block.levels) > _MAX_COLUMNS
         shown = block._replace(rows=block.rows[:room], levels=block.levels[:_MAX_COLUMNS])
         room -= len(shown.rows)
         if shown.rows:
             depth_in = _draw_block(axes, found, shown, depth_in)
+    shares = (f"{names.SHARE_NAMES[share]} share" for share in names.shares_shown(found.outcomes))
+    key = f"From the top: {', '.join(['verdict', *shares, 'message rate'])}."
+    if not style.narrow():
+        key += " In brackets: points from ECDSA."
+    key = style.wrapped(key, style.letters(130))
+    axes.text(0.02, depth_in, key, va="top", size=6.5, color=style.MUTED)
+    depth_in += _LINE_IN * style.line_count(key)
     axes.set(xlim=(0, style.width_in()), ylim=(depth_in, 0))
     figure.set_figheight(depth_in)
     return Chart(figure, "The tables have the rest." if is_cut else "")
 
 
-def _draw_block(axes: Axes, found: AgainstToday, block: today.Block, top_in: float) -> float:
+def _draw_block(axes: Axes, found: AgainstToday, block: names.Block, top_in: float) -> float:
     """Returns where it ends. In a narrow figure, each name stands above its row."""
     left_in = 0 if style.narrow() else _NAMES_IN
     width_in = min((style.width_in() - left_in) / len(block.levels), 2)
@@ -45,21 +52,24 @@ def _draw_block(axes: Axes, found: AgainstToday, block: today.Block, top_in: flo
         axes.text(0, top_in, heading, va="top", weight="bold")
         top_in += _LINE_IN * (style.line_count(heading) + 0.5)
     for column, level in enumerate(block.levels):
-        first, *rest = today.level_heading(level).split("\n")
+        first, *rest = names.level_heading(level).split("\n")
         lines = [style.wrapped(first, 40).replace("\n", " "), *rest]
         _write(axes, left_in + (column + 0.5) * width_in, top_in, lines, size)
     top_in += 3 * _LINE_IN + _GAP_IN
-    shares = today.shares_shown(found.outcomes)
+    shares = names.shares_shown(found.outcomes)
     tile_in = (len(shares) + 2) * _LINE_IN + 3 * _GAP_IN
     for row in block.rows:
-        name = style.wrapped(today.name(found, found.design(row[0])), 56 if style.narrow() else 24)
+        name = names.name(found, found.design(row[0]))
         if style.narrow():
+            name = style.wrapped(name, 56)
             axes.text(0, top_in + _GAP_IN, name, va="top", size=7)
             top_in += _LINE_IN * style.line_count(name) + _GAP_IN
         else:
-            axes.text(0.02, top_in + tile_in / 2, name, va="center")
+            parts = name.replace(" (", "\n(", 1).split("\n", 1)
+            name = "\n".join(style.wrapped(part, 22) for part in parts)
+            axes.text(0.02, top_in + tile_in / 2, name, va="center", size=size)
         for column, level in enumerate(block.levels):
-            if outcome := today.at_level(row, level):
+            if outcome := names.at_level(row, level):
                 corner = left_in + column * width_in + _GAP_IN / 2, top_in
                 axes.add_patch(_tile(found, outcome, corner, width_in - _GAP_IN, tile_in - _GAP_IN))
                 lines = _lines(found, outcome, shares)
@@ -79,15 +89,15 @@ def _tile(
 
 
 def _lines(found: AgainstToday, outcome: Outcome, shares: list[str]) -> list[str]:
-    lines = [today.verdict_word(found, outcome)]
+    lines = [names.verdict_word(found, outcome)]
     if not outcome.judged:
         return lines
     for share in map(outcome.of, shares):
-        text = f"{today.in_percent(share)}%" if share else "-"
+        text = f"{names.in_percent(share)}%" if share else "-"
         if share and not (found.design(outcome).is_today or style.narrow()):
-            text += f" ({today.in_points(share.difference.mean)})"
+            text += f" ({names.in_points(share.difference.mean)})"
         lines.append(text)
-    return [*lines, today.rate(outcome)]
+    return [*lines, names.rate(outcome)]
 
 
 def _write(axes: Axes, x_in: float, top_in: float, lines: list[str], size: float) -> None:
