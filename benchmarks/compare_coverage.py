@@ -14,10 +14,12 @@ import pandas as pd
 import pqv2x
 
 SETS, LEAST_COVERED = 20, 17
-# Free traffic on a short road is cheap, and its few vehicles make it the noisiest.
+# Free traffic on a short road is cheap. At low power both schemes lose messages and now and then
+# a warning, so the differences are noisy, and the warned share's are far from normal.
 SETTINGS = {
     "traffic.state": "free",
     "traffic.length": 600,
+    "radio.tx_power_dbm": 8,
     "security.scheme": "pqc",
     "security.signature": "Falcon-512",
     "security.ca_signature": "OV-Is",

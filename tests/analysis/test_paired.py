@@ -5,6 +5,7 @@ import random
 
 import pytest
 from pqv2x.analysis.paired import Verdict, estimate, looks_up_to, paired_result
+from pqv2x.measure.notices import notice, notice_columns
 
 
 def runs(name, **columns):
@@ -76,6 +77,15 @@ def test_seeds_that_agree_exactly_still_leave_doubt():
     assert tracked([1.0] * 3, [1.0] * 3).judged[0].difference.low < 0
 
 
+@pytest.mark.parametrize(("each", "verdict"), [(10, Verdict.UNDECIDED), (100, Verdict.AS_TODAY)])
+def test_a_few_conflicts_that_all_went_well_prove_little(each, verdict):
+    columns = {"tracked_share": [0.9] * 3, "conflict_warned_share": [1.0] * 3}
+    own, todays = (runs(name, **columns, conflicts=[each] * 3) for name in ("own", "today"))
+    result = paired_result(own, todays, False, 1)
+    assert result.judged[1].difference.low == pytest.approx(-3 / (3 * each), 0.01)
+    assert result.verdict is verdict
+
+
 def test_a_quantum_safe_share_is_set_against_the_classical_one():
     own = runs("own", tracked_share=[0.9] * 3, tracked_share_quantum_safe=[0.6] * 3)
     todays = runs("today", tracked_share=[0.9] * 3, tracked_share_quantum_safe=[0.0] * 3)
@@ -90,3 +100,10 @@ def test_late_warnings_alone_make_a_scheme_worse_and_one_seed_of_them_decides_no
     for warned, verdict in (([0.5] * 3, Verdict.WORSE), ([0.9, None, math.nan], Verdict.UNDECIDED)):
         own = runs("own", tracked_share=[0.9] * 3, warned_share=warned)
         assert paired_result(own, todays, False, 1).verdict is verdict
+
+
+def test_runs_that_never_settled_are_not_called_as_today():
+    adrift = notice_columns([notice("never-settled", added=56.0)])["notices"]
+    own = runs("own", tracked_share=[0.9] * 3, notices=[adrift, "[]", "[]"])
+    result = paired_result(own, runs("today", tracked_share=[0.9] * 3), False, 1)
+    assert (result.verdict, result.is_settled) == (Verdict.UNSTEADY, True)

@@ -15,6 +15,9 @@ from typing import Any, NamedTuple
 import msgspec
 from scipy.special import stdtrit
 
+from pqv2x.analysis.capacity import UNSTEADY_BY_CHANCE
+from pqv2x.measure.notices import read_notices
+
 TRACKED, WARNED, CONFLICTS = "tracked_share", "warned_share", "conflict_warned_share"
 SHARES = (TRACKED, WARNED, CONFLICTS)
 QUANTUM_SAFE = "_quantum_safe"
@@ -55,13 +58,17 @@ class Estimate(msgspec.Struct, frozen=True):
         return max(self.mean - self.low, self.high - self.mean)
 
 
-def estimate(values: Sequence[float], looks: int, least: float = 0) -> Estimate:
-    """Of a share, or with `least=-1` of a difference between two."""
+def estimate(
+    values: Sequence[float], looks: int, trials: float = math.inf, least: float = 0
+) -> Estimate:
+    """Of a share of so many `trials` in all, or with `least=-1` of a difference between two."""
     mean = statistics.fmean(values) if values else math.nan
     if len(values) < 2:
         return Estimate(mean, math.nan, math.nan)
     quantile = float(stdtrit(len(values) - 1, 1 - _ERROR_RATE / looks / 2))
     margin = quantile * max(statistics.stdev(values), _LEAST_SD) / math.sqrt(len(values))
+    # The "rule of three": a failure this rare could have struck none of the trials.
+    margin = max(margin, -math.log(_ERROR_RATE / looks) / trials)
     return Estimate(mean, max(mean - margin, least), min(mean + margin, 1))
 
 
@@ -102,7 +109,7 @@ class PairedResult(NamedTuple):
     quantum_safe: bool
     """Whether the case claims that, and so is judged by its quantum-safe shares."""
     never_settled: bool
-    """Whether some run still drifted after the longest warm-up."""
+    """Whether more runs than chance explains still drifted after the longest warm-up."""
 
     def of(self, share: str) -> Difference | None:
         """One of `SHARES`, in the kind of trust that is judged."""
@@ -147,6 +154,7 @@ def paired_result(
     # The highway's cars keep their lanes and speeds, so none is truly on a collision course.
     on_highway = runs[0].get("scenario") == "highway"
     for share in (TRACKED, WARNED) if on_highway else SHARES:
+        trials = _trials(share, baseline_runs)
         for measure in (share, share + QUANTUM_SAFE):
             pairs = [
                 (run[measure], baseline[share])
@@ -156,17 +164,29 @@ def paired_result(
             if not pairs:
                 continue
             own, baseline = zip(*pairs, strict=True)
-            gap = estimate([first - second for first, second in pairs], looks, least=-1)
+            gap = estimate([first - second for first, second in pairs], looks, trials, least=-1)
             if measure == share and runs[0]["run"] == baseline_runs[0]["run"]:
                 gap = Estimate(0.0, 0.0, 0.0)  # the very same runs leave no doubt
-            value = estimate(own, looks)
+            value = estimate(own, looks, trials)
             differences[measure] = Difference(
                 measure, len(pairs), value, statistics.fmean(baseline), gap
             )
-    lengthened = (run for run in (*runs, *baseline_runs) if mean_of([run], "warmup_added") > 0)
-    return PairedResult(
-        differences, quantum_safe, any(run["steady"] is False for run in lengthened)
-    )
+    is_adrift = _never_settled(runs) or _never_settled(baseline_runs)
+    return PairedResult(differences, quantum_safe, is_adrift)
+
+
+def _trials(share: str, runs: Sequence[Row]) -> float:
+    """About how many receptions or conflicts the share counts. The tracked share is of time."""
+    factors = {WARNED: ("braking_events", "neighbours"), CONFLICTS: ("conflicts",)}.get(share)
+    if not factors:
+        return math.inf
+    total = len(runs) * math.prod(mean_of(runs, column) for column in factors)
+    return total if total > 0 else math.inf
+
+
+def _never_settled(runs: Sequence[Row]) -> bool:
+    codes = [each.code for run in runs for each in read_notices(run.get("notices"))]
+    return codes.count("never-settled") > UNSTEADY_BY_CHANCE * len(runs)
 
 
 def mean_of(runs: Sequence[Row], column: str) -> float:

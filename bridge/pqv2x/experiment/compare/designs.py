@@ -7,7 +7,6 @@ other settings, the conditions, with the design that it is paired with.
 
 from dataclasses import replace
 
-from pqv2x import security
 from pqv2x.analysis.today import Design
 from pqv2x.crypto import catalogue
 from pqv2x.experiment import schema
@@ -52,13 +51,16 @@ def default_designs(settings: RunSettings) -> list[Matrix]:
     if settings.security.certificate_on_new_neighbour:
         # A certificate of a kilobyte or more for every newcomer would crowd out the messages.
         signed["security.certificate_on_new_neighbour"] = False
-    designs = [
-        signed | {SIGNATURE: "ML-DSA-44", CA: "ML-DSA-44"},
-        signed | {SIGNATURE: "Falcon-512", CA: "Falcon-512"},
+    large = dict(signed)
+    if settings.security.certificate_requests:
+        # One that takes a further frame is best left to those who ask for it.
+        large["security.certificate_interval"] = 5.0
+    designs: list[dict[str, Cell]] = [
+        large | {SIGNATURE: "ML-DSA-44", CA: "ML-DSA-44"},
+        large | {SIGNATURE: "Falcon-512", CA: "Falcon-512"},
         signed | {SIGNATURE: "Falcon-512", CA: "OV-Is"},
+        {SCHEME: "stride"},
     ]
-    if "stride" in security.scheme_names():
-        designs.append({SCHEME: "stride"})
     return [
         {key: Axis((value,), PLACE, inherited=True) for key, value in design.items()}
         for design in designs

@@ -67,7 +67,7 @@ def _sentences(found: AgainstToday, row: Sequence[Outcome]) -> Iterator[str]:
     if undecided := _with(row, Verdict.UNDECIDED):
         yield f"Too close to call {where(undecided)}."
     if unsteady := _with(row, Verdict.UNSTEADY):
-        yield f"No verdict {where(unsteady)}, where a run never settled."
+        yield f"No verdict {where(unsteady)}, where runs never settled."
     if empty := _with(row, Verdict.NO_DATA):
         yield f"No vehicle had a neighbour in range {where(empty)}."
     if any(each.pair.stop is Stop.SKIPPED for each in row):
