@@ -55,7 +55,7 @@ def test_falcon_at_one_message_a_second_is_not_as_today(slow_falcon):
         "worse",
         False,
     )
-    assert falcon["difference_high"] < -0.3
+    assert falcon["difference"] < -0.3
     assert rows.loc["ecdsa", "free", "tracked_share"]["message_rate"] > 3 * falcon["message_rate"]
     assert slow_falcon[1].startswith("No scheme is as safe as today")
 
