@@ -27,7 +27,7 @@ class TwoStations:
             duration=duration, verdict={"warmup": warmup}, traffic={"update_interval": 0.1}, **given
         )
         sink, counts, end_ns = MemorySink(), Counter(), settings.duration_ns
-        fleet = Fleet(settings, load_profile(settings.device.profile), sink)
+        self.fleet = fleet = Fleet(settings, load_profile(settings.device.profile), sink)
         events = [Joined(0, n, str(n), False, n * self._apart_m(0), 0) for n in (0, 1)]
         now_ns = 0
         while now_ns <= end_ns:

@@ -1,6 +1,7 @@
 """The preset `europe` does what deployed units do."""
 
 import numpy as np
+import pqv2x
 import pytest
 from pqv2x.engines.embedded.radio import make_radio
 from pqv2x.experiment.assumptions import assumptions
@@ -59,12 +60,26 @@ def test_sensitivity_tries_the_values_that_the_presets_do_not_take():
     assert (lower in europe, lower in us, lower in free_space) == (True, True, False)
     for other in (
         {"radio.sensitivity_dbm": -92},
+        {"protocol.path_history": 200},
         {"radio.reactive_table": "A.1"},
         {"radio.reactive_scales_wait": True},
     ):
         assert (other in europe, other in us, other in free_space) == (True, False, False)
     for other in ({"sidelink.emission_margin_db": 0}, {"sidelink.delay_budget": 0.09}):
         assert (other in europe, other in us, other in free_space) == (False, True, False)
+
+
+def test_cams_have_the_fields_sizes_and_are_not_sent_in_step(tmp_path):
+    given = {"traffic.vehicles": 194, "duration": 4, "verdict.warmup": 2}
+    given |= {"security.backend": "modelled"}
+    pqv2x.run("europe", given, out=tmp_path, jobs=1, report=False, progress=False)
+    cams = pqv2x.load(tmp_path)["messages"].query("kind == 'cam'")
+    late = cams.query("time > 2")
+    # A production car's shortest CAM has 46 B. TR 2052's drives have means of 297 to 406 B.
+    assert (late.payload_bytes.min(), late.payload_bytes.max()) == (46, 246)
+    assert 297 <= late.bytes.mean() <= 406
+    by_tenth = np.histogram(cams.time, np.arange(0.1, 3.11, 0.1))[0]
+    assert by_tenth.max() < 1.3 * by_tenth.mean()
 
 
 def pair_under(name="europe", security=(), **given):
@@ -93,3 +108,25 @@ def test_an_unknown_digest_is_answered_with_the_certificate_and_only_once():
     quiet = {"certificate_interval": 1000, "certificate_requests": False}
     first, answer = certified(pair_under(security=quiet, lost=lost).run(5), 0)
     assert (first, answer in (20, 21)) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "fresh_ms", "stale_ms"),
+    [
+        ("europe", 200, 240),
+        ("europe", -1900, -2100),
+        ("us", 29_000, 31_000),
+        ("us", -29_000, -31_000),
+    ],
+)
+def test_the_freshness_limits(name, fresh_ms, stale_ms):
+    def is_verified(ahead_ms):
+        def lost(send, number):
+            if (send.station, number) == (1, 0):
+                pair.fleet.host.stations.shift_clock(1, ahead_ms * MS)
+            return send.station == 0
+
+        pair = pair_under(name, lost=lost, security={"encoding": "compact"})
+        return pair.run(4)["verified_pdr"] > 0
+
+    assert (is_verified(fresh_ms), is_verified(stale_ms)) == (True, False)

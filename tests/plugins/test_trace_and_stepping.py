@@ -31,7 +31,7 @@ def test_the_trace_changes_nothing_and_agrees_with_the_counts(run, settings, tmp
             "replay",
             {
                 "the receiver has accepted it before",
-                "by the receiver's clock it is older than security.max_age",
+                "by the receiver's clock it is beyond security.max_age or security.max_lead",
             },
         ),
         ("forge", {"its certificate is not trusted", "its signature, proof or tag is wrong"}),

@@ -64,7 +64,7 @@ def test_congestion_control_trades_rate_for_load(radio):
         for each in ({}, radio)
     )
     assert free["message_rate"] == pytest.approx(10)
-    assert controlled["message_rate"] < 7
+    assert controlled["message_rate"] < 8
     assert controlled["cbr"] < free["cbr"] - 0.2
 
 

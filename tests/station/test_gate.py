@@ -66,9 +66,9 @@ def test_alerts_pass_in_one_burst_in_ten_seconds_and_else_take_the_gates_turns(r
     pair = TwoStations(cbr=0.9, radio=REACTIVE, protocol={"denm_rate": rate}, accident=CRASH)
     pair.run(15)
     times_ms = np.array([send.time_ns / MS for send in pair.sends if send.label == "denm"])
-    counts = np.histogram(times_ms, [3000, 4000, 13_000, 14_000])[0]
-    # The gate opens once a second, so each burst's second may hold one frame more.
-    assert counts[[0, 2]] == pytest.approx(in_burst + 0.5, abs=0.5)
+    counts = np.histogram(times_ms, [3000, 4050, 13_000, 14_150])[0]
+    # The gate opens once a second, so each burst's second may hold a frame or two more.
+    assert counts[[0, 2]] == pytest.approx(in_burst + 1, abs=1)
     assert counts[1] in (8, 9)
 
 

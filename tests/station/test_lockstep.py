@@ -18,7 +18,7 @@ def test_reactive_control_does_not_make_stations_send_in_step(payload, scales, m
     outcome = highway("none", 40, 500, 8, protocol={"payload": payload}, radio=radio)
     counts = np.histogram(outcome["messages"].time, np.arange(3, 7.01, 0.1))[0]
     # Independent senders would vary no more than a Poisson count does. Counting from the last frame
-    # bunches them somewhat, and with one window of measurement for all, 10 to 20 times as much.
+    # bunches them somewhat, and a fleet in step varies 10 to 20 times as much.
     assert counts.var() < most * counts.mean()
 
 

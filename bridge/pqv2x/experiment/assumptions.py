@@ -40,11 +40,16 @@ def assumptions(given: RunSettings, estimated: set[str]) -> Iterator[Assumption]
 
 def _disputed(given: RunSettings) -> Iterator[Assumption]:
     """Where sources disagree on a deployment, the value that its preset does not take."""
-    radio = given.radio
+    radio, security = given.radio, given.security
     if radio.path_loss == "winner-b1" and radio.winner_height == 1.5:
         yield "an effective antenna height of 0.5 m", {"radio.winner_height": 0.5}  # WiLabV2Xsim
     if radio.cbr_dbm is not None and radio.sensitivity_dbm < -92:
         yield "decoding down to -92 dBm", {"radio.sensitivity_dbm": -92.0}  # VaN3Twin
+    # Vanetza's limit matters only if two clocks can differ by that much.
+    if security.max_lead == 0.22 and 2 * security.clock_error + given.attack.clock_shift > 0.04:
+        yield "messages at most 40 ms ahead", {"security.max_lead": 0.04}
+    if security.encoding == "etsi" and given.protocol.path_history == 500:
+        yield "200 m of path history", {"protocol.path_history": 200.0}  # Vanetza
     if radio.congestion_control == "reactive" and radio.reactive_table == "A.2":
         yield "Table A.1 of reactive control", {"radio.reactive_table": "A.1"}
     if radio.congestion_control == "reactive" and not radio.reactive_scales_wait:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from random import Random
 from typing import NamedTuple
 
 from pqv2x.protocols import (
@@ -32,9 +33,14 @@ _PAYLOAD = Purpose.PAYLOAD  # enum members are slow to look up
 class CamRules:
     """When a CAM is due under ETSI EN 302 637-2: from 1 to 10 Hz, as the motion changes."""
 
-    def __init__(self, extra_ns: int | None = None) -> None:
-        """An extra CAM at `extra_ns` puts it out of step with vehicles that started with it."""
-        self._extra_ns = extra_ns
+    def __init__(self, extra_ns: int | None = None, phase: float = 0) -> None:
+        """There are two ways to put it out of step with vehicles that started with it.
+
+        One is an extra CAM at `extra_ns`. The other is to start with the share `phase` of the
+        interval that its speed gives still to go.
+        """
+        self._extra_ns, self._phase = extra_ns, phase
+        self._first_ns: int | None = None
         self._last: tuple[int, Motion] | None = None
         self._interval_ns = _LONGEST_INTERVAL_NS
         self._repeats = 0
@@ -55,6 +61,12 @@ class CamRules:
                 if self._repeats >= _REPEATS:
                     self._interval_ns = _LONGEST_INTERVAL_NS
             else:
+                return False
+        else:
+            if self._first_ns is None:
+                checks = int(self._phase * _checks_between_cams(motion.speed_m_per_s))
+                self._first_ns = now_ns + checks * CHECK_PERIOD_NS
+            if now_ns < self._first_ns:
                 return False
         self._last = (now_ns, motion)
         return True
@@ -88,6 +100,15 @@ class Sensors:
         y_m = last.y_m + driven_m * math.cos(heading_rad)
         self._last = (now_ns, Motion(x_m, y_m, speed, heading_deg))
         return self._last[1]
+
+
+def _checks_between_cams(speed_m_per_s: float) -> int:
+    """At a constant speed on a straight road."""
+    most, step_m = (
+        _LONGEST_INTERVAL_NS // CHECK_PERIOD_NS,
+        speed_m_per_s * CHECK_PERIOD_NS / NS_PER_S,
+    )
+    return int(_MOVE_M / step_m) + 1 if step_m * most > _MOVE_M else most
 
 
 def _turn_deg(before: Motion, after: Motion) -> float:
@@ -152,8 +173,7 @@ class Awareness(Protocol):
             make = partial(self._send, station, stream)
             if self._follows_rules and stream.type is CAM:
                 sensors = Sensors(host.settings.update_interval_ns, rng.random())
-                rules = CamRules(host.now_ns + rng.randrange(NS_PER_S))
-                make = partial(self._send_if_due, station, stream, rules, sensors)
+                make = partial(self._send_if_due, station, stream, self._rules(rng), sensors)
             if host.gated:
                 make = partial(host.when_allowed, station, stream.type, make)
             first_ns = host.now_ns + rng.randrange(stream.period_ns)
@@ -161,6 +181,15 @@ class Awareness(Protocol):
                 self._await_captured(station, host.captured_messages(station))
             else:
                 host.every(first_ns, stream.period_ns, station, make)
+
+    def _rules(self, rng: Random) -> CamRules:
+        host, radio = self.host, self.host.settings.radio
+        # If the first vehicles all sent at once, congestion control would react to that, hold back
+        # their extra CAMs, and keep them in step for the whole run.
+        is_controlled = radio.congestion_control != "off" or radio.duty_limit
+        if is_controlled and host.now_ns <= host.settings.update_interval_ns:
+            return CamRules(phase=rng.random())
+        return CamRules(host.now_ns + rng.randrange(NS_PER_S))
 
     def _send(self, station: int, stream: _Stream) -> None:
         motion = self.host.motion(station)

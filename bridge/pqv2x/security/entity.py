@@ -59,11 +59,14 @@ class SecurityEntity:
             scheme.host = host
         self._controllers = {t: s for s in schemes.stateful.values() for t in s.control_types}
         self._max_age_ns = to_ns(settings.max_age)
+        self._max_lead_ns = (
+            self._max_age_ns if settings.max_lead is None else to_ns(settings.max_lead)
+        )
         self._clock_error_ns = to_ns(settings.clock_error + host.settings.attack.clock_shift)
         self._answers_newcomers = settings.certificate_on_new_neighbour
         self._nearest_first = host.settings.device.verify == "nearest"
-        # A message dated `max_age` ahead stays fresh for twice that.
-        remembered_ns = 2 * (self._max_age_ns + self._clock_error_ns)
+        # A message that is dated ahead stays fresh for that much longer.
+        remembered_ns = self._max_lead_ns + self._max_age_ns + 2 * self._clock_error_ns
         self._accepted, self._confirmed = ReplayFilter(remembered_ns), ReplayFilter(remembered_ns)
         # A message's own confirmations wait here while it is checked, so as to follow its arrival.
         self._arriving: Arrival | None = None
@@ -208,8 +211,11 @@ class SecurityEntity:
                 repeated_at = np.union1d(
                     legacy, _NO_STATIONS if repeated_at is None else repeated_at
                 )
-        age_ns = abs(CLOCK_START_NS + now_ns - message.made_ns)
-        is_fresh_by_every_clock = age_ns + self._clock_error_ns <= self._max_age_ns
+        age_ns = CLOCK_START_NS + now_ns - message.made_ns
+        margin_ns = self._clock_error_ns
+        is_fresh_by_every_clock = (
+            margin_ns - self._max_lead_ns <= age_ns <= self._max_age_ns - margin_ns
+        )
         is_revoked = certificate.digest in store.revoked
         if is_fresh_by_every_clock and repeated_at is None and not (schemes.mixed or is_revoked):
             verdicts = self._check(signed, receivers, attached, True)
@@ -228,7 +234,7 @@ class SecurityEntity:
         host, receivers, now_ns = self._host, signed.arrival.receivers, self._host.now_ns
         verdicts = Verdicts(receivers, "stale", now_ns)
         age_ns = host.clocks().read_ns(receivers) - signed.reception.message.made_ns
-        remaining = np.abs(age_ns) <= self._max_age_ns
+        remaining = (age_ns >= -self._max_lead_ns) & (age_ns <= self._max_age_ns)
         if repeated_at is not None:
             repeats = remaining & np.isin(receivers, repeated_at)
             verdicts.restate(receivers[repeats], "duplicate")

@@ -14,7 +14,7 @@ from pqv2x.security.claim import Claim, Guarantee
 from pqv2x.security.clock import CLOCK_START_NS
 from pqv2x.security.encodings import Encoding, World
 from pqv2x.security.encodings.compact import Compact
-from pqv2x.security.encodings.dot2 import Dot2, Padding
+from pqv2x.security.encodings.dot2 import CamContent, Dot2, Padding
 from pqv2x.security.scheme import Identity, Label, Scheme, StatefulScheme
 from pqv2x.settings import RunSettings
 from pqv2x.settings.stations import SecuritySettings
@@ -106,21 +106,27 @@ def run_encoding(settings: RunSettings, world: World) -> Encoding:
         cams=protocol.pad_payload or bool(protocol.capture),
         denms=protocol.pad_payload if protocol.name in _ONE_ALERT else protocol.pad_denm_payload,
     )
-    return _encoding(settings.security, world, settings.traffic, pads)
+    cams = CamContent(protocol.path_history, protocol.optional_fields)
+    return _encoding(settings.security, world, settings.traffic, pads, cams)
 
 
 def measuring_encoding(security: SecuritySettings) -> Encoding:
     """Outside any run. Its CAMs and BSMs are as long as the payload that it is given."""
-    return _encoding(security, _OneCar(), TrafficSettings(), Padding(cams=True, denms=False))
+    pads = Padding(cams=True, denms=False)
+    return _encoding(security, _OneCar(), TrafficSettings(), pads, CamContent())
 
 
 def _encoding(
-    security: SecuritySettings, world: World, traffic: TrafficSettings, pads: Padding
+    security: SecuritySettings,
+    world: World,
+    traffic: TrafficSettings,
+    pads: Padding,
+    cams: CamContent,
 ) -> Encoding:
     if security.encoding == "compact":
         return Compact(world, security.fragment_bytes)
     frame_bytes = min(security.fragment_bytes, its.FRAME_BYTES)
-    return Dot2(security.encoding, world, geodesy_of(traffic), frame_bytes, pads)
+    return Dot2(security.encoding, world, geodesy_of(traffic), frame_bytes, pads, cams)
 
 
 def geodesy_of(traffic: TrafficSettings) -> Geodesy:

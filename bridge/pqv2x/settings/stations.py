@@ -20,6 +20,10 @@ class ProtocolSettings(Section):
     """Under `etsi` and `wave`, pad real messages to `payload`. It is on if you give `payload`."""
     capture: str | None = None
     """A pcap or pcapng file whose CAMs' or BSMs' sizes and timing replace `payload` and `rate`."""
+    path_history: float = Field(200, ge=0, le=500)
+    """Metres of road that an `etsi` CAM's path history covers, in at most 23 points."""
+    optional_fields: bool = False
+    """An `etsi` CAM has the pedals, the steering angle and the lateral acceleration: 5 B."""
     cpm_rate: float = Field(0, ge=0, le=100)
     """Collective perception messages (CPMs) a second, beside the CAMs."""
     cpm_payload: int = Field(600, ge=32, le=60_000)
@@ -73,6 +77,8 @@ class SecuritySettings(Section):
     """Send the certificate after hearing a new station."""
     max_age: float = Field(2, gt=0, le=60)
     """Receivers reject messages older than this."""
+    max_lead: float | None = Field(None, ge=0, le=60)
+    """They also reject messages dated further ahead than this. Without a value, `max_age`."""
     pseudonym_interval: float | None = Field(None, ge=1, le=MAX_DURATION_S)
     """Time between changes of certificate. Without a value, never, or as the scheme requires."""
     clock_error: float = Field(0.005, ge=0, le=1)

@@ -43,8 +43,12 @@ class BurstBudget:
     def __init__(self) -> None:
         self._start_ns, self._frames = -_BURST_PERIOD_NS, 0
 
-    def take(self, now_ns: int) -> bool:
-        if now_ns >= self._start_ns + _BURST_PERIOD_NS:
+    def allows(self, now_ns: int) -> bool:
+        since_ns = now_ns - self._start_ns
+        in_burst = since_ns < _BURST_NS and self._frames < _BURST_FRAMES
+        return in_burst or since_ns >= _BURST_PERIOD_NS
+
+    def spend(self, now_ns: int) -> None:
+        if now_ns - self._start_ns >= _BURST_PERIOD_NS:
             self._start_ns, self._frames = now_ns, 0
         self._frames += 1
-        return self._frames <= _BURST_FRAMES and now_ns < self._start_ns + _BURST_NS

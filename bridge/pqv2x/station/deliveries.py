@@ -19,7 +19,7 @@ _CONFIRMATIONS = {Scope.WHOLE: "confirmed", Scope.MOTION: "motion-confirmed"}
 _REASONS = {
     "no-certificate": "the receiver lacks the sender's certificate",
     "dropped": "the receiver's processor was too busy to take the check",
-    "stale": "by the receiver's clock it is older than security.max_age",
+    "stale": "by the receiver's clock it is beyond security.max_age or security.max_lead",
     "duplicate": "the receiver has accepted it before",
     "revoked": "the receiver holds the sender's certificate to be revoked",
     "pending": "nothing authenticates it until it is confirmed",

@@ -24,6 +24,9 @@ Maker = Callable[[], object]
 
 # Without a limit, one wait behind a backlog would make every later message early, and so stale.
 _MOST_SLOT_LEAD_NS = 5 * NS_PER_MS
+# At the start of a run, all vehicles' controls meet the load together. Until then waits are
+# scaled, or the vehicles would all be released together and stay in step.
+_START_NS = 2000 * NS_PER_MS
 
 
 class Gate:
@@ -44,7 +47,7 @@ class Gate:
         self._waiting: dict[MessageType, Maker] = {}  # in the order of their turns
         self._frames: deque[Send] = deque()
         self._alerts: deque[Send] = deque()  # frames beyond the burst, which go before the others
-        self._cbr = 0.0
+        self._cbr = self._mean_cbr = 0.0
         self._last_airtime_ns = self._gap_ns = self._opens_ns = 0
         self._making_ns = 0  # how long the last message took to reach the gate
         self._first_cycle_ns: int | None = 0
@@ -61,7 +64,7 @@ class Gate:
 
     def takes_alert(self) -> bool:
         """Not while one waits, or repeated alerts would grow stale in a queue."""
-        return not self._alerts
+        return not self._alerts or self._burst.allows(self._timers.now_ns)
 
     def hold(self, type: MessageType, frames: list[Send], making_ns: int) -> None:
         if type.alert:
@@ -82,7 +85,8 @@ class Gate:
 
     def _hold_alert(self, frames: list[Send]) -> None:
         for send in frames:
-            if not self._alerts and self._burst.take(send.time_ns):
+            if self._burst.allows(send.time_ns):
+                self._burst.spend(send.time_ns)
                 self._emit(send)
             else:
                 self._alerts.append(send)
@@ -136,16 +140,16 @@ class Gate:
     def _measure(self) -> None:
         now_ns, earlier_cbr = self._timers.now_ns, self._cbr
         self._cbr = self._stations.cbr(self._station)
+        # Engines report all stations' loads over the same 100 ms, where real units each have a
+        # window of their own. Reacting to one loud window together would pull a fleet into step.
+        self._mean_cbr = (self._cbr + earlier_cbr) / 2
         if self._control:
-            # Engines report all stations' loads over the same 100 ms, on which reactive control
-            # would pull a fleet into step. Real units each have a window of their own, as in
-            # Artery, and the load in it is estimated from the two reports that it overlaps.
-            late = now_ns % SENSING_PERIOD_NS / SENSING_PERIOD_NS if self._is_reactive else 1
-            cbr = late * self._cbr + (1 - late) * earlier_cbr
+            cbr = self._mean_cbr if self._is_reactive else self._cbr
             self._control.measure(Load(cbr, self._stations.near_stations.item(self._station)))
-        follows_load = self._gap_ns and (self._counts_from_last_frame or self._opens_ns > now_ns)
+        from_last_frame = self._counts_from_last_frame and now_ns >= _START_NS
+        follows_load = self._gap_ns and (from_last_frame or self._opens_ns > now_ns)
         if follows_load and (gap_ns := self._current_gap_ns()) != self._gap_ns:
-            if self._counts_from_last_frame:  # as Vanetza's reactive control does
+            if from_last_frame:  # as Vanetza's reactive control does
                 self._opens_ns += gap_ns - self._gap_ns
             else:  # ETSI TS 102 687, B.2: what is left of the wait is scaled
                 self._opens_ns = now_ns + (self._opens_ns - now_ns) * gap_ns // self._gap_ns
@@ -155,7 +159,7 @@ class Gate:
     def _current_gap_ns(self) -> int:
         gap_ns = self._control.gap_ns(self._last_airtime_ns) if self._control else 0
         if self._duty:
-            return max(gap_ns, duty_gap_ns(self._last_airtime_ns, self._cbr))
+            return max(gap_ns, duty_gap_ns(self._last_airtime_ns, self._mean_cbr))
         return gap_ns
 
 

@@ -160,7 +160,9 @@ class Link:
             outcome = "failed_sender"
         elif self._cpus.queues.backlog_ns(station, now_ns) > self._max_age_ns:
             outcome = "failed_receiver"
-        elif self.frames.queued_frames(station, category) >= self._queue_frames:
+        elif self.frames.queued_frames(station, category) >= self._queue_frames or (
+            type.alert and (gate := self.gates.get(station)) and not gate.takes_alert()
+        ):
             outcome = "failed_access"
         else:
             return True
@@ -238,7 +240,7 @@ class Link:
         # Without this, equal processors would all answer one frame at the same instant.
         if message.journey and self._jitter_ns:
             time_ns += self._stations.rng(sender, "stack").randrange(self._jitter_ns)
-        gate = self.gates.get(sender) if self.gates and not message.type.alert else None
+        gate = self.gates.get(sender) if self.gates else None
         sends: list[Send] = []
         for length, label in frames:
             sends.append(Send(time_ns, sender, frame, length, category, recipient, label))

@@ -57,10 +57,11 @@ impl Station {
         }
     }
 
-    pub fn cam(&self, low_frequency: bool) -> Result<Vec<u8>> {
+    pub fn cam(&self, low_frequency: bool, content: etsi::CamContent) -> Result<Vec<u8>> {
         etsi::encode_cam(
             &self.source,
             self.history.as_ref().filter(|_| low_frequency),
+            content,
         )
     }
 

@@ -7,6 +7,7 @@ use pqv2x_its::{
         certificate::{self, Linkage, Permission, Subject},
     },
     extension,
+    facilities::etsi::CamContent,
     packet::Draft,
     station::Station,
 };
@@ -32,8 +33,13 @@ impl ItsStation {
         (self.0).locate(Fix::new(time_ms, degrees, speed_m_per_s, heading_deg));
     }
 
-    fn cam(&self, low_frequency: bool) -> PyResult<Vec<u8>> {
-        self.0.cam(low_frequency).map_err(error)
+    #[pyo3(signature = (low_frequency, path_m = 200.0, optional_fields = false))]
+    fn cam(&self, low_frequency: bool, path_m: f64, optional_fields: bool) -> PyResult<Vec<u8>> {
+        let content = CamContent {
+            path_m,
+            optional_fields,
+        };
+        self.0.cam(low_frequency, content).map_err(error)
     }
 
     fn denm(&self, sequence: u16) -> PyResult<Vec<u8>> {

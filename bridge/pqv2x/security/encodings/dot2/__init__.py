@@ -57,6 +57,13 @@ class Padding(Struct, frozen=True):
     denms: bool
 
 
+class CamContent(Struct, frozen=True):
+    """What the standard leaves to a CAM's maker. These defaults give the least that conforms."""
+
+    path_history_m: float = 200
+    optional_fields: bool = False
+
+
 class _Unsigned(Struct, gc=False):
     """A packet before its security."""
 
@@ -71,8 +78,15 @@ class Dot2(Encoding):
     has_network_headers = True
 
     def __init__(
-        self, encoding: str, world: World, geodesy: Geodesy, frame_bytes: int, pads: Padding
+        self,
+        encoding: str,
+        world: World,
+        geodesy: Geodesy,
+        frame_bytes: int,
+        pads: Padding,
+        cams: CamContent,
     ) -> None:
+        self._cams = CamContent() if pads.cams else cams
         self._pads, self._pads_denms = pads.cams, pads.denms
         self.ethertype = ethertype = ETHERTYPES[encoding]
         self._is_wave = ethertype == its.WSMP
@@ -168,7 +182,8 @@ class Dot2(Encoding):
             else:
                 if low_frequency := not self._pads and clock_ns >= sender.low_frequency_due_ns:
                     sender.low_frequency_due_ns = clock_ns + _LOW_FREQUENCY_NS
-                psid, message = its.CAM_PSID, sender.its.cam(low_frequency)
+                path_m, optional_fields = self._cams.path_history_m, self._cams.optional_fields
+                psid, message = its.CAM_PSID, sender.its.cam(low_frequency, path_m, optional_fields)
             if self._pads:
                 extension = _padding(request.body, message)
         elif service == "hazard" and not self._is_wave:

@@ -16,8 +16,21 @@ pub const DENM_ID: u8 = 1;
 pub const CAM_ID: u8 = 2;
 const ACCIDENT: u8 = 2;
 
+/// What the standard leaves to a CAM's maker.
+#[derive(Clone, Copy)]
+pub struct CamContent {
+    /// How much road the path history covers, if its points reach that far.
+    pub path_m: f64,
+    /// Whether it has the pedals, the steering angle and the lateral acceleration.
+    pub optional_fields: bool,
+}
+
 /// With a `history`, it has the low-frequency container.
-pub fn encode_cam(source: &Source, history: Option<&path_history::PathHistory>) -> Result<Vec<u8>> {
+pub fn encode_cam(
+    source: &Source,
+    history: Option<&path_history::PathHistory>,
+    content: CamContent,
+) -> Result<Vec<u8>> {
     let fix = &source.fix;
     let motion = cam::BasicVehicleContainerHighFrequency {
         heading: heading(fix),
@@ -35,10 +48,18 @@ pub fn encode_cam(source: &Source, history: Option<&path_history::PathHistory>) 
         curvature: Curvature::new(CurvatureValue(1023), CurvatureConfidence::unavailable),
         curvature_calculation_mode: CurvatureCalculationMode::unavailable,
         yaw_rate: YawRate::new(YawRateValue(32_767), YawRateConfidence::unavailable),
-        acceleration_control: None,
+        acceleration_control: (content.optional_fields)
+            .then(|| AccelerationControl(Default::default())),
         lane_position: None,
-        steering_wheel_angle: None,
-        lateral_acceleration: None,
+        steering_wheel_angle: content.optional_fields.then(|| {
+            SteeringWheelAngle::new(
+                SteeringWheelAngleValue(512),
+                SteeringWheelAngleConfidence(127),
+            )
+        }),
+        lateral_acceleration: content.optional_fields.then(|| {
+            LateralAcceleration::new(LateralAccelerationValue(161), AccelerationConfidence(102))
+        }),
         vertical_acceleration: None,
         performance_class: None,
         cen_dsrc_tolling_zone: None,
@@ -48,7 +69,7 @@ pub fn encode_cam(source: &Source, history: Option<&path_history::PathHistory>) 
             cam::BasicVehicleContainerLowFrequency::new(
                 VehicleRole::default,
                 ExteriorLights(Default::default()),
-                path(history, fix),
+                path(history.steps_covering(fix, content.path_m)),
             ),
         )
     });
@@ -85,7 +106,7 @@ pub fn encode_denm(
     );
     let cause = CauseCode::new(CauseCodeType(ACCIDENT), SubCauseCodeType(0));
     let situation = denm::SituationContainer::new(InformationQuality(0), cause, None, None);
-    let traces = Traces(vec![path(history, fix)]);
+    let traces = Traces(vec![path(history.steps(fix))]);
     let location = denm::LocationContainer::new(Some(speed(fix)), Some(heading(fix)), traces, None);
     let message = denm::DecentralizedEnvironmentalNotificationMessage::new(
         management,
@@ -178,7 +199,7 @@ fn speed(fix: &Fix) -> Speed {
     Speed::new(SpeedValue(fix.speed_cm_per_s), SpeedConfidence(127))
 }
 
-fn path(history: &path_history::PathHistory, fix: &Fix) -> PathHistory {
+fn path(steps: Vec<(Fix, Fix)>) -> PathHistory {
     let point = |(earlier, later): (Fix, Fix)| {
         let offset = DeltaReferencePosition::new(
             DeltaLatitude(earlier.latitude - later.latitude),
@@ -188,5 +209,5 @@ fn path(history: &path_history::PathHistory, fix: &Fix) -> PathHistory {
         let centiseconds = (later.time_ms.saturating_sub(earlier.time_ms) / 10).clamp(1, 65_535);
         PathPoint::new(offset, Some(PathDeltaTime(centiseconds.into())))
     };
-    PathHistory(history.steps(fix).into_iter().map(point).collect())
+    PathHistory(steps.into_iter().map(point).collect())
 }
