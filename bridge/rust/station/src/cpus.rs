@@ -46,6 +46,8 @@ struct Cpu {
     accelerator_free_ns: i64,
     /// In rising order. Some may be past.
     check_ends_ns: VecDeque<i64>,
+    /// The latest end so far. Reading it from the queue would miss the cache at every receiver.
+    last_check_end_ns: i64,
     /// When a check last found no work waiting.
     idle_ns: i64,
     charged_ns: i64,
@@ -144,6 +146,7 @@ impl Cpus {
             core_free_ns: smallvec![0; self.cores],
             accelerator_free_ns: 0,
             check_ends_ns: VecDeque::new(),
+            last_check_end_ns: 0,
             idle_ns: 0,
             charged_ns: 0,
             accelerated_ns: 0,
@@ -240,10 +243,8 @@ impl Cpus {
         let completion = processor.run(job, repeats, &mut self.busy);
         // Only with several cores or an accelerator can a check end before an earlier one.
         let ends_ns = &mut processor.check_ends_ns;
-        if ends_ns
-            .back()
-            .is_none_or(|&last_ns| last_ns <= completion.done_ns)
-        {
+        if processor.last_check_end_ns <= completion.done_ns {
+            processor.last_check_end_ns = completion.done_ns;
             ends_ns.push_back(completion.done_ns);
         } else {
             let place = ends_ns.partition_point(|&end_ns| end_ns <= completion.done_ns);
