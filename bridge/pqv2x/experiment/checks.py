@@ -122,7 +122,7 @@ def _of_protocol(settings: RunSettings) -> Iterator[_Idle]:
     if code.family != "awareness":
         yield "radio", ("congestion_control", "duty_limit"), cause
         yield "radio", ("reactive_table", "reactive_scales_wait"), cause
-        yield "sidelink", ["rate_control"], cause
+        yield "sidelink", ("rate_control", "early_on_tracking_error"), cause
         yield "protocol", ["braking_rate"], cause
     if "uses_settings" not in vars(code):
         return
@@ -156,6 +156,10 @@ def _of_the_rest(settings: RunSettings) -> Iterator[_Idle]:
         yield "radio", ("reactive_table", "reactive_scales_wait"), control
     if radio.is_sidelink:
         yield "radio", ("category", "alert_category"), _under("radio.preset", radio.preset)
+        if not settings.sidelink.rate_control:
+            yield "sidelink", ["early_on_tracking_error"], _under("sidelink.rate_control", "false")
+        if not settings.sidelink.in_band_emission:
+            yield "sidelink", ["emission_margin_db"], _under("sidelink.in_band_emission", "false")
     if attack.kind == "none":
         yield "attack", _OF_ATTACKS, _without("attack.kind")
     elif attack.stations < 2:

@@ -35,4 +35,4 @@ def test_sensing_agrees_with_a_bare_lte_curve_and_random_selection_does_not(data
 def test_both_radios_reach_as_far_as_on_the_track(data, tmp_path):
     table = pd.read_csv(data / "field-5gaa-range.csv").query("tx_power_dbm == 5")
     table.to_csv(tmp_path / "field-5gaa-range.csv", index=False)
-    assert passed("field", tmp_path) == [True, True]
+    assert passed("field", tmp_path) == [True] * 4  # two-ray, and WINNER's two heights

@@ -99,7 +99,8 @@ fn a_renewed_grant_has_the_new_period_and_others_respect_it() {
         assert_near(road.finish().reselections as f64, 200.0, 20.0);
         1.0 - 2.0 * road.share_at(1)
     };
-    // They meet only at half of the reselections, which come once in ten and are not announced.
-    assert_near(share_lost(true), 0.05, 0.02);
+    // One use in ten is a reselection, which is not announced. They then meet with a chance of a
+    // half, until the SCI is heard: once on average.
+    assert_near(share_lost(true), 0.1, 0.02);
     assert_near(share_lost(false), 0.5, 0.05);
 }
