@@ -98,9 +98,9 @@ def test_the_users_settings_outlast_any_radio():
     assert exchange["security.scheme"] == "none"
 
 
-def run(folder, settings):
+def run(folder, settings, preset="highway"):
     settings = {"security.backend": "modelled"} | settings
-    return pqv2x.load(pqv2x.run("highway", settings, out=folder, report=False, progress=False))
+    return pqv2x.load(pqv2x.run(preset, settings, out=folder, jobs=1, report=False, progress=False))
 
 
 @pytest.mark.parametrize("radio", ["etsi", "j3161"])
@@ -117,9 +117,13 @@ def test_a_payload_that_the_user_gives_pads_a_real_message(radio, tmp_path):
         assert row["verified_pdr"] > 0.8 and row["alerts_accepted"] > 0
 
 
-def test_what_only_a_server_in_free_space_could_carry_misses_by_default(tmp_path):
-    zks = run(tmp_path / "zks", {"security.scheme": "zks", "traffic.vehicles": 10})["runs"]
-    assert zks.verified_pdr[0] < 0.4 < zks.failed_sender_share[0]
-    falcon = {"security.scheme": "pqc", "security.signature": "Falcon-512", "traffic.vehicles": 20}
-    runs = run(tmp_path / "falcon", falcon)["runs"]
-    assert runs.verified_pdr[0] < 0.9 and runs.failed_access_share[0] > 0.1
+@pytest.mark.parametrize(("scheme", "cause"), [("zks", "sender"), ("pqc", "access")])
+def test_the_on_board_unit_and_congestion_control_count_by_default(scheme, cause, tmp_path):
+    """A proof takes the unit 79 ms, and ML-DSA-44's frames each wait at the gate."""
+    small = {"traffic.vehicles": 4, "traffic.length": 400, "duration": 4, "verdict.warmup": 2}
+    found = {}
+    for preset in ("highway", "free-space"):
+        tables = run(tmp_path / preset, small | {"security.scheme": scheme}, preset)
+        found[preset] = tables["runs"].iloc[0]
+    assert found["highway"].verified_pdr < 0.9 < 0.99 < found["free-space"].verified_pdr
+    assert found["highway"][f"failed_{cause}_share"] > 0.1

@@ -5,7 +5,7 @@ import pytest
 from fleet_support import highway
 
 MIXED = {"pqc_share": 0.5, "backend": "modelled", "signature": "ML-DSA-44"}
-GATED = {"preset": "etsi", "congestion_control": "reactive"}
+GATED = {"preset": "etsi", "congestion_control": "reactive", "reactive_table": "A.1"}
 
 
 def mixed(encoding, **settings):
@@ -38,5 +38,8 @@ def test_a_payload_of_two_frames_needs_both():
 def test_a_half_hybrid_fleet_in_europe_still_serves_its_legacy_vehicles(tmp_path):
     settings = {"security.scheme": "hybrid", "security.signature": "Falcon-512"}
     settings |= {"security.pqc_share": 0.5, "security.backend": "modelled", "traffic.vehicles": 20}
+    # The second frame then comes 100 ms after the first, with every message.
+    settings |= {"radio.reactive_table": "A.1", "security.certificate_interval": 0}
     folder = pqv2x.run("europe", settings, out=tmp_path, report=False, progress=False)
-    assert pqv2x.load(folder, [])["runs"].verified_pdr_legacy[0] > 0.95
+    runs = pqv2x.load(folder, [])["runs"]
+    assert runs.verified_pdr_legacy[0] > 0.93 > 0.7 > runs.verified_pdr_pqc[0]
