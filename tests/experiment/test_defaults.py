@@ -125,5 +125,5 @@ def test_the_on_board_unit_and_congestion_control_count_by_default(scheme, cause
     for preset in ("highway", "free-space"):
         tables = run(tmp_path / preset, small | {"security.scheme": scheme}, preset)
         found[preset] = tables["runs"].iloc[0]
-    assert found["highway"].verified_pdr < 0.9 < 0.99 < found["free-space"].verified_pdr
-    assert found["highway"][f"failed_{cause}_share"] > 0.1
+    lost = f"failed_{cause}_share"
+    assert found["free-space"][lost] == 0 and found["highway"][lost] > 0.1

@@ -87,3 +87,10 @@ def test_a_sidelink_has_no_categories_so_its_alerts_stay_one_shot(category):
     assert {"radio.category", "radio.alert_category"} <= set(
         idle_settings(changed.fleet.host.settings)
     )
+
+
+def test_jitter_delays_no_message_that_answers_none():
+    def run(jitter):
+        return highway("none", 3, accident=[{"time": 0.5}], device={"jitter": jitter})
+
+    assert run(0)["fingerprint"] == run(0.01)["fingerprint"]

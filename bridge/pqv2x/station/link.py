@@ -238,7 +238,7 @@ class Link:
             self.tap.queue(frame, packets, address, category, message.honest)
         time_ns = ready_ns + self._stack_latency_ns
         # Without this, equal processors would all answer one frame at the same instant.
-        if message.journey and self._jitter_ns:
+        if message.journey and (recipient is not None or message.journey.hops) and self._jitter_ns:
             time_ns += self._stations.rng(sender, "stack").randrange(self._jitter_ns)
         gate = self.gates.get(sender) if self.gates else None
         sends: list[Send] = []
