@@ -116,6 +116,7 @@ class Outcome(msgspec.Struct, frozen=True):
     """The measures that decide its verdict."""
     clearly_failed: bool = False
     target: float = math.nan
+    held_to_target: list[str] = []
     meets_target: bool | None = None
     target_in_doubt: bool = False
     gave_out: str | None = None
@@ -205,6 +206,7 @@ def _outcome(
         [each.measure for each in result.judged],
         result.has_clearly_failed,
         target,
+        [each.measure for each in held],
         meets_target,
         not (surely_meets or surely_misses),
         _gave_out(result, [each for each in held if each.value.mean < target], pair, study),

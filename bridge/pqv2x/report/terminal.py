@@ -26,6 +26,7 @@ MAX_ROWS = 32
 MAX_WARNINGS = 3
 MAX_NOTES = 8
 _MAX_BLOCKS = 6
+_MAX_UNWRAPPED = 10
 _MAX_ROWS_FOR_ALL_DEVICES = 16
 
 _COLUMNS = {
@@ -95,8 +96,8 @@ def _against_today(analysis: Analysis, found: AgainstToday) -> Iterator[Renderab
     yield from _findings(today.findings(found)[:MAX_ROWS])
     for block in list(blocks(found))[:_MAX_BLOCKS]:
         if block.conditions:
-            yield _text(block.conditions, "bold")
-        yield _table(tables.overview(found, block), box.HORIZONTALS, show_lines=True)
+            yield Group("", _text(block.conditions, "bold"))
+        yield Group("", _table(tables.overview(found, block), box.HORIZONTALS, show_lines=True), "")
         yield _text(tables.overview_key(found))
         yield Group("", _table(tables.details(found, block)), "")
     yield Group(_table(tables.designs_grid(found)), "")
@@ -117,11 +118,14 @@ def _table(grid: Grid, rules: box.Box | None = None, show_lines: bool = False) -
     def lines(cell: str) -> Text:
         return Text("\n").join(map(_text, cell.split("\n")))
 
-    table = Table(box=rules, show_lines=show_lines, padding=(0, 0 if rules else 1), pad_edge=False)
-    for index, heading in enumerate(grid.headings):
+    table = Table(box=rules, show_lines=show_lines, show_edge=False, pad_edge=False)
+    table.padding = 0, 0 if rules else 1, 0, 0
+    for index, cells in enumerate(zip(grid.headings, *grid.rows, strict=True)):
         is_number = index >= len(grid.headings) - grid.numeric
         justify: JustifyMethod = "right" if is_number else "left"
-        table.add_column(lines(heading), justify=justify, no_wrap=is_number, overflow="fold")
+        # Only columns of several words give way in a narrow terminal.
+        is_kept = is_number or max(map(len, cells)) <= _MAX_UNWRAPPED
+        table.add_column(lines(cells[0]), justify=justify, no_wrap=is_kept, overflow="fold")
     for row in grid.rows:
         table.add_row(*map(lines, row))
     return table

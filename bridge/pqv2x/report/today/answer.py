@@ -65,7 +65,7 @@ def _sentences(found: AgainstToday, row: Sequence[Outcome]) -> Iterator[str]:
         cause = f" What gave out: {worst.gave_out}." if worst.gave_out else ""
         yield f"Worse {where(worse)}, by {extent} points of the {SHARE_NAMES[share]} share.{cause}"
     if undecided := _with(row, Verdict.UNDECIDED):
-        yield f"Too close to call {where(undecided)}."
+        yield f"Undecided {where(undecided)}."
     if unsteady := _with(row, Verdict.UNSTEADY):
         yield f"No verdict {where(unsteady)}, where runs never settled."
     if empty := _with(row, Verdict.NO_DATA):
@@ -81,6 +81,8 @@ def _sentences(found: AgainstToday, row: Sequence[Outcome]) -> Iterator[str]:
         else:
             extent = where(judged) if len(judged) < len(row) else "throughout" if row[1:] else ""
             yield spaced("Meets" if met else "Misses", target, extent) + "."
+        if doubtful := [each for each in judged if each.target_in_doubt]:
+            yield f"The target is within the seeds' noise {where(doubtful)}."
     if design.is_unreviewed:
         yield "It is our own design, and nobody has reviewed it."
     if not (design.quantum_safe or design.is_today):
@@ -154,6 +156,8 @@ def notes(found: AgainstToday) -> Iterator[str]:
             f"A scheme that tracked over {number(100 * FAR_BELOW)} points less than ECDSA was not "
             "run in denser traffic. Naming states with --set traffic.state runs them."
         )
+    if any(each.held_to_target != each.judged for each in outcomes):
+        yield "Among buildings the target is for conflicts alone: most pairs in range never meet."
     if any(each.target_in_doubt and each.meets_target is not None for each in outcomes):
         yield "? The target lies within the interval."
     if any(each.unsteady_runs for each in outcomes):
