@@ -66,18 +66,18 @@ def codes(row):
 def test_a_transient_lengthens_the_warm_up_unless_the_window_is_the_users(tmp_path):
     tables = performed(tmp_path / "own", SLOW_START)
     settled = tables["runs"].iloc[0]
-    assert (settled["verdict.warmup"], settled["duration"], settled["warmup_added"]) == (10, 18, 8)
+    assert (settled["verdict.warmup"], settled["duration"], settled["warmup_added"]) == (18, 26, 16)
     assert settled["steady"] and settled["verified_pdr"] > 0.95
     assert "warmup-lengthened" in codes(settled)
-    assert tables["samples"].groupby("time").size().tolist() == [20] * 18
+    assert tables["samples"].groupby("time").size().tolist() == [20] * 26
     given = performed(tmp_path / "given", SLOW_START | {"duration": 10})["runs"].iloc[0]
     assert (given["duration"], given["warmup_added"], given["steady"]) == (10, 0, False)
     assert given["verified_pdr"] < settled["verified_pdr"] - 0.05
 
 
 def test_only_an_open_window_of_periodic_messages_is_lengthened():
-    assert planned("europe", {}).lengthenings_s == (8, 24, 56)
-    assert planned("ranking", {"scenario": "urban"}).lengthenings_s == (8, 24, 56)
+    assert planned("europe", {}).lengthenings_s == (16, 56)
+    assert planned("ranking", {"scenario": "urban"}).lengthenings_s == (16, 56)
     for preset, settings in [
         ("europe", {"duration": 8}),
         ("europe", {"verdict.warmup": 4}),

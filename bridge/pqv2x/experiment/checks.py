@@ -160,6 +160,8 @@ def _of_the_rest(settings: RunSettings) -> Iterator[_Idle]:
             yield "sidelink", ["early_on_tracking_error"], _under("sidelink.rate_control", "false")
         if not settings.sidelink.in_band_emission:
             yield "sidelink", ["emission_margin_db"], _under("sidelink.in_band_emission", "false")
+    if settings.scenario != "highway":
+        yield "traffic", ["ends"], _without("traffic.length")
     if attack.kind == "none":
         yield "attack", _OF_ATTACKS, _without("attack.kind")
     elif attack.stations < 2:

@@ -15,7 +15,8 @@ _USUAL_COUNTED_S = 3.75
 _SHORT_MEASURED_S = 2
 # Its time constant is 12.5 s, so it drifts too slowly for a window of a few seconds to show it.
 _ADAPTIVE_CONTROL_WARMUP_S = 40.0
-_LENGTHENINGS_S = (8.0, 24.0, 56.0)
+# Long steps, as the slow tail of a transient can look flat in a window of a few seconds.
+_LENGTHENINGS_S = (16.0, 56.0)
 
 
 def with_window(settings: RunSettings, users_keys: Collection[str]) -> RunSettings:

@@ -153,7 +153,7 @@ class SecurityEntity:
                     pki.hear_requests(message.requests, verification.verdicts)
             greets = self._answers_newcomers and type.requests_at is not None
             if greets and message and message.digest:
-                pki.hear_digest(message.digest, verification.verdicts)
+                pki.hear_digest(arrival.sent.sender, message.digest, verification.verdicts)
             if pki.selector:
                 pki.selector.heard(arrival, verification.verdicts)
         else:
@@ -195,7 +195,8 @@ class SecurityEntity:
         greets = self._answers_newcomers and type.requests_at is not None
         if greets and entry and attached is not False:
             given = receivers if attached is True else receivers[attached]
-            self._pki.asked.update(entry.strangers_among(given))
+            if strangers := entry.strangers_among(given):
+                self._pki.greet(arrival.sent.sender, certificate.digest, strangers)
 
         reception = Reception(message, certificate, receivers, type)
         if scheme.reads_motion and type.service == "awareness":

@@ -151,7 +151,8 @@ class VerdictSettings(Section):
     target: float = Field(0.95, gt=0, le=1)
     """The share that the measure must reach. For `delivery` the default is 0.9."""
     warmup: float | None = Field(None, ge=0, le=MAX_DURATION_S)
-    """Earlier messages do not count. Without a value, for `awareness`: 2, or a fifth of the run."""
+    """Earlier messages do not count. Without a value, for `awareness`: 2, or a fifth of the run,
+    and longer if the run is not steady and has no `duration` of yours."""
 
     @model_validator(mode="before")
     @classmethod

@@ -25,6 +25,7 @@ from pqv2x.seam import (
     SidelinkSensed,
 )
 from pqv2x.security.message import Arrival, MessageType, Transmission
+from pqv2x.security.pki.acquaintances import Acquaintances
 from pqv2x.security.pki.management import FORGET_PERIOD_NS
 from pqv2x.settings import RunSettings
 from pqv2x.station.accidents import Accidents
@@ -220,6 +221,8 @@ class Fleet:
             protocol.left(number)
 
     def _moved(self, event: Moved) -> None:
+        if self.host.stations.stretch and not self.host.pki.acquaintances:
+            self.host.pki.acquaintances = Acquaintances(event)
         for station in self.host.stations.turning(event):
             # On a real road nobody has met the oncoming cars before.
             self.host.pki.change_pseudonym(station)

@@ -13,6 +13,7 @@ from pqv2x.errors import RunError
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.encodings import HASHED_ID3_BYTES
 from pqv2x.security.host import SecurityHost
+from pqv2x.security.pki.acquaintances import Acquaintances
 from pqv2x.security.pki.pseudonyms import Pseudonyms
 from pqv2x.security.pki.store import CertificateStore, StoredCertificate
 from pqv2x.security.pki.unknown_signers import UnknownSigners
@@ -40,6 +41,7 @@ class Pki:
         self._owners: dict[bytes, int] = {}
         self.asked: set[int] = set()  # those that must send their certificates next
         self._unknown_signers = UnknownSigners()
+        self.acquaintances: Acquaintances | None = None
         # The work of checking the authorities' certificates, at PQC stations and at legacy ones.
         self._chain_checks: dict[bool, Work] = {True: [], False: []}
         for scheme in schemes.all:
@@ -129,10 +131,17 @@ class Pki:
             if (owner := self._owners.get(request)) is not None and owner in hearers:
                 self.asked.add(owner)
 
-    def hear_digest(self, digest: bytes, hearers: Verdicts) -> None:
+    def hear_digest(self, sender: int, digest: bytes, hearers: Verdicts) -> None:
         """Those to whom the signer is new will send their own certificates."""
         if len(strangers := hearers.stations_with("no-certificate")):
-            self.asked |= self._unknown_signers.new_to(digest, strangers, self._host.now_ns)
+            first = self._unknown_signers.new_to(digest, strangers, self._host.now_ns)
+            self.greet(sender, digest, first)
+
+    def greet(self, sender: int, digest: bytes, hearers: Iterable[int]) -> None:
+        """They have heard a signer for the first time in the run."""
+        if self.acquaintances:
+            hearers = self.acquaintances.strangers_among(hearers, sender, digest)
+        self.asked.update(hearers)
 
     def forget_silent(self) -> None:
         since_ns = self._host.now_ns - FORGET_AFTER_NS
