@@ -8,6 +8,7 @@ from pqv2x.seam import Left
 from two_stations import MS, TwoStations
 
 REACTIVE = {"preset": "etsi", "congestion_control": "reactive"}
+A1 = {"reactive_table": "A.1"}
 MODELLED = {"backend": "modelled"}
 CRASH = [{"time": 3, "duration": 20}]
 
@@ -26,7 +27,7 @@ def test_each_fragment_waits_its_gap(cbr, gap_ms):
     assert outcome["failed_access_share"] == 1  # the second fragment is past the deadline
 
 
-@pytest.mark.parametrize(("table", "in_time"), [({}, 1), ({"reactive_table": "A.1"}, 0)])
+@pytest.mark.parametrize(("table", "in_time"), [({}, 1), (A1, 0)])
 def test_on_a_quiet_channel_two_frames_meet_the_deadline_under_the_default_table(table, in_time):
     pair = TwoStations(cbr=0.1, radio=REACTIVE | table, protocol={"payload": 3000, "rate": 5})
     assert pair.run(6)["verified_pdr"] == in_time
@@ -88,14 +89,14 @@ def test_key_frames_pass_the_gate_and_take_no_cams_turn():
 
 
 def test_cams_and_cpms_take_turns_at_every_vehicle():
-    radio = REACTIVE | {"reactive_table": "A.1"}
+    radio = REACTIVE | A1
     outcome = highway("none", 20, 2000, 5, protocol={"cpm_rate": 10}, radio=radio)
     counts = outcome["messages"].query("time >= 2").groupby(["station", "kind"]).size()
     assert (len(counts), set(counts) <= {14, 15, 16}) == (40, True)
 
 
 def test_frames_at_the_gate_of_a_vehicle_that_leaves_go_to_the_engine_to_be_dropped():
-    pair = TwoStations(cbr=0.9, radio=REACTIVE, protocol={"payload": 30_000})
+    pair = TwoStations(cbr=0.9, radio=REACTIVE | A1, protocol={"payload": 30_000})
     fleet = pair.run(3).fleet
     last, _ = fleet.advance(3000 * MS, [Left(3000 * MS, 0)])
     labels = [send.label for send in pair.sends + last if send.station == 0]

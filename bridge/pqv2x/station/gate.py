@@ -55,6 +55,10 @@ class Gate:
         self._serving = False
         first_ns = host.now_ns + SENSING_PERIOD_NS
         first_ns += host.rng(station, "gate").randrange(SENSING_PERIOD_NS)
+        # Engines report all stations' loads over the same 100 ms, on which reactive control would
+        # pull a fleet into step. Real units each have a window of their own, as in Artery. Its load
+        # is estimated from the two reports that it overlaps, and this share of it is in the later.
+        self._latest_share = host.rng(station, "gate").random() if self._is_reactive else 1
         host.every(first_ns, SENSING_PERIOD_NS, station, self._measure)
 
     def request(self, type: MessageType, make: Maker) -> None:
@@ -140,11 +144,10 @@ class Gate:
     def _measure(self) -> None:
         now_ns, earlier_cbr = self._timers.now_ns, self._cbr
         self._cbr = self._stations.cbr(self._station)
-        # Engines report all stations' loads over the same 100 ms, where real units each have a
-        # window of their own. Reacting to one loud window together would pull a fleet into step.
+        # The duty limit's rule is so steep that one loud report alone would silence a fleet.
         self._mean_cbr = (self._cbr + earlier_cbr) / 2
         if self._control:
-            cbr = self._mean_cbr if self._is_reactive else self._cbr
+            cbr = self._latest_share * self._cbr + (1 - self._latest_share) * earlier_cbr
             self._control.measure(Load(cbr, self._stations.near_stations.item(self._station)))
         from_last_frame = self._counts_from_last_frame and now_ns >= _START_NS
         follows_load = self._gap_ns and (from_last_frame or self._opens_ns > now_ns)
