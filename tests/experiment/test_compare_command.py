@@ -7,6 +7,8 @@ import pandas as pd
 import pqv2x
 import pytest
 from pqv2x.analysis import analyse
+from pqv2x.experiment import schema
+from pqv2x.experiment.compare import designs
 from pqv2x.experiment.compare.grid import lay_out
 from pqv2x.experiment.matrix import from_assignments
 from pqv2x.experiment.sources import open_experiment
@@ -168,6 +170,10 @@ def test_today_shares_a_cases_conditions_and_not_its_design(tmp_path):
     assert first.pair.baseline.first.run == todays.first.run
     assert set(first.design.changes) == {"sidelink.delay_budget", "security.certificate_interval"}
     assert second.pair.baseline.settings.device.cores == 2
+
+
+def test_every_key_of_a_design_is_a_setting():
+    assert set(designs._CHANNEL_KEYS) <= set(schema.FIELDS)
 
 
 def test_the_user_can_say_what_today_is():

@@ -25,11 +25,12 @@ _SHARED_SECURITY_KEYS = ("security.encoding", "security.backend", "security.cloc
 _NOT_ECDSAS_KEYS = (SIGNATURE, CA, "security.pqc_share")
 _CHANNEL_KEYS = (
     *("protocol.rate", "radio.bitrate_mbps", "radio.category", "radio.alert_category"),
-    *("radio.congestion_control", "radio.reactive_table", "radio.duty_limit"),
+    *("radio.congestion_control", "radio.reactive_table", "radio.reactive_scales_wait"),
+    "radio.duty_limit",
     *("sidelink.mcs", "sidelink.least_subchannels", "sidelink.period", "sidelink.grants"),
     *("sidelink.delay_budget", "sidelink.keep_probability", "sidelink.one_shot_interleaving"),
     *("sidelink.repeat", "sidelink.oversize", "sidelink.fill_grant", "sidelink.segmentation"),
-    *("sidelink.occupancy_limit", "sidelink.rate_control"),
+    *("sidelink.occupancy_limit", "sidelink.rate_control", "sidelink.early_on_tracking_error"),
 )
 
 _OURS = "our design, not reviewed"
