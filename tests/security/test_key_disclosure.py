@@ -141,7 +141,7 @@ def test_nothing_is_confirmed_past_max_age(scheme, gap_ms, is_confirmed):
     assert (last in confirmed(bench)) == is_confirmed
 
 
-@pytest.mark.parametrize(("scheme", "silent_ms"), [("anchor", 11_000), ("stride", 44_000)])
+@pytest.mark.parametrize(("scheme", "silent_ms"), [("anchor", 11_000), ("stride", 21_000)])
 def test_a_receiver_with_the_certificate_and_no_usable_key_asks(scheme, silent_ms):
     bench = modelled(scheme, certificate_interval=3600)
     bench.hear(bench.make(type=CAM), type=CAM)

@@ -1,13 +1,16 @@
 """`stride` and `stride-hybrid` among honest stations."""
 
+import json
 from random import Random
 
 import pytest
+import stride_vectors
 from anchor_support import hashes_charged
 from fleet_support import highway
 from pqv2x.protocols import CPM
+from pqv2x.protocols.alert import BRAKING_BSM
 from pqv2x.security import Scope
-from scheme_bench import ALERT, LEGACY, MS, parse
+from scheme_bench import ALERT, LEGACY, MS, SENDER, body, parse
 from stride_support import Drive
 
 BOTH = ["stride", "stride-hybrid"]
@@ -24,7 +27,7 @@ def test_motion_is_proved_at_once_and_the_rest_with_the_next_message(scheme, sta
 
 
 @pytest.mark.parametrize(
-    ("scheme", "sizes"), [("stride", [453, 231, 1943]), ("stride-hybrid", [613, 295, 2103])]
+    ("scheme", "sizes"), [("stride", [469, 231, 1959]), ("stride-hybrid", [629, 295, 2119])]
 )
 def test_sizes_with_the_certificate_with_its_digest_and_of_an_alert(scheme, sizes):
     drive = Drive(scheme)
@@ -134,3 +137,40 @@ def test_a_run_has_fresh_motion_and_claims_no_more(scheme, encoding, radio, secu
     later_s = result["information_age_whole"] - result["information_age"]
     assert later_s == pytest.approx(0.2 if scheme == "stride" else 0, abs=0.02)
     assert (result["verified_pdr"] == 0) == (scheme == "stride")
+
+
+def test_the_published_vectors_are_what_the_code_makes():
+    assert json.loads(stride_vectors.PATH.read_text("utf-8")) == stride_vectors.vectors()
+
+
+def test_on_a_busy_channel_one_message_in_three_has_the_ticket():
+    def with_ticket(busy_ms, **security):
+        drive = Drive(certificate_interval=0, **security)
+        drive.host.stations.busy_ns[SENDER] = busy_ms * MS
+        return [bool(parse(each).certificate) for each in drive.cams(17)]
+
+    busy = with_ticket(10)
+    assert (all(busy[:3]), sum(busy[5:])) == (True, 4)
+    assert all(with_ticket(9))
+    assert all(with_ticket(10, certificate_spacing=1))
+
+
+@pytest.mark.parametrize(("radio", "messages"), [("etsi", 3), ("j3161", 6)])
+def test_on_a_sidelink_each_event_bsm_has_a_short_echo(radio, messages):
+    security = {"encoding": "wave", "backend": "modelled"}
+    settings = {"radio": {"preset": radio}, "accident": []}
+    result = highway("stride", 12, 2000, 3, {"braking_rate": 0.4}, security, **settings)
+    sizes = result["messages"].query("kind == 'braking-bsm'")["bytes"][:messages]
+    assert ((sizes > 1700).sum(), (sizes < 500).sum()) == (3, messages - 3)
+
+
+def test_an_echo_is_trusted_only_once_its_key_has_come():
+    drive = Drive()
+    drive.cams(2)
+    drive.host.send(SENDER, BRAKING_BSM, body(b"braking"), is_echo=True)
+    (echo,) = drive._carry([])
+    assert (drive.hear(echo, type=ALERT), drive.has_whole(echo)) == ("rejected", False)
+    drive.hear(echo, type=BRAKING_BSM)
+    assert not drive.has_whole(echo)
+    drive.cam()
+    assert drive.has_whole(echo)

@@ -15,7 +15,12 @@ from pqv2x.settings import RunSettings
 from pqv2x.tables import Cell
 
 _OF_SCHEMES = ("signature", "ca_signature", "clock_bound")
-_OF_CERTIFICATES = ("certificate_interval", "certificate_requests", "certificate_on_new_neighbour")
+_OF_CERTIFICATES = (
+    "certificate_interval",
+    "certificate_spacing",
+    "certificate_requests",
+    "certificate_on_new_neighbour",
+)
 _OF_ATTACKS = ("rate", "quantum", "clock_shift", "share", "stations", "spacing", "x", "y")
 _OF_PROTOCOLS = (
     "rate", "payload", "cpm_rate", "cpm_payload", "denm_rate", "denm_payload", "reply", "attempts",

@@ -88,6 +88,7 @@ class SecurityEntity:
         journey: Journey | None = None,
         with_certificate: bool = False,
         is_short_alert: bool = False,
+        is_echo: bool = False,
     ) -> int:
         """Secure and send `body`. Returns the message's size, or 0 if the station is too busy.
 
@@ -127,6 +128,8 @@ class SecurityEntity:
             draft, finish = encoding.draft_short_alert(scheme, identity, request, pseudonym.rng)
         else:
             draft, finish = encoding.draft(scheme, identity, request, pseudonym.rng)
+        if is_echo:
+            draft.alert, draft.motion = False, None
         pieces = finish(scheme.sign(identity, draft), None)
         self._meter.work = outer
         self._schemes.steps.add((scheme, "signing", bool(work)))
@@ -136,6 +139,11 @@ class SecurityEntity:
         )
         if stateful := self._schemes.stateful.get(scheme.code):
             stateful.after_send(station, identity)
+            if type.alert and not is_echo:
+                after_ns = stateful.echo_after_ns(identity, type, request.clock_ns)
+                if after_ns is not None:
+                    echo = partial(self.encapsulate, station, type, body, is_echo=True)
+                    host.at(host.now_ns + after_ns, station, echo)
         if asks and pki.answers_for.get(station) != identity.certificate.digest:
             pki.answer_for(station, identity.certificate.digest)
         return size_bytes

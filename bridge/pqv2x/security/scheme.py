@@ -253,6 +253,10 @@ class StatefulScheme(Scheme):
         """How long a periodic message that is due must wait before it is made. 0 is not at all."""
         return 0
 
+    def echo_after_ns(self, identity: Identity, type: MessageType, clock_ns: int) -> int | None:
+        """When to send an alert's body once more, secured as an ordinary message. None is never."""
+        return None
+
     def after_send(self, station: int, identity: Identity) -> None:
         """The station has sent a message under this pseudonym."""
 

@@ -71,6 +71,8 @@ class SecuritySettings(Section):
     """A longer message is split into frames of this size, before radio headers. Not on `inet`."""
     certificate_interval: float | None = Field(None, ge=0, le=3600)
     """Time between full certificates, 0 for every message. Without a value, the scheme's own."""
+    certificate_spacing: int | None = Field(None, ge=1, le=100)
+    """From a CBR of 0.1, a certificate goes in one of this many messages at most: 3 in `stride`."""
     certificate_requests: bool = True
     """Ask for unknown certificates, and answer."""
     certificate_on_new_neighbour: bool = False

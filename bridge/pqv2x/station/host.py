@@ -15,7 +15,7 @@ from pqv2x.device.cpus import Cpus
 from pqv2x.measure.counters import Metrics
 from pqv2x.measure.loads import Loads
 from pqv2x.protocols import PROTOCOLS, Neighbours, Role
-from pqv2x.seam import Stations
+from pqv2x.seam import Integers, Stations
 from pqv2x.security import sizes
 from pqv2x.security.clock import Clocks
 from pqv2x.security.entity import SecurityEntity
@@ -179,6 +179,9 @@ class FleetHost(Timers):
 
     def backlog_ns(self, station: int) -> int:
         return self.cpus.queues.backlog_ns(station, self.now_ns)
+
+    def backlogs_ns(self, stations: Stations, /) -> Integers:
+        return self.cpus.queues.backlogs_ns(stations, self.now_ns)
 
     def journey_to(self, arrival: Arrival, receiver: int, charged_ns: int) -> Journey:
         sent = arrival.sent

@@ -10,7 +10,7 @@ from pqv2x.security.message import CertificatePart, SignRequest
 from pqv2x.security.scheme import Identity, Scheme
 from pqv2x.units import NS_PER_S, to_ns
 
-BUSY_CBR = 0.2  # from this load on, certificates keep their spacing
+BUSY_CBR = 0.1  # from this load on, certificates keep their spacing
 
 
 @dataclass(slots=True)
@@ -25,18 +25,18 @@ class Pseudonym:
     # together would always send their certificates together.
     head_start: float = 0
     spacing: int = 1  # on a busy channel, one message in this many has the certificate at most
+    # Its first few messages are exempt from that, as every neighbour then lacks the certificate.
+    exempt_messages: int = 0
     certificate_wanted: bool = True
-    _messages: int = 0
     _certificate_sent_ns: int = 0
     _messages_since: int = 0
     _unsent_parts: list[CertificatePart] = field(default_factory=list)
 
     def name_signer(self, request: SignRequest, encoding: Encoding, is_busy: bool = False) -> None:
         """Add the certificate to `request`, or its next part, if that is due."""
-        self._messages += 1
         self._messages_since += 1
-        # A pseudonym's first messages are exempt, as every neighbour then lacks its certificate.
-        is_too_soon = is_busy and self._messages_since < self.spacing < self._messages
+        self.exempt_messages -= 1
+        is_too_soon = is_busy and self._messages_since < self.spacing and self.exempt_messages < 0
         elapsed_ns, messages = request.clock_ns - self._certificate_sent_ns, self._messages_since
         if self.head_start:
             left = 1 - self.head_start
@@ -82,7 +82,8 @@ class Pseudonyms:
         interval = (scheme.certificate_interval_s * NS_PER_S, scheme.certificate_interval_messages)
         if (users_s := scheme.settings.certificate_interval) is not None:
             interval = (users_s * NS_PER_S, math.inf)
-        spacing = scheme.certificate_spacing
-        pseudonym = Pseudonym(scheme, self._rng, *enrolled, interval, head_start, spacing)
+        spacing = scheme.settings.certificate_spacing or scheme.certificate_spacing
+        exempt = 3 + int(head_start * spacing)  # it varies, or the whole fleet would keep in step
+        pseudonym = Pseudonym(scheme, self._rng, *enrolled, interval, head_start, spacing, exempt)
         self.by_scheme[scheme.code] = pseudonym
         return pseudonym

@@ -64,7 +64,7 @@ KEYS_PER_SLOT = len(REACH_SLOTS)
 TIMETABLE = Timetable(
     interval_ns=SLOT_NS // KEYS_PER_SLOT,
     delay_intervals=KEYS_PER_SLOT,
-    checkpoint_intervals=430 * KEYS_PER_SLOT,
+    checkpoint_intervals=201 * KEYS_PER_SLOT,
     lead_intervals=KEYS_PER_SLOT,
     buffer_ns=(REACH_SLOTS[-1] + 1) * SLOT_NS,
 )
@@ -319,6 +319,12 @@ class Strided(StatefulScheme):
         is_taken = type.service == "awareness" and slot == sender.motion_slot
         return SLOT_NS - into_ns if is_taken or into_ns > latest_ns else 0
 
+    def echo_after_ns(self, identity: Identity, type: MessageType, clock_ns: int) -> int | None:
+        """A busy sidelink loses many frames as long as a signed BSM's, and few short ones."""
+        if type.service != "awareness" or not self.host.settings.radio.is_sidelink:
+            return None
+        return int(identity.state.root.start_ns - clock_ns) % SLOT_NS
+
     def sign(self, identity: Identity, draft: Draft) -> Pieces:
         if draft.alert:
             return self._alerts.sign(identity, draft)
@@ -360,7 +366,7 @@ class Strided(StatefulScheme):
 
     def verify_at(self, reception: Reception) -> Flags:
         message, certificate = reception.message, reception.certificate
-        if reception.type.alert:
+        if _needs_signature(reception):
             reception.reason = "its alert key or signature is wrong"
             return self._alerts.verify(message, certificate, self.root_of(certificate))
         reception.pending, reception.reason = not self.is_signed, "it has no tag"
@@ -369,7 +375,7 @@ class Strided(StatefulScheme):
     def after_accept(self, reception: Reception, done_ns: Integers, confirm: Confirm) -> None:
         message, certificate, host = reception.message, reception.certificate, self.host
         stations = reception.receivers
-        if reception.type.alert:
+        if _needs_signature(reception):
             confirm(stations, done_ns)
             return
         if (receiver := self._receivers.get(certificate.digest)) is None:
@@ -438,6 +444,14 @@ def _is_readable(trailer: bytes) -> bool:
         return False
     path_bytes = len(trailer) - _FIELDS.size - (VALUES_BYTES if trailer[0] else 0)
     return path_bytes in (0, TIMETABLE.path_bytes)
+
+
+def _needs_signature(reception: Reception) -> bool:
+    """Every alert does, except the tagged echo of a BSM."""
+    type = reception.type
+    return type.alert and not (
+        type.service == "awareness" and _is_readable(reception.message.trailer)
+    )
 
 
 @register_scheme

@@ -22,7 +22,7 @@ from pqv2x.security import (
     when_both,
 )
 from pqv2x.security.tesla.chain import CheckpointTree, Root, Timetable
-from pqv2x.units import to_ns
+from pqv2x.units import NS_PER_MS, to_ns
 
 ONE_HASH = [Operation("SHA-256", "hash")]
 _ONE_TAG = [*ONE_HASH, Operation("HMAC-SHA-256", "tag")]  # the hash makes the tag's key
@@ -133,25 +133,31 @@ class TeslaReceiver:
 
 
 class WalkBudget:
-    """Keeps long walks down chains for false keys to a tenth of each receiver's processor."""
+    """Rations long walks down chains, so that strangers cannot hold up known neighbours.
+
+    A busy processor starts none, and those for false keys get a tenth of its time at most.
+    """
 
     LONG_HASHES = 250
+    _MOST_BACKLOG_NS = 10 * NS_PER_MS
     _PAUSE_FACTOR = 9
 
     def __init__(self) -> None:
         self._paused_until_ns = StationMap()
-        self.latest_pause_ns = 0
+        self._latest_pause_ns = 0
 
-    def allows(self, stations: Stations, hashes: Integers, now_ns: int) -> Flags:
-        until_ns = self._paused_until_ns.get(stations)
-        is_rested: NDArray[np.bool_] = (until_ns == NEVER) | (until_ns <= now_ns)
-        return is_rested | (hashes <= self.LONG_HASHES)
+    def allows(self, host: SchemeHost, stations: Stations, hashes: Integers) -> NDArray[np.bool_]:
+        is_free: NDArray[np.bool_] = host.backlogs_ns(stations) <= self._MOST_BACKLOG_NS
+        if self._latest_pause_ns > host.now_ns:
+            until_ns = self._paused_until_ns.get(stations)
+            is_free &= (until_ns == NEVER) | (until_ns <= host.now_ns)
+        return is_free | (hashes <= self.LONG_HASHES)
 
     def wasted(self, stations: Stations, done_ns: Integers, charged_ns: Integers) -> None:
         if len(stations):
             until_ns = done_ns + self._PAUSE_FACTOR * charged_ns
             self._paused_until_ns.set(stations, until_ns)
-            self.latest_pause_ns = max(self.latest_pause_ns, int(until_ns.max()))
+            self._latest_pause_ns = max(self._latest_pause_ns, int(until_ns.max()))
 
 
 class AnchoredReceiver(TeslaReceiver):
@@ -195,8 +201,8 @@ class AnchoredReceiver(TeslaReceiver):
             else:
                 host.request_certificate(stations[is_far], self.certificate.digest)
                 stations, hashes = stations[~is_far], hashes[~is_far]
-        if budget.latest_pause_ns > host.now_ns:
-            kept = budget.allows(stations, hashes, host.now_ns)
+        if most > budget.LONG_HASHES:
+            kept = budget.allows(host, stations, hashes)
             stations, hashes = stations[kept], hashes[kept]
             goes_by_tree = goes_by_tree if isinstance(goes_by_tree, bool) else goes_by_tree[kept]
         if not len(stations):
