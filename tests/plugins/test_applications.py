@@ -19,7 +19,15 @@ from pqv2x.protocols import (
     register_congestion_control,
     register_protocol,
 )
-from pqv2x.security import Label, Purpose, Scope, SecurityProfile, StatefulScheme, register_scheme
+from pqv2x.security import (
+    Label,
+    Motion,
+    Purpose,
+    Scope,
+    SecurityProfile,
+    StatefulScheme,
+    register_scheme,
+)
 
 MS = 1_000_000
 MODELLED = {"backend": "modelled"}
@@ -36,7 +44,10 @@ class Application(Protocol):
         self.heard += [(arrival.id, *row[:3]) for row in verification.verdicts.rows()]
 
     def delivered(self, each):
-        self.true_motions.append(self.host.motion(each.arrival.sent.sender))
+        # A claimed position is moved on from the last update of the traffic. The road runs east.
+        x_m, y_m, speed, heading = astuple(self.host.motion(each.arrival.sent.sender))
+        x_m += speed * np.sin(np.radians(heading)) * (self.host.now_ns % (100 * MS)) / 1e9
+        self.true_motions.append(Motion(x_m, y_m, speed, heading))
         for station, time_ns in zip(each.receivers.tolist(), each.times_ns.tolist(), strict=True):
             self.given.append((each, station, time_ns))
 

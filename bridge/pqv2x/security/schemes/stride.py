@@ -9,6 +9,7 @@ import math
 import struct
 from abc import abstractmethod
 from collections import deque
+from collections.abc import Iterable
 from functools import partial
 from random import Random
 from typing import ClassVar
@@ -80,7 +81,7 @@ TOLERANCE_M = 1.0
 # The form is 0 without motion values. With them it is 1 more than the key's place in its slot.
 _FIELDS = struct.Struct(">B16s8s")  # form, key, tag
 _THIRD_TURN = cmath.rect(1, -2 * math.pi / 3)
-_SLOT_S = SLOT_NS / NS_PER_S
+_HALF_SLOT_S = SLOT_NS / NS_PER_S / 2
 _ACCESS_NS = 10 * NS_PER_MS  # left in a slot for 802.11p's access to the channel
 _SIDELINK_START_NS = NS_PER_MS
 # For each slot a sender makes the next window's chains, and remakes its own from checkpoints.
@@ -110,11 +111,14 @@ class State(Struct, gc=False):
         rest = FIRST_LEVEL + RISE * slot
         return cls(slot, position, velocity, (rest + a, rest + b, rest - a - b), values, values)
 
-    def follows(self, base: "State") -> bool:
-        """Whether it is where the mean of the two velocities would have taken `base`."""
-        half_s = (self.slot - base.slot) * _SLOT_S / 2
-        driven_m = (self.velocity_m_per_s + base.velocity_m_per_s) * half_s
-        return abs(self.position_m - base.position_m - driven_m) <= TOLERANCE_M
+    def first_not_followed(self, bases: Iterable["State"]) -> "State | None":
+        """The first base that the mean of the two velocities would not have brought here."""
+        slot, position, velocity = self.slot, self.position_m, self.velocity_m_per_s
+        for base in bases:
+            driven = (velocity + base.velocity_m_per_s) * ((slot - base.slot) * _HALF_SLOT_S)
+            if abs(position - base.position_m - driven) > TOLERANCE_M:
+                return base
+        return None
 
     def rises_from(self, base: "State") -> bool:
         (a, b, c), (base_a, base_b, base_c) = self.levels, base.levels
@@ -179,14 +183,10 @@ class StrideSender(AnchoredChain):
         return state.slot > self._released[0].slot and state.rises_from(self._released[0])
 
     def reach(self, state: State) -> int:
-        """The longest of `REACH_SLOTS` within which `state` follows from every possible base."""
-        longest = REACH_SLOTS[-1]
-        for base in self._released:
-            if (age := state.slot - base.slot) > longest:
-                break
-            if not state.follows(base):
-                return sum(slots < age for slots in REACH_SLOTS[1:])
-        return KEYS_PER_SLOT - 1
+        """The place in `REACH_SLOTS` of the longest within which it follows from every base."""
+        if (base := state.first_not_followed(self._released)) is None:
+            return KEYS_PER_SLOT - 1
+        return sum(slots < state.slot - base.slot for slots in REACH_SLOTS[1:])
 
     def release(self, state: State, rng: Random) -> tuple[int, bytes]:
         """A message's form and motion values. It has none if they could not be given safely."""
@@ -219,7 +219,7 @@ class StrideReceiver(AnchoredReceiver):
         return np.not_equal(self._passed_slots.get(stations), state.slot)
 
     def is_near(self, state: State, base: State) -> bool:
-        return state.follows(base)
+        return state.first_not_followed((base,)) is None
 
     def has_true_values(self, state: State, base: State) -> bool:
         if state.origin is base.origin:  # both lie on the same chains

@@ -96,6 +96,7 @@ class Dot2(Encoding):
         self._tags: dict[int, int] = {}  # of each scheme's signatures, by its code
         self._tickets = lru_cache(_TICKETS_KEPT)(partial(Ticket.read, issuers=self._issuers))
         self._to_metres: Callable[[float, float], tuple[float, float]] | None = None
+        self._parsed: tuple[bytes, ItsPacket] | None = None  # the latest, as decoding is slow
 
     def admit(self, scheme: Scheme, rng: Random) -> None:
         profile, permissions = scheme.security_profile, _PERMISSIONS[self.ethertype]
@@ -202,6 +203,7 @@ class Dot2(Encoding):
     def parse(self, data: bytes, type: MessageType | None = None) -> Message | None:
         try:
             packet = ItsPacket(self.ethertype, data)
+            self._parsed = (data, packet)
             extension, rest = packet.extension, data[packet.length :]
             records, annex = _read_extension(extension, rest) if extension or rest else ({}, b"")
         except ValueError:
@@ -240,7 +242,8 @@ class Dot2(Encoding):
 
     def claimed_motion(self, data: bytes) -> Motion | None:
         """Its x and y are east and north of the first position that the run claimed."""
-        packet = ItsPacket(self.ethertype, data)
+        parsed = self._parsed
+        packet = parsed[1] if parsed and parsed[0] is data else ItsPacket(self.ethertype, data)
         if not (packet.position and packet.velocity):
             return None
         latitude, longitude = (units / _UNITS_PER_DEGREE for units in packet.position)
