@@ -53,7 +53,7 @@ def test_an_agent_gets_what_the_same_policy_gets_as_a_plugin(tmp_path):
     )
     own = {"security.scheme": "adaptive", "security.floor": "ecdsa", "security.policy": "in_turn"}
     once = SMALL | {"duration": 1.5, "verdict.warmup": 0}  # later turns come up to a CAM apart
-    with pqv2x.simulate("free-space", once | own | {"seed": 1}, plugins=plugin) as run:
+    with pqv2x.simulate("highway", once | own | {"seed": 1}, plugins=plugin) as run:
         plain = run.finish()
     _, tables = episode(SchemeChoice(settings=once), lambda seen: (int(seen[-1]) + 1) % 3, seed=1)
     assert tables["messages"].bytes.nunique() > 2
@@ -73,7 +73,7 @@ def test_the_return_is_the_runs_own_delivery_over_the_measured_time(action):
 
 
 def test_the_reward_can_be_replaced():
-    env = SchemeChoice(settings=SMALL, reward=lambda outcomes: -outcomes.confirmed)
+    env = SchemeChoice("free-space", SMALL, reward=lambda outcomes: -outcomes.confirmed)
     classical, hybrid = (episode(env, lambda _, a=a: a, seed=1)[0][2].sum() for a in (0, 2))
     assert classical == 0 and hybrid < -2.5
 
