@@ -21,6 +21,7 @@ _OF_CERTIFICATES = (
     "certificate_requests",
     "certificate_on_new_neighbour",
 )
+_OF_CAMS = ("path_history", "optional_fields")
 _OF_ATTACKS = ("rate", "quantum", "clock_shift", "share", "stations", "spacing", "x", "y")
 _OF_PROTOCOLS = (
     "rate", "payload", "cpm_rate", "cpm_payload", "denm_rate", "denm_payload", "reply", "attempts",
@@ -128,7 +129,7 @@ def _of_protocol(settings: RunSettings) -> Iterator[_Idle]:
         yield "radio", ("congestion_control", "duty_limit"), cause
         yield "radio", ("reactive_table", "reactive_scales_wait"), cause
         yield "sidelink", ("rate_control", "early_on_tracking_error"), cause
-        yield "protocol", ["braking_rate"], cause
+        yield "protocol", ("braking_rate", *_OF_CAMS), cause
     if "uses_settings" not in vars(code):
         return
     if not protocol.cpm_rate:
@@ -156,6 +157,11 @@ def _of_the_rest(settings: RunSettings) -> Iterator[_Idle]:
         yield "protocol", ("pad_payload", "pad_denm_payload"), encoding
     else:  # its packets have their own headers
         yield "radio", ("header_bytes", "alert_header_bytes"), encoding
+    if settings.security.encoding != "etsi":
+        yield "protocol", _OF_CAMS, encoding
+    elif settings.protocol.pad_payload or settings.protocol.capture:
+        padded_by = "protocol.capture" if settings.protocol.capture else "protocol.payload"
+        yield "protocol", _OF_CAMS, _with(padded_by)
     if radio.congestion_control != "reactive":
         control = _under("radio.congestion_control", radio.congestion_control)
         yield "radio", ("reactive_table", "reactive_scales_wait"), control
