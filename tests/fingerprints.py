@@ -136,6 +136,9 @@ def _anchor_cases():
         yield f"lossy {scheme}", scheme, _FEW | _LOSSY | _TRACE | {"duration": 3}
         yield f"key frames {scheme}", scheme, _FEW | {"protocol.rate": 2, "duration": 4}
         yield f"wrong clocks {scheme}", scheme, _FEW | {"security.clock_error": 0.2}
+    for scheme, encoding in (("stride", "etsi"), ("stride-hybrid", "wave")):
+        yield f"lossy {scheme}", scheme, _FEW | _LOSSY | _TRACE | {"duration": 3}
+        yield f"{encoding} denms {scheme}", scheme, _DENMS | {"security.encoding": encoding}
     yield "lazy anchor-hybrid", "anchor-hybrid", _MIXED | {"plugin.anchor-hybrid.lazy": True}
     yield "slow receiver anchor", "anchor", {"device.speed": 0.004, "device.queue": 4}
     yield "lossy tesla", "tesla", _FEW | _LOSSY | _TRACE | {"duration": 3}

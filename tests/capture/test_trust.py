@@ -193,3 +193,12 @@ def test_a_ca_file_that_cannot_be_used_is_named(inspect, tmp_path):
     for name, words in [("cut.oer", "cut.oer"), ("no.oer", "No such"), ("empty", "no certificate")]:
         with pytest.raises(InputError, match=words):
             inspect(pcap([]), tmp_path / name)
+
+
+@pytest.mark.parametrize("scheme", ["stride", "stride-hybrid"])
+def test_stride_is_neither_verified_nor_called_false(tmp_path, scheme):
+    path, _ = recorded(tmp_path, scheme, duration=0.5)
+    for ca_paths in ([tmp_path / "pki"], []):
+        if not ca_paths:
+            (tmp_path / "pki").rename(tmp_path / "moved")
+        assert set(findings(path, *ca_paths)[0]) == {Unchecked.ALGORITHM}

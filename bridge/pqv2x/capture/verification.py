@@ -25,6 +25,7 @@ from pqv2x.security.clock import station_clock_ns
 MAX_TAGS = 2_000_000
 _HASH_BYTES, _ROOT_BYTES, _KEY_FRAME_BYTES = 32, 36, 26
 _SHARES_NEEDED, _SHARES_TOTAL, _SHARE_TRIES = 9, 255, 50
+_STRIDE_ANCHOR_BYTES, _STRIDE_WINDOW_US = 32, 300_000_000
 _TWICE_CERTIFIED = ("hybrid", "partially-hybrid", "anchor-hybrid")
 _WITHOUT_FIELDS = ("ecdsa", "ecdsa-brainpool", "pqc", "partially-hybrid")
 _SCHEMES = (*_WITHOUT_FIELDS, *_TWICE_CERTIFIED, "zks", "zks-bound", "tesla", "anchor")
@@ -62,6 +63,10 @@ class _Signer:
             is_anchor = self.key[0] == Algorithm.OWN and len(self.key[1]) == _ROOT_BYTES
             return "anchor" if is_anchor else "pqc"
         if self.annex:
+            # Its anchor is as long as an SLH-DSA key, so only its short life tells it apart.
+            life_us = self.certificate.fields.end_us - self.certificate.fields.start_us
+            if len(self.annex[0]) == _STRIDE_ANCHOR_BYTES and life_us == _STRIDE_WINDOW_US:
+                return "stride-hybrid"
             by_key_bytes = {0: "partially-hybrid", _ROOT_BYTES: "anchor-hybrid"}
             return by_key_bytes.get(len(self.annex[0]), "hybrid")
         if self.own_ssp:

@@ -86,7 +86,7 @@ class SecuritySettings(Section):
     clock_error: float = Field(0.005, ge=0, le=1)
     """Each station's clock is off by a uniform amount up to this, either way."""
     clock_bound: float = Field(0.010, ge=0, le=0.04)
-    """`tesla` and `anchor` assume that two clocks differ by no more than this."""
+    """`tesla`, `anchor` and `stride` assume that two clocks differ by no more than this."""
     floor: Literal["ecdsa", "tesla", "hybrid"] = "tesla"
     """The weakest scheme that `adaptive` may pick."""
     ladder: str | None = Field(None, max_length=500)
