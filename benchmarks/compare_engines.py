@@ -38,6 +38,9 @@ SETTINGS = {
         "security.scheme": ["ecdsa", "pqc"],
         "security.signature": "Falcon-512",
         "security.backend": "modelled",
+        # A given window is never lengthened, so both engines measure the same seconds.
+        "duration": 8,
+        "verdict.warmup": 4,
     },
 }
 

@@ -1,7 +1,8 @@
 """What the measures of safety add to a run's CPU time. Exits with 1 if that is over a tenth.
 
-Each case runs as it is, and also with no braking and no neighbour table. The two take turns of a
-tenth of a simulated second, so that other work on the machine slows both alike. Start-up and
+Each case runs as it is, and also with no neighbour table and no search for conflicts. The two
+simulate the same frames, and take turns of a tenth of a simulated second, so that other work on the
+machine slows both alike. Both send the three event messages a second of hard braking. Start-up and
 the writing of results are left out, which makes the share larger than that of a whole command.
 """
 
@@ -28,8 +29,6 @@ def take_turns(pipe: Connection, case: tuple[str, str, str], measured: bool) -> 
     preset, state, scheme = case
     settings: dict[str, object] = {"traffic.state": state, "security.scheme": scheme}
     settings["security.backend"] = "modelled"
-    if not measured:
-        settings["protocol.braking_rate"] = 0
     with pqv2x.simulate(preset, settings) as run:
         if not measured:  # the table follows only stations from this number on
             run._fleet._stats._first_vehicle = NO_STATION

@@ -59,7 +59,7 @@ def test_pairs_that_met_in_the_warm_up_are_no_encounters():
 
 
 def test_the_hardware_unit_has_a_load_of_its_own():
-    outcome = highway("ecdsa", device={"profile": "cohda-mk6c-hw-ecdsa"})
+    outcome = highway("ecdsa", device={"profile": "cohda-mk6c-hw-ecdsa"}, verdict={"warmup": 0})
     checks = outcome["operations"].query("operation == 'verify'")
     station_s = np.sum(outcome["stations"].left - outcome["stations"].joined)
     busy_s = np.sum(checks.charged_time * checks.times_charged)

@@ -3,6 +3,7 @@
 import pqv2x
 import pytest
 from pqv2x.measure.notices import read_notices
+from sumo_samples import write_scenario
 from veins_support import needs_inet, needs_veins
 
 pytestmark = needs_veins
@@ -65,7 +66,7 @@ def test_a_pair_that_keeps_its_shadowing_stays_unheard(tmp_path):
 
 
 def test_europe_agrees_with_the_embedded_engine(tmp_path):
-    settings = {"traffic.vehicles": 40, "traffic.length": 1000, "security.backend": "modelled"}
+    settings = {"traffic.vehicles": 32, "traffic.length": 800, "security.backend": "modelled"}
     settings |= {"duration": 5, "verdict.warmup": 2, "protocol.braking_rate": 2}
     veins, embedded = (
         run(tmp_path, "europe", settings, engine)["runs"].iloc[0]
@@ -89,3 +90,13 @@ def test_inet_runs_the_defaults_on_its_nearest_access_and_says_so(tmp_path):
     for named in ({"radio.category": "BE"}, {"radio.preset": "etsi"}):
         with pytest.raises(pqv2x.InputError, match=r"radio\.category"):
             run(tmp_path / "named", "highway", settings | named, "inet")
+
+
+@needs_inet
+def test_inet_runs_a_bare_sumo_configuration(tmp_path):
+    flow = '<flow id="car" route="r" begin="0" period="3"/>'
+    config = write_scenario(tmp_path / "in", flow, end=20)
+    row = run(tmp_path, config, {}, "inet")["runs"].iloc[0]
+    assert row.verified_pdr > 0.9
+    nearest = (each for each in read_notices(row.notices) if each.code == "engine-nearest")
+    assert {each.values["key"] for each in nearest} == {"radio.category", "traffic.extrapolate"}

@@ -48,7 +48,7 @@ def test_every_kem_agrees_keys_and_only_the_largest_is_fragmented(run):
 
 
 def test_scavetool_reads_the_summary_and_the_channel_over_time(tmp_path):
-    settings = {"traffic.vehicles": 4, "duration": 1, "radio.preset": "veins"}
+    settings = {"traffic.vehicles": 4, "duration": 1, "verdict.warmup": 0}
     pqv2x.run("free-space", settings, engine="inet", out=tmp_path, report=False, progress=False)
     row = pqv2x.load(tmp_path)["runs"].iloc[0]
     scalars, vectors = recorded_by_omnetpp(tmp_path / "runs" / row.run / "simulator")
@@ -84,6 +84,7 @@ def test_congestion_control_gates_each_frame_and_holds_it_to_4_ms(run):
     settings = BEACONS | {"traffic.vehicles": 2, "traffic.length": 200, "duration": 2}
     # It fills two frames of 1500 B, and at 3 Mbit/s each would last 4.05 ms.
     settings |= {"protocol.payload": 2 * 1426, "radio.congestion_control": "reactive"}
+    settings |= {"radio.reactive_table": "A.1"}
     for bitrate_mbps, frames in ((3, 3), (6, 2)):
         tables = run("free-space", settings | {"radio.bitrate_mbps": bitrate_mbps})
         assert set(tables["messages"].query("time < 1.5").frames) == {frames}

@@ -66,7 +66,7 @@ def test_an_alert_changes_the_same_lanes_on_both_engines(tmp_path, service):
 
 
 def test_scavetool_reads_the_summary_and_the_channel_over_time(tmp_path, service):
-    settings = BEACONS | {"traffic.vehicles": 10, "duration": 3}
+    settings = BEACONS | {"traffic.vehicles": 10, "duration": 3, "verdict.warmup": 0}
     row = run(tmp_path, "free-space", settings, service=service)["runs"].iloc[0]
     scalars, vectors = recorded_by_omnetpp(tmp_path / "runs" / row.run / "simulator")
     for column in ("frames_sent", "frames_received", "pdr", "cbr"):
