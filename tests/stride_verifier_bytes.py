@@ -1,6 +1,6 @@
 """Reads `stride`'s messages for the second receiver, by the manual and the standards alone.
 
-Bytes that are no whole message raise `Malformed`. Split messages are not joined.
+Bytes that are no whole message raise `MalformedError`. Split messages are not joined.
 """
 
 import copy
@@ -24,7 +24,7 @@ COMMON_HEADER_BYTES, BTP_BYTES = 8, 4
 EXTENDED_HEADER_BYTES = {0x50: 28, 0x40: 44}  # a single-hop broadcast, and a GeoBroadcast
 
 
-class Malformed(Exception):
+class MalformedError(Exception):
     pass
 
 
@@ -56,7 +56,7 @@ class Reader:
 
     def take(self, count):
         if not 0 <= count <= len(self.rest):
-            raise Malformed
+            raise MalformedError
         taken, self.rest = self.rest[:count], self.rest[count:]
         return taken
 
@@ -65,7 +65,7 @@ class Reader:
 
     def expect(self, *values):
         if self.take(len(values)) != bytes(values):
-            raise Malformed
+            raise MalformedError
 
     def sized(self):
         """After a length in OER."""
@@ -85,7 +85,7 @@ def _as_malformed():
     try:
         yield
     except (PycrateErr, KeyError, IndexError, TypeError, AssertionError) as error:
-        raise Malformed from error
+        raise MalformedError from error
 
 
 def read_compact(data, kind, ca_signature_bytes):
@@ -102,7 +102,7 @@ def read_compact(data, kind, ca_signature_bytes):
         signed = b"pqv2x/stride" + whole[4:-ca_signature_bytes]
         ticket = Ticket(sha256(whole), start_s * SECOND_NS, anchor, signed, fields.rest)
     elif signer_form != 1:
-        raise Malformed
+        raise MalformedError
     digest = ticket.hash[-8:] if ticket else reader.take(8)
     stated = None
     if kind == "cam":
@@ -215,7 +215,7 @@ def read_secured(packet, ca_certificate, hybrid):
         content.take(EXTENDED_HEADER_BYTES.get(common[1], -99) + BTP_BYTES)
         stated = _read_cam(content)
     elif hybrid:
-        raise Malformed  # its alerts are split
+        raise MalformedError  # its alerts are split
     extension = content.rest if hybrid else b""
     records = _records(extension)
     m = payload[: len(payload) - len(extension)] + header_bytes
@@ -236,12 +236,12 @@ def read_secured(packet, ca_certificate, hybrid):
                 sha256(to_be_signed) + sha256(ca_certificate),
             )
         if not isinstance(anchor, bytes) or len(anchor) != 32:
-            raise Malformed
+            raise MalformedError
         ticket, digest = Ticket(hashed, start_ns, anchor, signed, signature), hashed[-8:]
 
     signature = _signature(reader)
     trailer = records.get(TRAILER_RECORD) if hybrid else signature
     if reader.rest or trailer is None or "generationTime" not in header:
-        raise Malformed
+        raise MalformedError
     is_alert = psid == DENM_PSID or len(trailer) == ALERT_TRAILER_BYTES
     return Message(m, 1000 * header["generationTime"], digest, ticket, trailer, is_alert, stated)

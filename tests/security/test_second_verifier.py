@@ -19,7 +19,7 @@ from stride_verifier import (
     Sender,
 )
 from stride_verifier_bytes import (
-    Malformed,
+    MalformedError,
     ca_key_in,
     captured_packets,
     read_compact,
@@ -146,7 +146,7 @@ def altered_copies(capture, heard, step=1):
     for at in range(0, len(heard.packet), step):
         packet = bytearray(heard.packet)
         packet[at] ^= 1 << at % 8
-        with suppress(Malformed):
+        with suppress(MalformedError):
             yield at, Heard(heard.time_ns, packet, capture.read(bytes(packet)))
 
 
