@@ -143,6 +143,8 @@ class Forger:
         if message.psid is not None:  # in IEEE 1609.2, only the certificate names the scheme
             code = victim.certificate.scheme_code or 0
             message = self._encoding.under(self._honest.all[code], message)
+        if type.service == "awareness" and self._own.all[code].reads_motion:
+            message = structs.replace(message, motion=self._encoding.claimed_motion(heard))
         own = self._issued_by((self._honest if enrolled else self._own).all[code], clock_ns)
         keys = self._with_broken(own.keys, victim.keys)
         stolen = replace(own, certificate=victim.certificate, keys=keys)

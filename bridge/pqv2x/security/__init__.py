@@ -10,6 +10,7 @@ from pqv2x.its import HASHED_ID8_BYTES
 from pqv2x.plugins import load_plugin
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.adaptive import LADDER, Observation
+from pqv2x.security.claim import MotionBound
 from pqv2x.security.clock import Clocks
 from pqv2x.security.host import SchemeHost
 from pqv2x.security.message import Message, MessageType, Motion, Pieces, Purpose, Scope
@@ -35,6 +36,7 @@ __all__ = [
     "Message",
     "MessageType",
     "Motion",
+    "MotionBound",
     "Observation",
     "Pieces",
     "Purpose",

@@ -18,12 +18,25 @@ class Assumption(StrEnum):
     CLOCK_BOUND = "clock-bound"  # two clocks differ by at most `security.clock_bound`
 
 
+class MotionBound(Struct, frozen=True):
+    """Motion that is confirmed ahead of its message is this near to one that its sender stated."""
+
+    position_m: float = 0
+    velocity_m_per_s: float = 0
+    time_s: float = 0  # between the dates of the two messages
+
+
 class Claim(Struct, frozen=True):
     """The guarantee against each kind of attacker, and what confirmations rest on."""
 
     classical: Guarantee
     quantum: Guarantee
     assumptions: frozenset[Assumption] = frozenset()
+    motion: MotionBound = MotionBound()
+    # A jump in GNSS time moves no clock, so it cannot break the clock bound.
+    steady_clock: bool = False
+    # Neither its fields nor its control messages join two pseudonyms of one station.
+    unlinkable: bool = False
 
     @property
     def strength(self) -> tuple[int, ...]:

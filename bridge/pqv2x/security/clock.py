@@ -5,11 +5,13 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from pqv2x.seam import Integers, Stations
-from pqv2x.units import NS_PER_S
+from pqv2x.settings.stations import SecuritySettings
+from pqv2x.units import NS_PER_S, to_ns
 
 # Runs start in the middle of a `tesla` window, so that a newcomer hashes an average share of the
 # chain, and so that a slow clock is never negative.
 CLOCK_START_NS = 150 * NS_PER_S
+WINDOW_END_NS = 300 * NS_PER_S
 
 # Where bytes need a date, a run starts at midnight UTC on 1 January 2026.
 START_UNIX_S = 1_767_225_600
@@ -35,6 +37,12 @@ class Clocks(Struct, frozen=True, gc=False):
         if least_ns < ahead_ns <= most_ns:
             return self.ahead_ns[stations] >= ahead_ns
         return ahead_ns <= least_ns
+
+
+def clock_start_ns(security: SecuritySettings) -> int:
+    """What a true clock reads as the run starts."""
+    change_s = security.pseudonym_change
+    return CLOCK_START_NS if change_s is None else WINDOW_END_NS - to_ns(change_s)
 
 
 def its_time_us(clock_ns: int) -> int:

@@ -13,7 +13,7 @@ from pqv2x._native import ReplayFilter, Verdicts
 from pqv2x.crypto import Work
 from pqv2x.device.cpus import Flags
 from pqv2x.seam import Integers, Stations
-from pqv2x.security.clock import CLOCK_START_NS
+from pqv2x.security.clock import clock_start_ns
 from pqv2x.security.encodings.compact import Compact
 from pqv2x.security.host import SecurityHost, Verification
 from pqv2x.security.message import (
@@ -58,6 +58,7 @@ class SecurityEntity:
         for scheme in schemes.stateful.values():
             scheme.host = host
         self._controllers = {t: s for s in schemes.stateful.values() for t in s.control_types}
+        self._clock_start_ns = clock_start_ns(settings)
         self._max_age_ns = to_ns(settings.max_age)
         self._max_lead_ns = (
             self._max_age_ns if settings.max_lead is None else to_ns(settings.max_lead)
@@ -76,7 +77,7 @@ class SecurityEntity:
 
     def allow_for_clock(self, ahead_ns: int) -> None:
         """A clock was moved. Freshness is judged for all at once only if every clock must agree."""
-        self._clock_error_ns = max(self._clock_error_ns, abs(ahead_ns - CLOCK_START_NS))
+        self._clock_error_ns = max(self._clock_error_ns, abs(ahead_ns - self._clock_start_ns))
 
     def encapsulate(
         self,
@@ -220,7 +221,7 @@ class SecurityEntity:
                 repeated_at = np.union1d(
                     legacy, _NO_STATIONS if repeated_at is None else repeated_at
                 )
-        age_ns = CLOCK_START_NS + now_ns - message.made_ns
+        age_ns = self._clock_start_ns + now_ns - message.made_ns
         margin_ns = self._clock_error_ns
         is_fresh_by_every_clock = (
             margin_ns - self._max_lead_ns <= age_ns <= self._max_age_ns - margin_ns
@@ -336,7 +337,7 @@ class SecurityEntity:
         assert first.message
         # A message that was fresh as it arrived may have grown stale while it waited for its proof.
         oldest_ns = first.message.made_ns + self._max_age_ns
-        if CLOCK_START_NS + host.now_ns + self._clock_error_ns > oldest_ns:
+        if self._clock_start_ns + host.now_ns + self._clock_error_ns > oldest_ns:
             is_fresh = host.clocks().read_ns(stations) <= oldest_ns
             stations, times_ns = stations[is_fresh], times_ns[is_fresh]
         verdicts = first.verdicts.confirm(stations, times_ns, is_whole)

@@ -98,6 +98,8 @@ class SignRequest(Struct, gc=False):
     requests: Sequence[bytes] = ()  # the HashedId3 of each certificate that it asks for
     station: int = 0
     part: CertificatePart | None = None
+    # An attacker's CAM or BSM claims this, in the plane of `Encoding.claimed_motion`.
+    false_motion: Motion | None = None
 
 
 class Journey(NamedTuple):
@@ -165,3 +167,5 @@ class Message(Struct, frozen=True, gc=False):
     signature: bytes = b""
     tbs_data: bytes | None = None
     psid: int | None = None  # only IEEE 1609.2 names the service
+    # Only in the message that `forge_from` and `falsify` are given: what a CAM or BSM claims.
+    motion: Motion | None = None

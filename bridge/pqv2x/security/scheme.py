@@ -20,7 +20,7 @@ from pqv2x.device.cpus import Flags
 from pqv2x.errors import RunError
 from pqv2x.plugins import FLAG, WHOLE_NUMBER, Returns, check_returns, options_of
 from pqv2x.seam import Integers, Stations
-from pqv2x.security.claim import Assumption, Claim, Guarantee
+from pqv2x.security.claim import Assumption, Claim, Guarantee, MotionBound
 from pqv2x.security.message import Message, MessageType, Motion, Pieces, Scope, is_pieces
 from pqv2x.security.pki.certificate import Authority, Certificate, SecurityProfile
 from pqv2x.settings.stations import SecuritySettings
@@ -69,6 +69,8 @@ class Scheme(ABC):
     quantum_safe_certificates: ClassVar[bool] = False
     # A PQC receiver accepts nothing from a classical attacker.
     authenticates: ClassVar[bool] = True
+    # Nothing that it sends joins two pseudonyms of one station.
+    unlinkable: ClassVar[bool] = True
     # `security.signature` must name a post-quantum algorithm.
     needs_pq_signature: ClassVar[bool] = False
     # Its post-quantum CA's algorithm, unless the user names one. None is `security.signature`.
@@ -194,6 +196,9 @@ class Scheme(ABC):
             Guarantee.ACCEPTED if authenticates else Guarantee.NOTHING,
             quantum,
             frozenset([Assumption.CLOCK_BOUND] if stateful.assumes_clock_bound else []),
+            stateful.motion_bound,
+            stateful.uses_steady_clock,
+            cls.unlinkable and cls.uses_certificates,
         )
 
 
@@ -233,6 +238,8 @@ class StatefulScheme(Scheme):
     # Its stations' clocks never step: GNSS only slews them. While GNSS time is further off than
     # `security.clock_bound`, a station keeps its own time and sends only alerts.
     uses_steady_clock: ClassVar[bool] = False
+    # How false a motion that it confirms with `Scope.MOTION` can be. By default, not at all.
+    motion_bound: ClassVar[MotionBound] = MotionBound()
     # An alert is confirmed as it is accepted, so a protocol of alerts alone can use the scheme.
     confirms_alerts_at_once: ClassVar[bool] = False
     # False promises that no reception leads to a timer or a message, which makes runs faster.

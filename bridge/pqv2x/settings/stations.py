@@ -83,6 +83,8 @@ class SecuritySettings(Section):
     """They also reject messages dated further ahead than this. Without a value, `max_age`."""
     pseudonym_interval: float | None = Field(None, ge=1, le=MAX_DURATION_S)
     """Time between changes of certificate. Without a value, never, or as the scheme requires."""
+    pseudonym_change: float | None = Field(None, gt=0, le=290)
+    """When all stations change certificates at once. Clocks are set so that a window ends then."""
     clock_error: float = Field(0.005, ge=0, le=1)
     """Each station's clock is off by a uniform amount up to this, either way."""
     clock_bound: float = Field(0.010, ge=0, le=0.04)

@@ -14,7 +14,7 @@ from pqv2x._native import Positions
 from pqv2x.measure.stretch import counted_stretch
 from pqv2x.protocols import MessageType, Motion, Role
 from pqv2x.seam import SENSING_PERIOD_NS, Floats, Joined, Moved, Stations
-from pqv2x.security.clock import CLOCK_START_NS
+from pqv2x.security.clock import clock_start_ns
 from pqv2x.settings import RunSettings
 from pqv2x.settings.run import ATTACKER_NAME
 from pqv2x.streams import stream
@@ -68,7 +68,8 @@ class StationTable:
         self.pqc = np.zeros(0, bool)
         self.clock_ahead_ns = np.zeros(0, np.int64)
         error_ns = to_ns(settings.security.clock_error)
-        self.clock_ahead_span_ns = (CLOCK_START_NS - error_ns, CLOCK_START_NS + error_ns)
+        self._clock_start_ns = start_ns = clock_start_ns(settings.security)
+        self.clock_ahead_span_ns = (start_ns - error_ns, start_ns + error_ns)
         self._last_move: Moved | None = None
         self._motions = _Motions(self._make_motions)
         self.motion: Callable[[int], Motion] = self._motions.__getitem__
@@ -86,7 +87,7 @@ class StationTable:
             role = Role.ATTACKER
         draws = stream(self._settings.seed, "fleet", _stream_name(event.name, role))
         pqc = draws.random() < security.pqc_share or event.fixed
-        ahead_ns = CLOCK_START_NS + to_ns(
+        ahead_ns = self._clock_start_ns + to_ns(
             draws.uniform(-security.clock_error, security.clock_error)
         )
         station = Station(number, event.name, role, pqc, event.time_ns, ahead_ns)

@@ -7,13 +7,13 @@ import msgspec
 from pqv2x._native import link_header, pcapng_record, pcapng_start
 from pqv2x.its import AuthorityPolicy
 from pqv2x.seam import Category
-from pqv2x.security.clock import START_UNIX_S
+from pqv2x.security.clock import CLOCK_START_NS, START_UNIX_S, clock_start_ns
 from pqv2x.security.encodings import Packets
 from pqv2x.security.encodings.dot2 import ETHERTYPES
 from pqv2x.security.scheme_set import SchemeSet
 from pqv2x.settings import RunSettings
 from pqv2x.tables import TableSink
-from pqv2x.units import NS_PER_S
+from pqv2x.units import NS_PER_S, to_seconds
 
 CAPTURE_FILE = "air.pcapng"
 _EXPERIMENTAL_ETHERTYPE = 0x88B5  # IEEE 802, for local use
@@ -28,6 +28,8 @@ class Tap:
         self._sink = sink
         self._ethertype = ETHERTYPES.get(settings.security.encoding, _EXPERIMENTAL_ETHERTYPE)
         self._dot11 = dot11
+        late_ns = clock_start_ns(settings.security) - CLOCK_START_NS
+        self._start_ns = START_UNIX_S * NS_PER_S + late_ns
         self._queued: dict[int, tuple[bytes, str]] = {}
         self._buffer = bytearray(pcapng_start(dot11, " ".join(_remarks(settings))))
         for scheme in schemes.all:
@@ -52,7 +54,7 @@ class Tap:
     def released(self, frame: int, time_ns: int, airtime_ns: int) -> None:
         """An engine that splits a frame releases it in parts. It is written whole, at the first."""
         if (queued := self._queued.pop(frame, None)) and airtime_ns:
-            self._buffer += pcapng_record(START_UNIX_S * NS_PER_S + time_ns, *queued)
+            self._buffer += pcapng_record(self._start_ns + time_ns, *queued)
             if len(self._buffer) >= _BUFFER_BYTES:
                 self.flush()
 
@@ -64,7 +66,8 @@ class Tap:
 def _remarks(settings: RunSettings) -> Iterator[str]:
     security = settings.security
     yield f"Simulated by pqv2x: scheme {security.scheme}, encoding {security.encoding}."
-    yield "The run's time 0 is 2026-01-01 00:00 UTC."
+    late_s = to_seconds(clock_start_ns(security) - CLOCK_START_NS)
+    yield f"The run's time 0 is 2026-01-01 00:00 UTC{f' {late_s:+g} s' if late_s else ''}."
     if security.encoding == "compact":
         yield "The layout is pqv2x's own, and radio.header_bytes are left out."
     else:

@@ -8,6 +8,8 @@ import sys
 from functools import partial
 from random import Random
 
+from msgspec.structs import astuple
+
 from pqv2x.its import HASHED_ID8_BYTES
 from pqv2x.security.encodings import (
     HASHED_ID3_BYTES,
@@ -87,6 +89,8 @@ class Compact(Encoding):
             body = _in_padding(body, request.type.requests_at or 0, field)
         if scheme.reads_motion and request.type.service == "awareness":
             _, x_m, y_m, speed_m_per_s, heading_deg = self._world.fix(request.station)
+            if request.false_motion:
+                x_m, y_m, speed_m_per_s, heading_deg = astuple(request.false_motion)
             in_cm = (round(100 * each) for each in (x_m, y_m, speed_m_per_s))
             field = _MOTION.pack(*in_cm, round(10 * heading_deg) % 3600)
             at = max(len(body[0][1]) - len(field), (request.type.requests_at or 0) + 1)

@@ -4,6 +4,7 @@ Requests follow IEEE 1609.2's peer-to-peer certificate distribution (P2PCD).
 """
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from pqv2x._native import NEVER, Verdicts, WantedCertificates
 from pqv2x.crypto import Work
 from pqv2x.errors import RunError
 from pqv2x.seam import Integers, Stations
+from pqv2x.security.clock import WINDOW_END_NS
 from pqv2x.security.encodings import HASHED_ID3_BYTES
 from pqv2x.security.host import SecurityHost
 from pqv2x.security.pki.acquaintances import Acquaintances
@@ -57,6 +59,9 @@ class Pki:
         timers = host.rng(station, "security-timers")
         scheme = self._schemes.first_choice(pqc)
         self.pseudonyms[station] = Pseudonyms(scheme, host.rng(station, "keys"), timers)
+        until_change_ns = WINDOW_END_NS - host.clock_ns(station)
+        if self._schemes.settings.pseudonym_change and until_change_ns > 0:
+            host.at(host.now_ns + until_change_ns, station, partial(self._end_window, station))
         if work := self._chain_checks[pqc]:
             host.charge(station, work)
         if self.selector:
@@ -78,6 +83,12 @@ class Pki:
     def change_pseudonym(self, station: int) -> None:
         if own := self.pseudonyms.get(station):  # an attacker has none
             own.by_scheme.clear()
+
+    def _end_window(self, station: int) -> None:
+        """A certificate that lasts only for a window is changed by the station's own clock."""
+        identity = self.identity(station)
+        if identity and identity.expires_ns not in (WINDOW_END_NS, 2 * WINDOW_END_NS):
+            self.change_pseudonym(station)
 
     def identity(self, station: int) -> Identity | None:
         """What the station last signed as, if it is there and has enrolled."""

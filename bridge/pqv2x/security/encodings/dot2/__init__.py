@@ -10,6 +10,7 @@ from functools import lru_cache, partial
 from random import Random
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from pqv2x import its
 from pqv2x._native import ItsDraft, ItsPacket, encode_extension, parse_extension
@@ -95,7 +96,7 @@ class Dot2(Encoding):
         self._issuers: dict[bytes | None, TicketAuthority] = {}
         self._tags: dict[int, int] = {}  # of each scheme's signatures, by its code
         self._tickets = lru_cache(_TICKETS_KEPT)(partial(Ticket.read, issuers=self._issuers))
-        self._to_metres: Callable[[float, float], tuple[float, float]] | None = None
+        self._to_metres: Callable[..., tuple[float, float]] | None = None
         self._parsed: tuple[bytes, ItsPacket] | None = None  # the latest, as decoding is slow
 
     def admit(self, scheme: Scheme, rng: Random) -> None:
@@ -178,6 +179,11 @@ class Dot2(Encoding):
         sender, clock_ns = self._senders.signing_as(request.station, digest), request.clock_ns
         service, extension, body = request.type.service, b"", b""
         if service == "awareness":
+            if (false := request.false_motion) and self._to_metres:
+                longitude, latitude = self._to_metres(false.x_m, false.y_m, inverse=True)
+                time_ms, velocity = its_time_us(clock_ns) // 1000, astuple(false)[2:]
+                sender.its.locate(time_ms, (latitude, longitude), *velocity)
+                sender.fix_ns = None
             if self._is_wave:
                 psid, message = its.BSM_PSID, sender.its.bsm(not self._pads, request.type.alert)
             else:
