@@ -27,7 +27,7 @@ def row(scheme: str, signature: str) -> str:
         security = SecuritySettings(
             scheme=scheme, signature=signature, encoding=encoding, backend="modelled"
         )
-        sizes = measure_packets(security)[:2]
+        sizes = [sum(packets) for packets in measure_packets(security)[:2]]
         if not cells:
             cells.append(", ".join(map(str, sizes)))
         cells.append(", ".join(cell(preset, size) for size in sizes))

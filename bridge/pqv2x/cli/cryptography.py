@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from pqv2x.device.bench import Measurement
 
 _PROOFS = "Bulletproofs"
-_USUAL_SIGNATURES = ["Falcon-512", "ML-DSA-44"]
 
 
 def algorithms(plugins: Plugins = None) -> None:
@@ -55,23 +54,42 @@ def algorithms(plugins: Plugins = None) -> None:
 def sizes(
     signatures: Annotated[
         list[str] | None,
-        Argument(metavar="SIGNATURE", help="Which to measure. Without any, all of Table II."),
+        Argument(metavar="SIGNATURE", help="Which to measure. Without any, each family's best."),
     ] = None,
-    as_csv: Annotated[bool, Option("--csv", help="Print Table II alone, as CSV.")] = False,
+    authorities: Annotated[
+        list[str] | None,
+        Option("--ca", metavar="SIGNATURE", help="The CA's algorithm. It may be repeated."),
+    ] = None,
+    encoding: Annotated[
+        str | None, Option(metavar="etsi|wave|compact", help="[default: etsi and wave]")
+    ] = None,
+    plugins: Plugins = None,
+    as_table_ii: Annotated[
+        bool, Option("--table-ii", help="Print ZKS-PQC's Table II instead, from real keys.")
+    ] = False,
+    as_csv: Annotated[bool, Option("--csv", help="Print that table as CSV.")] = False,
 ) -> None:
-    """Measure certificates and messages: ZKS-PQC's Table II, every scheme, and real packets."""
-    from pqv2x.cli import size_tables
+    """Say which signatures and CAs fit one frame or block, and measure every scheme's messages."""
     from pqv2x.crypto.catalogue import algorithms, find
 
-    chosen = list(dict.fromkeys(find(name, "signature") for name in signatures or ()))
-    rows = size_tables.table_ii(chosen or [entry for entry in algorithms() if entry.paper_name])
-    if as_csv:
-        size_tables.print_csv(rows)
-    else:
-        size_tables.print_table_ii(rows)
-        post_quantum = [entry.name for entry in chosen if entry.level] or _USUAL_SIGNATURES
-        size_tables.print_schemes(post_quantum)
-        size_tables.print_packets(post_quantum)
+    load_plugins(plugins)
+    chosen, cas = (
+        list(dict.fromkeys(find(name, "signature") for name in names or ()))
+        for names in (signatures, authorities)
+    )
+    if not (as_table_ii or as_csv):
+        from pqv2x.cli.size_tables import print_sizes
+
+        print_sizes(chosen, cas, encoding)
+        return
+    if cas or encoding:
+        raise InputError(
+            "Table II has the paper's own CA and bytes. Leave out --ca and --encoding."
+        )
+    from pqv2x.cli import table_ii
+
+    rows = table_ii.measured(chosen or [entry for entry in algorithms() if entry.paper_name])
+    (table_ii.print_csv if as_csv else table_ii.print_table_ii)(rows)
 
 
 def bench(

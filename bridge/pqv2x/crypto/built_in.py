@@ -53,6 +53,7 @@ def _described(row: dict[str, str], **figures: Any) -> Algorithm:
         public_key_bytes=int(row["public_key_bytes"]),
         output_bytes=int(row["output_bytes"]),
         family=row["family"],
+        stage=status["stage"],
         status=status["status"],
         status_date=status["date"],
         status_source=status["source"],

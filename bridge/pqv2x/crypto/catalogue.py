@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pqv2x.errors import InputError, unknown_choice
 from pqv2x.plugins import Registry
 
 Kind = Literal["signature", "kem"]
+Stage = Literal["standard", "selected", "candidate", "set aside"]
 
 ECDSA = "ECDSA-P256"
 ECDH = "ECDH-P256"
@@ -60,6 +61,8 @@ class Algorithm:
     """Where its sizes and times come from."""
     varies_in_length: bool = False
     family: str = ""
+    stage: Stage = "candidate"
+    """How far it has come towards a standard. One that is set aside is broken or superseded."""
     status: str = "from a plugin"
     status_date: str = ""
     status_source: str = ""
@@ -72,6 +75,8 @@ class Algorithm:
     def __post_init__(self) -> None:
         if self.kind not in OPERATIONS_OF_KIND:
             raise InputError(f"{self.name}: kind must be 'signature' or 'kem', not {self.kind!r}.")
+        if self.stage not in get_args(Stage):
+            raise unknown_choice(f"{self.name} stage", str(self.stage), get_args(Stage))
         for size in (self.public_key_bytes, self.output_bytes):
             if not (isinstance(size, int) and 0 < size <= _MAX_BYTES):
                 raise InputError(f"{self.name}: {size!r} is no size from 1 to {_MAX_BYTES:,} B.")
@@ -84,6 +89,11 @@ class Algorithm:
                 raise InputError(f"{self.name}: {time_us!r} µs is no time for {operation}.")
         if not (self.implementation or self.source):
             raise InputError(f"{self.name} is modelled, so it needs the `source` of its figures.")
+
+    @property
+    def is_standard(self) -> bool:
+        """Whether it is standardised, or selected to be."""
+        return self.stage in ("standard", "selected")
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -113,6 +123,12 @@ def register_algorithm(algorithm: Algorithm) -> Algorithm:
 def algorithms() -> tuple[Algorithm, ...]:
     importlib.import_module(_BUILT_IN)
     return tuple(ALGORITHMS.loaded[name].code for name in ALGORITHMS.names())
+
+
+def signatures_in_the_running() -> list[Algorithm]:
+    """The post-quantum signatures that a new profile could choose."""
+    signatures = (each for each in algorithms() if each.kind == "signature" and each.level)
+    return [each for each in signatures if each.stage != "set aside" and not each.caution]
 
 
 @lru_cache(1024)

@@ -17,6 +17,7 @@ from pqv2x.security.scheme import Identity, Scheme
 from pqv2x.security.scheme_set import measuring_encoding, scheme_types
 from pqv2x.settings.stations import SecuritySettings
 
+PAPERS_PAYLOAD_BYTES = 150
 _AWARENESS = MessageType("any", service="awareness")
 
 
@@ -30,23 +31,32 @@ class Sizes(NamedTuple):
 
 
 class PacketSizes(NamedTuple):
-    """Of the shortest CAM or BSM under `etsi` or `wave`, in all its packets."""
+    """Of the shortest CAM or BSM, or under `compact` of the papers' payload."""
 
-    digest_bytes: int
-    certificate_bytes: int
-    packets: int
-    """How many a message with the certificate takes."""
+    with_digest: list[int]
+    with_certificate: list[int]
+    """Both are the lengths of the message's packets."""
     over_limit: str
-    """The limit that such a message passes."""
+    """The limit that a message with the certificate passes."""
     ours: str
     """The parts of it that no standard has."""
+    algorithms: list[str]
+    """The signature algorithms that the scheme uses."""
+    legacy_verifies: bool
+    """Whether a receiver that knows only ECDSA can check it."""
 
 
 class _PaddingMeter(Meter):
-    """Pads every signature to its algorithm's maximum."""
+    """Models every signature, at its algorithm's maximum length."""
+
+    def __init__(self, values: PluginValues | None = None) -> None:
+        super().__init__(True, values)
+        self.algorithms: list[str] = []
 
     def signature(self, name: str) -> MeteredSignature:
-        return _PaddedSignature(self, name)
+        signature = _PaddedSignature(self, name)
+        self.algorithms.append(signature.name)
+        return signature
 
 
 class _PaddedSignature(MeteredSignature):
@@ -59,7 +69,7 @@ def payload_of(size_bytes: int) -> Pieces:
     return [(Purpose.PAYLOAD, bytes(max(size_bytes - HEADER_BYTES, 0)))]
 
 
-def measure(scheme: str, signature: str, payload_bytes: int = 150) -> Sizes:
+def measure(scheme: str, signature: str, payload_bytes: int = PAPERS_PAYLOAD_BYTES) -> Sizes:
     return measure_settings(SecuritySettings(scheme=scheme, signature=signature), payload_bytes)
 
 
@@ -67,7 +77,7 @@ def measure_settings(
     settings: SecuritySettings, payload_bytes: int, values: PluginValues | None = None
 ) -> Sizes:
     real = _encode(settings, Meter(settings.backend == "modelled", values), payload_bytes)
-    longest = _encode(settings, _PaddingMeter(True, values), payload_bytes)
+    longest = _encode(settings, _PaddingMeter(values), payload_bytes)
     return Sizes(*real, *map(max, real, longest))
 
 
@@ -77,22 +87,29 @@ def most_overhead_bytes(settings: SecuritySettings, values: PluginValues) -> int
     return max(measure_settings(one, HEADER_BYTES, values).max_message_bytes for one in each)
 
 
-def measure_packets(settings: SecuritySettings) -> PacketSizes:
-    """With modelled signatures, each at its algorithm's longest."""
-    rng = Random(0)
-    encoding, scheme, identity = _enrolled(settings, _PaddingMeter(modelled=True), rng)
+def measure_packets(settings: SecuritySettings, values: PluginValues | None = None) -> PacketSizes:
+    """With modelled signatures, each at its algorithm's longest, and the certificate whole."""
+    rng, meter = Random(0), _PaddingMeter(values)
+    encoding, scheme, identity = _enrolled(settings, meter, rng)
+    payload = payload_of(0 if encoding.has_network_headers else PAPERS_PAYLOAD_BYTES)
     sent = []
     for with_certificate in (False, True):
-        request = SignRequest(_AWARENESS, payload_of(0), CLOCK_START_NS, with_certificate)
+        request = SignRequest(_AWARENESS, payload, CLOCK_START_NS, with_certificate)
         data = join(encoding.secure(scheme, identity, request, rng))
         sent.append(encoding.fragmenter.packets(0, data, True, None))
-    short, long = (sum(map(len, each.packets)) for each in sent)
-    packet = ItsPacket(ETHERTYPES[settings.encoding], data)
+    short, long = ([len(packet) for packet in each.packets] for each in sent)
+    ours = _in_no_standard(settings.encoding, data) if encoding.has_network_headers else ""
+    profile = scheme.security_profile
+    is_classical = bool(profile and profile.algorithm and profile.is_classical)
+    algorithms = list(dict.fromkeys(meter.algorithms))
+    return PacketSizes(short, long, sent[1].over_limit, ours, algorithms, is_classical)
+
+
+def _in_no_standard(encoding: str, data: bytes) -> str:
+    packet = ItsPacket(ETHERTYPES[encoding], data)
     is_tagged = packet.signature is not None and packet.signature[0] > Algorithm.SM2
-    ours = ", ".join(
-        name for name, has in (("algorithm tag", is_tagged), ("extension", packet.extension)) if has
-    )
-    return PacketSizes(short, long, len(sent[1].packets), sent[1].over_limit, ours)
+    parts = (("algorithm tag", is_tagged), ("extension", packet.extension))
+    return ", ".join(name for name, has in parts if has)
 
 
 def _enrolled(
