@@ -25,7 +25,7 @@ _PACKAGE = Path(__file__).parents[1]
 # Not hashed: these only choose runs or present results, or are build output.
 _IRRELEVANT = {
     *(str(_PACKAGE / folder) for folder in ("cli", "report", "analysis", "papers", "_bundled")),
-    *(str(_PACKAGE / "experiment" / folder) for folder in ("presets", "search", "compare")),
+    *(str(_PACKAGE / "experiment" / name) for name in ("presets", "search", "compare", "design")),
     *(str(OMNETPP_PROJECT / folder) for folder in ("out", "simulations/results")),
 }
 _LIBRARIES = ("pqv2x", "eclipse-sumo", "numpy", "pyarrow")

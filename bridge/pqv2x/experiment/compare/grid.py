@@ -41,13 +41,13 @@ def lay_out(
     matrices = [case | first_seed for case in experiment.cases]
     if sum(math.prod(len(axis.values) for axis in m.values()) for m in matrices) > MAX_CASES:
         raise InputError(f"This compares over {MAX_CASES} cases. Split it into several.")
-    matrices = [_with_defaults(one) for each in matrices for one in _singly(each)]
+    matrices = [with_defaults(one) for each in matrices for one in singly(each)]
     whole = make_plan(replace(experiment, cases=matrices), plugins)
     warnings = {job.run: job.warnings for job in whole.jobs}
     given = [Case(whole.experiment, plugins, matrix) for matrix in matrices]
     given = [replace(case, warnings=warnings[case.first.run]) for case in given]
     for case in given:
-        _check(case, baseline)
+        check(case, baseline, "compare")
     chose_schemes = any(_has_chosen_scheme(case) for case in given)
     entries: dict[tuple[str, str], Entry] = {}
     for case in given:
@@ -67,7 +67,7 @@ def lay_out(
     return sorted(entries.values(), key=lambda entry: not entry.design.is_today), whole
 
 
-def _with_defaults(case: Matrix) -> Matrix:
+def with_defaults(case: Matrix) -> Matrix:
     """Modelled, and on the highway in the lightest state, unless the user chose otherwise."""
     if not _is_chosen(case, "security.backend"):
         case = case | {"security.backend": Axis(("modelled",), PLACE, inherited=True)}
@@ -78,7 +78,7 @@ def _with_defaults(case: Matrix) -> Matrix:
     return kept | {STATE: Axis((next(iter(VEHICLES_IN_STATE)),), PLACE)}
 
 
-def _singly(case: Matrix) -> Iterator[Matrix]:
+def singly(case: Matrix) -> Iterator[Matrix]:
     for values in itertools.product(*(axis.values for axis in case.values())):
         yield {
             key: axis._replace(values=(value,))
@@ -95,17 +95,17 @@ def _has_chosen_scheme(case: Case) -> bool:
     return _is_chosen(case.matrix, designs.SCHEME) or not is_todays
 
 
-def _check(case: Case, baseline: Matrix) -> None:
+def check(case: Case, baseline: Matrix, command: str) -> None:
     protocol = case.settings.protocol.name
     if PROTOCOLS.find(protocol).code.family != "awareness":
         raise InputError(
-            f"`pqv2x compare` judges periodic messages, and this experiment has protocol.name="
-            f"{protocol}. Start from a deployment, as in `pqv2x compare europe --set "
+            f"`pqv2x {command}` judges periodic messages, and this experiment has protocol.name="
+            f"{protocol}. Start from a deployment, as in `pqv2x {command} europe --set "
             "scenario=urban`."
         )
     if case.settings.verdict.measure != "tracked":
         raise InputError(
-            "`pqv2x compare` judges the tracked and warned shares, so it cannot take "
+            f"`pqv2x {command}` judges the tracked and warned shares, so it cannot take "
             f"verdict.measure={case.settings.verdict.measure}. `pqv2x capacity` can."
         )
     for key, axis in baseline.items():
@@ -127,7 +127,7 @@ def _default_cases(case: Case) -> Iterator[Case]:
 
 def _level_key(case: Case, swept: Sequence[str]) -> str:
     """The key that sets its density. Where there is none, its one level is its scenario."""
-    if _takes_every_state(case):
+    if takes_every_state(case):
         return STATE
     chosen = [key for key in _LEVEL_KEYS if _is_chosen(case.matrix, key)]
     return next((key for key in chosen if key in swept), chosen[0] if chosen else "scenario")
@@ -143,12 +143,12 @@ def _conditions(case: Case, swept: Sequence[str], level_key: str) -> dict[str, C
     }
 
 
-def _takes_every_state(case: Case) -> bool:
+def takes_every_state(case: Case) -> bool:
     return STATE in case.matrix and case.matrix[STATE].place == PLACE
 
 
 def _levels(case: Case, todays: Case, key: str) -> Iterator[tuple[Level, Pair]]:
-    if not _takes_every_state(case):
+    if not takes_every_state(case):
         yield Level(key, case.first.stored_settings[key]), Pair(case, todays)
         return
     for state in VEHICLES_IN_STATE:
