@@ -1,6 +1,7 @@
 """Reads `stride`'s messages for the second receiver, by the manual and the standards alone.
 
-Bytes that are no whole message raise `MalformedError`. Split messages are not joined.
+Bytes that are no whole message raise `MalformedError`. Split messages are not joined, and those
+that are padded to `protocol.payload` or go on our own port are not read.
 """
 
 import copy
