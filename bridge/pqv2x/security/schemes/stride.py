@@ -32,6 +32,7 @@ from pqv2x.security import (
     Message,
     MessageType,
     Motion,
+    MotionBound,
     Pieces,
     Purpose,
     Reception,
@@ -276,6 +277,7 @@ class Strided(StatefulScheme):
     filters_on_confirmation = True
     assumes_clock_bound = True
     uses_steady_clock = True
+    motion_bound = MotionBound(position_m=2.5, velocity_m_per_s=0.25, time_s=SLOT_NS / NS_PER_S)
     confirms_alerts_at_once = True
     reacts_to_receptions = False
     is_signed: ClassVar[bool]  # ECDSA authenticates each message as it arrives
@@ -415,16 +417,31 @@ class Strided(StatefulScheme):
     def forge_from(
         self, heard: Message, victim: Identity, stolen: Identity, draft: Draft
     ) -> Pieces:
-        """The heard trailer. A draft that is dated in an earlier slot gets a true key and tag."""
+        """The heard key and path, and the heard values hashed down to the draft's levels.
+
+        A draft that is dated in an earlier slot also gets a true tag, and the longest reach.
+        """
         if draft.alert:
             return self._alerts.forge_from(heard, stolen, draft)
         root, trailer = self.root_of(victim.certificate), heard.trailer
+        if not _is_readable(trailer):
+            return [(_SIGNATURE, trailer)]
+        form, key, _ = _FIELDS.unpack_from(trailer)
+        path_at, values = _FIELDS.size + (VALUES_BYTES if form else 0), b""
+        if form and heard.motion and draft.motion:
+            true = State.of(heard.motion, heard.made_ns, root, trailer[_FIELDS.size : path_at])
+            for chain, level in enumerate(State.of(draft.motion, draft.clock_ns, root).levels):
+                value = true.values[chain * VALUE_BYTES : (chain + 1) * VALUE_BYTES]
+                top = true.levels[chain]
+                values += value_below(root.salt, chain, value, top, min(max(level, 0), top))
         slot, heard_slot = map(victim.state.slot, (draft.clock_ns, heard.made_ns))
-        if slot < heard_slot and _is_readable(trailer):
-            form, key, _ = _FIELDS.unpack_from(trailer)
+        if slot < heard_slot:
             secret = root.key_below(key, _key_index(heard_slot, form), (slot + 1) * KEYS_PER_SLOT)
-            trailer = self._fields(victim.certificate, root, slot, secret, 0, b"", draft)
-        return [(_SIGNATURE, trailer)]
+            form = KEYS_PER_SLOT if values else 0
+            fields = self._fields(victim.certificate, root, slot, secret, form, values, draft)
+        else:
+            fields = trailer[: _FIELDS.size] + (values or trailer[_FIELDS.size : path_at])
+        return [(_SIGNATURE, fields + trailer[path_at:])]
 
     def falsify(self, heard: Message, victim: Identity, stolen: Identity, draft: Draft) -> Pieces:
         """A key and tag from a chain that the attacker made with the victim's salt, and a path."""

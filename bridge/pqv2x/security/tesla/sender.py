@@ -121,11 +121,17 @@ class TeslaSender:
         return self._fields_under(key, index, victim, draft)
 
     def fields_under_disclosed(self, heard: bytes, victim: Identity, draft: Draft) -> bytes | None:
-        """A true tag on `draft`, under the key that the trailer `heard` disclosed."""
+        """A true tag on `draft`, under the key that the trailer `heard` disclosed.
+
+        If that key was released early, it is hashed down to the one that the draft's date needs.
+        """
         fields, delay = TeslaFields.decode(heard, self._timetable), self._timetable.delay_intervals
         if fields is None or fields.tag_index < 2 * delay:
             return None
-        return self._fields_under(fields.disclosed_key, fields.tag_index - delay, victim, draft)
+        disclosed = fields.tag_index - delay
+        index = min(disclosed, victim.state.latest_due(draft.clock_ns) + delay)
+        key = victim.state.root.key_below(fields.disclosed_key, disclosed, index)
+        return self._fields_under(key, index, victim, draft)
 
     def _fields_under(self, key: bytes, index: int, victim: Identity, draft: Draft) -> bytes:
         root, covered = victim.state.root, victim.certificate.hash + draft.payload
