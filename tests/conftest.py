@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from pqv2x.engines import embedded
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -15,6 +16,12 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the reference data in ../shared")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def engine_restored(monkeypatch):
+    """`sweep_support.sabotage` replaces the engine, which must not outlast its test."""
+    monkeypatch.setattr(embedded, "run", embedded.run)
 
 
 # A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
