@@ -20,11 +20,14 @@ class TwoStations:
         self._lost, self._apart_m, self._cbr, self._settings = lost, apart_m, cbr, settings
         self.sends = []
 
-    def run(self, duration, warmup=2):
+    def run(self, duration, warmup=2, **verdict):
         given = {"security": {"scheme": "none"}, "device": {"profile": "ideal"}} | self._settings
         given["protocol"] = {"name": "awareness", **given.get("protocol", {})}
         settings = RunSettings(
-            duration=duration, verdict={"warmup": warmup}, traffic={"update_interval": 0.1}, **given
+            duration=duration,
+            verdict={"warmup": warmup, **verdict},
+            traffic={"update_interval": 0.1},
+            **given,
         )
         sink, counts, end_ns = MemorySink(), Counter(), settings.duration_ns
         self.fleet = fleet = Fleet(settings, load_profile(settings.device.profile), sink)

@@ -501,6 +501,20 @@ class ReplayFilter:
         """As `add`, but first it takes out of `verdicts` those that it already has."""
 
 @final
+class UncheckedBuffers:
+    """The items that each receiver cannot yet check. Past the limit it drops its oldest."""
+
+    def __new__(cls, limit_bytes: int) -> Self: ...
+    def keep(self, stations: _Stations, item: int, bytes: int, now_ns: int) -> None: ...
+    def hold(self, verdicts: Verdicts, item: int, bytes: int, now_ns: int) -> bool:
+        """Keep a message at those to whom its certificate has not come. False if there are none."""
+    def having(self, stations: _Stations, items: list[int], needed: int) -> _Stations:
+        """Those that have so many of the items."""
+    def remove(self, stations: _Stations, items: list[int]) -> None: ...
+    def forget_before(self, since_ns: int) -> None: ...
+    def used_bytes(self, station: int) -> int: ...
+
+@final
 class WantedCertificates:
     """The digests that each station has heard without their certificates, up to a limit."""
 
@@ -578,6 +592,10 @@ class DeliveryCounters:
         confirms_late: bool = False,
     ) -> None:
         """Without `verdicts`, every receiver accepted it as it arrived."""
+    def settle_held(
+        self, message: Reassembled, now_ns: int, verdicts: Verdicts, quantum_safe: bool
+    ) -> None:
+        """The check of a settled message, at receivers that held it for its certificate."""
     def confirm(self, message: Reassembled, now_ns: int, verdicts: Verdicts, pending: bool) -> None:
         """Post-quantum proof of a settled message. If that was `pending`, it is now accepted."""
     def confirm_motion(self, message: Reassembled, now_ns: int, verdicts: Verdicts) -> None: ...

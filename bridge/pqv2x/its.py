@@ -56,6 +56,9 @@ class Record(IntEnum):
     BODY = 4  # a message that has no standard form
     CONTINUED = 5  # the SHA-256 of what later packets hold of the extension, then its start
     FRAGMENT = 6  # message, index and count, 2 B each, then the bytes
+    # Of the signer's certificate. Its number, their count and the shares needed, 1 B each; 1 if its
+    # bytes are to follow those of the message's own ticket, or else 0; then the bytes.
+    PART = 7
 
 
 class AuthorityPolicy(Struct, frozen=True):

@@ -92,6 +92,29 @@ def test_no_forgery_is_verified(tmp_path, scheme, kind, quantum):
         assert honest.count(None) >= len(honest) - 4
 
 
+@pytest.mark.parametrize(
+    ("scheme", "encoding", "delivery"),
+    [
+        ("pqc", "wave", "shares"),
+        ("hybrid", "etsi", "shares"),
+        ("hybrid", "wave", "parts"),
+        ("anchor", "etsi", "parts"),
+    ],
+)
+def test_certificates_are_rebuilt_from_true_parts_among_false(tmp_path, scheme, encoding, delivery):
+    security = {"certificate_delivery": delivery, "certificate_parts": 3}
+    attack = {"kind": "combined", "quantum": True, "rate": 10}
+    path, _ = recorded(tmp_path, scheme, encoding, security, attack=attack, duration=1)
+    honest, forged = findings(path, tmp_path / "pki")
+    assert forged and not any(map(is_verified, forged))
+    assert honest.count(None) >= len(honest) - 2 * (scheme in TAGGED) > 10
+    start, blocks = blocks_of(path)
+    honest_blocks = [block for block in blocks if b"From the attacker" not in block]
+    path.write_bytes(start + b"".join(honest_blocks[:2]))  # too few for any certificate
+    for ca_paths in ([], [tmp_path / "pki"]):
+        assert {type(finding) for finding in findings(path, *ca_paths)[0]} == {Unchecked}
+
+
 @pytest.mark.parametrize("scheme", ["tesla", "anchor", "anchor-hybrid"])
 def test_key_frames_confirm_slow_senders_and_alerts_are_signed(tmp_path, scheme):
     path, _ = recorded(

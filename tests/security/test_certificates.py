@@ -1,49 +1,11 @@
-"""Certificates in parts, forgetting them, and asking for them."""
+"""Forgetting certificates, and asking for them."""
 
 import numpy as np
 import pytest
 from crypto_bits import flipped
-from pqv2x.security import NEVER, Certificate, Message, MessageType
-from pqv2x.security.message import CertificatePart
+from pqv2x.security import NEVER, MessageType
 from pqv2x.security.pki.management import FORGET_AFTER_NS
-from pqv2x.security.pki.store import CertificateStore
 from scheme_bench import LEGACY, MS, PQC, SENDER, Bench, parse
-
-WHOLE = Certificate.of(b"a certificate")
-
-
-def given_to(store, number, data, receivers, now_ns=0):
-    part = CertificatePart(number, 2, data)
-    message = Message(0, 0, b"", b"", b"", b"", WHOLE.digest, None, part)
-    _, given = store.hear(message, np.array(receivers, np.uint32), now_ns)
-    return np.broadcast_to(given, len(receivers)).tolist()
-
-
-def test_only_those_who_heard_every_part_are_given_the_certificate():
-    store = CertificateStore()
-    assert given_to(store, 0, b"a cer", [1, 2]) == [False, False]
-    assert given_to(store, 1, b"tificate", [2, 3]) == [True, False]
-
-
-def test_a_false_part_spoils_one_round_only():
-    store = CertificateStore()
-    for first, expected in [(b"false", False), (b"a cer", True)]:
-        given_to(store, 0, first, [1])
-        assert given_to(store, 1, b"tificate", [1]) == [expected]
-
-
-def test_a_part_past_the_last_spoils_nothing():
-    store = CertificateStore()
-    given_to(store, 2, b"false", [1])
-    given_to(store, 0, b"a cer", [1])
-    assert given_to(store, 1, b"tificate", [1]) == [True]
-
-
-def test_false_parts_give_nobody_a_certificate_that_others_hold():
-    store = CertificateStore()
-    store.hear(Message(0, 0, b"", b"", b"", b"", certificate=WHOLE.encoded), np.array([2]), 0)
-    given_to(store, 0, b"false", [1])
-    assert given_to(store, 1, b"false", [1]) == [False]
 
 
 def test_a_silent_certificate_is_forgotten():
@@ -65,14 +27,6 @@ def test_each_receiver_forgets_for_itself():
         bench.now_ns += FORGET_AFTER_NS // 2
         assert bench.hear(bench.make()) == "accepted"
     assert bench.hear(bench.make(), away) == "no-certificate"
-
-
-def test_a_receiver_forgets_the_parts_that_it_holds():
-    store = CertificateStore()
-    given_to(store, 0, b"a cer", [1, 2])
-    given_to(store, 0, b"a cer", [2], now_ns=10)
-    store.forget_silent(5, 1)
-    assert given_to(store, 1, b"tificate", [1, 2]) == [False, True]
 
 
 def test_a_station_asks_once_for_each_unknown_certificate_that_fits():

@@ -93,7 +93,7 @@ def test_parsing_finds_each_field_and_refuses_a_cut_signer(made_ns, text, traile
                 (compact.NO_SIGNER, b"", (None, None, None)),
                 (compact.DIGEST, b"8 bytes!", (b"8 bytes!", None, None)),
                 (compact.CERTIFICATE, whole, (None, whole, None)),
-                (compact.PART, b"8 bytes!\0\1\0\2\0\3abc", (b"8 bytes!", None, (1, 2, b"abc"))),
+                (compact.PART, b"8 bytes!\0\1\0\2\0\3abc", (b"8 bytes!", None, (1, 2, b"abc", 0))),
             ]
         )
     )

@@ -21,6 +21,7 @@ from pqv2x.security.message import (
     Purpose,
     SignRequest,
 )
+from pqv2x.security.pki.parts import HASH_BYTES
 from pqv2x.security.scheme import Draft, Identity, Scheme, StatefulScheme
 from pqv2x.security.scheme_set import SchemeSet
 
@@ -73,11 +74,17 @@ class Posing:
         return replace(self, stolen=replace(self.stolen, certificate=false)).signed()
 
     def with_false_part(self) -> Pieces:
-        """A fragment that claims to be of the victim's certificate."""
-        total = self.heard.part.total if self.heard.part else 2
-        part = CertificatePart(
-            self.rng.randrange(total + 1), total, self.rng.randbytes(_FALSE_PART_BYTES)
-        )
+        """A part or share that claims to be of the victim's certificate.
+
+        One like the heard part keeps its hashes, and so leads on to the true parts.
+        """
+        rng, part = self.rng, self.heard.part
+        if part:
+            at = rng.randrange(max(len(part.data) - HASH_BYTES, 1))
+            part = part._replace(data=part.data[:at] + rng.randbytes(1) + part.data[at + 1 :])
+        else:
+            made_up = CertificatePart(rng.randrange(3), 2, rng.randbytes(_FALSE_PART_BYTES))
+            part = None if self.encoding.has_network_headers else made_up
         request = structs.replace(self.request, with_certificate=False, part=part)
         return replace(self, request=request).signed()
 

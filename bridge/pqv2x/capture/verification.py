@@ -1,12 +1,20 @@
 """Whether each captured message is its signer's, under IEEE 1609.2 and each of our schemes."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Mapping
+from functools import cached_property, partial
 from pathlib import Path
 from random import Random
 
+import numpy as np
+
 from pqv2x import crypto, its
-from pqv2x._native import CapturedKeyChain, CapturedMessage, ItsPacket
+from pqv2x._native import (
+    CapturedKeyChain,
+    CapturedMessage,
+    Dot2Certificate,
+    ItsPacket,
+    parse_extension,
+)
 from pqv2x.capture import reading
 from pqv2x.capture.certificates import (
     Certificate,
@@ -20,9 +28,14 @@ from pqv2x.capture.certificates import (
 )
 from pqv2x.crypto import commitment, erasure
 from pqv2x.its import Algorithm, AuthorityPolicy, Record
+from pqv2x.seam import Stations
 from pqv2x.security.clock import station_clock_ns
+from pqv2x.security.encodings.dot2.part_record import read_part
+from pqv2x.security.pki.parts import PartStore
 
 MAX_TAGS = 2_000_000
+_READER = np.zeros(1, np.uint32)  # a capture is one receiver
+_PARTS_KEPT = 20_000  # of the latest, as a file of false ones must not fill the memory
 _HASH_BYTES, _ROOT_BYTES, _KEY_FRAME_BYTES = 32, 36, 26
 _SHARES_NEEDED, _SHARES_TOTAL, _SHARE_TRIES = 9, 255, 50
 _STRIDE_ANCHOR_BYTES, _STRIDE_WINDOW_US = 32, 300_000_000
@@ -104,7 +117,7 @@ class _Signer:
         if self.scheme in _TWICE_CERTIFIED:
             if self.annex is None:
                 return Unchecked.NO_CREDENTIAL
-            if _annex(message) not in (None, self.annex):
+            if _annex(message.records) not in (None, self.annex):
                 return Failed.CERTIFICATE
             if ca_key and not self.annex_is_certified:
                 return (
@@ -120,7 +133,8 @@ class _Signer:
             case scheme if scheme in _WITHOUT_FIELDS:
                 return Unchecked.ALGORITHM if fields else None
             case "hybrid" if self.annex and post_quantum_algorithms(self.annex[0]):
-                holds = post_quantum_holds(self.annex[0], payload + ticket_hash, fields)
+                signed = payload + message.records.get(Record.PART, b"") + ticket_hash
+                holds = post_quantum_holds(self.annex[0], signed, fields)
             case "zks":
                 holds = crypto.proof_system().verify(fields, payload + ticket_hash)
             case "zks-bound":
@@ -171,6 +185,9 @@ class Verifier:
         self.store = CertificateStore(ca_paths)
         self.captured: dict[bytes, Certificate] = {}
         self._signers: dict[bytes, _Signer] = {}
+        self._parts, self._parts_read = PartStore(), 0
+        # By the digest of each signer that sends parts: whether they have given its certificate.
+        self._is_rebuilt: dict[bytes, bool] = {}
         self.outside_validity = self.without_permission = 0
         if self._collect_certificates(capture):
             self._collect_keys(capture)
@@ -183,16 +200,43 @@ class Verifier:
             for fields in filter(None, (packet.certificate, *packet.other_certificates)):
                 certificate = self.store.add(fields)
                 self.captured[certificate.digest] = certificate
-            if len(self.captured) > reading.MAX_SENDERS:
+            if Record.PART in message.records:
+                self._collect_part(message)
+            if max(len(self.captured), len(self._is_rebuilt)) > reading.MAX_SENDERS:
                 raise capture.over_limit(f"{reading.MAX_SENDERS:,} certificates")
             if (
                 packet.certificate
-                and (annex := _annex(message))
+                and (annex := _annex(message.records))
                 and (signer := self._signer(packet))
             ):
                 signer.offer_annex(annex, packet)
             has_ours |= bool(message.records) or (packet.signature or (0,))[0] == Algorithm.OWN
         return has_ours
+
+    def _collect_part(self, message: CapturedMessage) -> None:
+        packet, digest = message.packet, _signer_digest(message.packet)
+        self._is_rebuilt.setdefault(digest, False)
+        if (signer := self._signers.get(digest)) and signer.annex_is_certified:
+            return
+        ticket = packet.certificate.canonical if packet.certificate else None
+        if part := read_part(message.records[Record.PART], ticket):
+            self._parts_read += 1  # it stands for the time, which a file need not have
+            self._parts.hear(digest, part, _READER, self._parts_read, partial(self._adopt, packet))
+            if self._parts_read % _PARTS_KEPT == 0:
+                self._parts.forget_silent(self._parts_read - _PARTS_KEPT)
+
+    def _adopt(self, packet: ItsPacket, reader: Stations, encoded: bytes) -> Stations:
+        """Take a certificate that parts gave. The parts stay, as its annex may yet prove false."""
+        try:
+            fields = Dot2Certificate(encoded)
+            annex = _annex(dict(parse_extension(encoded[fields.length :])))
+        except ValueError:
+            return reader[:0]
+        if (digest := fields.hash[-its.HASHED_ID8_BYTES :]) == _signer_digest(packet):
+            self.captured[digest], self._is_rebuilt[digest] = self.store.add(fields), True
+            if annex and (signer := self._signer(packet)):
+                signer.offer_annex(annex, packet)
+        return reader[:0]
 
     def _collect_keys(self, capture: reading.Capture) -> None:
         tags = 0
@@ -218,8 +262,7 @@ class Verifier:
                 signer.keys.settle()
 
     def _signer(self, packet: ItsPacket) -> _Signer | None:
-        fields = packet.certificate
-        digest = fields.hash[-its.HASHED_ID8_BYTES :] if fields else packet.digest or b""
+        digest = _signer_digest(packet)
         if digest not in self._signers and (certificate := self.store.known.get(digest)):
             self._signers[digest] = _Signer(certificate, self.store)
         return self._signers.get(digest)
@@ -239,6 +282,10 @@ class Verifier:
             return Unchecked.ALGORITHM
         if finding := signer.check_signature(packet):
             return finding
+        awaits_annex = not (signer.annex or self._is_rebuilt.get(signer.certificate.digest, True))
+        if awaits_annex and signer.certificate.on_curve and not signer.policy.scheme:
+            # Its scheme would be a guess, and a wrong guess would call true fields false.
+            return signer.chain if isinstance(signer.chain, Failed) else Unchecked.NO_CREDENTIAL
         findings = [
             signer.chain,
             None if is_valid else Untrusted.VALIDITY,
@@ -258,7 +305,11 @@ def _alert_holds(keys: CapturedKeyChain, fields: bytes, covered: bytes, packet: 
     return False
 
 
-def _annex(message: CapturedMessage) -> tuple[bytes, bytes] | None:
-    records = message.records
+def _signer_digest(packet: ItsPacket) -> bytes:
+    fields = packet.certificate
+    return fields.hash[-its.HASHED_ID8_BYTES :] if fields else packet.digest or b""
+
+
+def _annex(records: Mapping[int, bytes]) -> tuple[bytes, bytes] | None:
     annex = (records.get(Record.PQ_KEY, b""), records.get(Record.PQ_CERTIFICATION, b""))
     return annex if any(annex) else None

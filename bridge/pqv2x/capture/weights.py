@@ -105,7 +105,7 @@ def _encode(
             pseudonym = pseudonyms.current(clock_ns)
             request = SignRequest(_MESSAGE, payload_of(heard.message_bytes), clock_ns)
             if heard.with_certificate is None:
-                pseudonym.name_signer(request, encoding)
+                pseudonym.name_signer(request)
             elif (
                 heard.with_certificate
                 or not pseudonym.interval[0]

@@ -16,6 +16,7 @@ from pqv2x.tables import Cell
 
 _OF_SCHEMES = ("signature", "ca_signature", "clock_bound")
 _OF_CERTIFICATES = (
+    "certificate_delivery",
     "certificate_interval",
     "certificate_spacing",
     "certificate_requests",
@@ -65,7 +66,7 @@ def idle_warnings(
 
 
 def settings_in_effect(settings: RunSettings) -> dict[str, Cell]:
-    """Where runs.csv differs from the settings: the CA's algorithm, and none for an idle key."""
+    """Where runs.csv differs from the settings: the scheme's choices, and none for idle keys."""
     signers = {
         scheme.ca_signature_under(settings.security)
         for scheme in scheme_types(settings.security)
@@ -73,7 +74,9 @@ def settings_in_effect(settings: RunSettings) -> dict[str, Cell]:
     }
     ca_signature = signers.pop() if len(signers) == 1 else None
     unused = [*idle_settings(settings), *_sizes_not_given(settings)]
-    return {"security.ca_signature": ca_signature} | dict.fromkeys(unused)
+    delivery = scheme_types(settings.security)[0].delivery_under(settings.security)
+    chosen = {"security.ca_signature": ca_signature, "security.certificate_delivery": delivery}
+    return chosen | dict.fromkeys(unused)
 
 
 def _sizes_not_given(settings: RunSettings) -> Iterator[str]:
@@ -116,7 +119,12 @@ def _of_security(settings: RunSettings) -> Iterator[_Idle]:
     elif settings.security.ladder:  # whose first scheme is the floor
         yield "security", ["floor"], _with("security.ladder")
     if not schemes[0].uses_certificates:
-        yield "security", _OF_CERTIFICATES, cause
+        yield "security", (*_OF_CERTIFICATES, "certificate_parts", "share_interval"), cause
+    deliveries = {scheme.delivery_under(settings.security) for scheme in schemes}
+    if "shares" not in deliveries:
+        delivery = "parts" if "parts" in deliveries else "whole"
+        idle = ["share_interval", *(["certificate_parts"] if delivery == "whole" else [])]
+        yield "security", idle, _under("security.certificate_delivery", delivery)
 
 
 def _of_protocol(settings: RunSettings) -> Iterator[_Idle]:

@@ -79,6 +79,9 @@ class Metrics:
         self.max_forgery_cost_ns = max(self.max_forgery_cost_ns, int(costs_ns.max()))
         if arrival.sent.type.auxiliary and not arrival.sent.type.secured:
             return  # a control message, such as a key frame, says nothing that could be believed
+        self.count_fooled(arrival, verification)
+
+    def count_fooled(self, arrival: Arrival, verification: Verification) -> None:
         fooled = _among(arrival.sent.first_hearers, verification.verdicts.stations_with("accepted"))
         self.forgeries_delivered += len(fooled)
         scheme = verification.scheme

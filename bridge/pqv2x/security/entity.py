@@ -72,6 +72,7 @@ class SecurityEntity:
         # A message's own confirmations wait here while it is checked, so as to follow its arrival.
         self._arriving: Arrival | None = None
         self._early_confirmations: list[Verification] = []
+        self._expects_parts = False  # a run in which every certificate goes whole holds nothing
         # The CAMs that name a certificate, and those of them that carry it or a part of it.
         self.measured_cams = self.with_certificate = 0
 
@@ -117,8 +118,10 @@ class SecurityEntity:
             for each in pseudonyms.by_scheme.values():
                 each.certificate_wanted = True
         if scheme.uses_certificates and not with_certificate:
-            is_busy = pseudonym.spacing > 1 and host.cbr(station) >= BUSY_CBR
-            pseudonym.name_signer(request, encoding, is_busy)
+            heeds_load = pseudonym.spacing > 1 or scheme.delivery == "shares"
+            pseudonym.name_signer(request, heeds_load and host.cbr(station) >= BUSY_CBR)
+            if request.part:
+                self._expects_parts = True
             if type.requests_at is not None and station in host.measured:
                 self.measured_cams += 1
                 self.with_certificate += request.with_certificate or request.part is not None
@@ -154,7 +157,14 @@ class SecurityEntity:
         host, pki, type, receivers = self._host, self._pki, arrival.sent.type, arrival.receivers
         self._arriving = arrival
         if type.secured:
-            verification = self._verify(arrival)
+            if (message := self._encoding.parse(arrival.data, type)) is None:
+                verification = _rejected(receivers, host.now_ns, None, "it is no readable message")
+            elif self._expects_parts:
+                message, with_ticket = pki.collector.hear(message, receivers)
+                verification = self._verify(arrival, message, with_ticket)
+                pki.collector.hold(arrival, message, verification.verdicts)
+            else:
+                verification = self._verify(arrival, message)
             if (message := verification.message) and pki.asks and type.requests_at is not None:
                 if message.digest:
                     pki.wanted.add(verification.verdicts, message.digest)
@@ -173,20 +183,34 @@ class SecurityEntity:
         host.delivered(arrival, verification)
         while self._early_confirmations:
             host.delivered(arrival, self._early_confirmations.pop(0))
+        if self._expects_parts:
+            self._verify_held()
         return verification
 
-    def _verify(self, arrival: Arrival) -> Verification:
+    def _verify_held(self) -> None:
+        """They come after the message that completed their certificate, which is the newest."""
+        for arrival, message in self._pki.collector.release():
+            self._arriving = arrival
+            verification = self._verify(arrival, message)
+            self._arriving, verification.was_held = None, True
+            self._host.delivered(arrival, verification)
+            while self._early_confirmations:
+                self._host.delivered(arrival, self._early_confirmations.pop(0))
+
+    def _verify(
+        self, arrival: Arrival, message: Message, with_ticket: Flags = False
+    ) -> Verification:
+        """`with_ticket` marks the legacy receivers, if it has a ticket that serves only them."""
         schemes, store, now_ns = self._schemes, self._pki.store, self._host.now_ns
         type, receivers = arrival.sent.type, arrival.receivers
-        if (message := self._encoding.parse(arrival.data, type)) is None:
-            return _rejected(receivers, now_ns, None, "it is no readable message")
         scheme = schemes.by_code.get(message.scheme_code)
         names_signer = message.digest is not None or message.certificate is not None
         if scheme is None or scheme.uses_certificates != names_signer:
             return _rejected(receivers, now_ns, message, "it is not under a scheme of this run")
         if scheme.checks_nothing:
             return Verification(Verdicts(receivers, "accepted", now_ns), message, scheme)
-        entry, attached = store.hear(message, receivers, now_ns)
+        entry, is_whole = store.hear(message, now_ns)
+        attached = is_whole or with_ticket
         if names_signer and entry is None:
             return Verification(Verdicts(receivers, "no-certificate", now_ns), message, scheme)
         certificate = entry.certificate if entry else NO_CERTIFICATE
@@ -221,6 +245,8 @@ class SecurityEntity:
                 repeated_at = np.union1d(
                     legacy, _NO_STATIONS if repeated_at is None else repeated_at
                 )
+        if repeated_at is not None and set(receivers.tolist()).isdisjoint(repeated_at.tolist()):
+            repeated_at = None  # as with a held message, which only others have accepted
         age_ns = self._clock_start_ns + now_ns - message.made_ns
         margin_ns = self._clock_error_ns
         is_fresh_by_every_clock = (

@@ -31,6 +31,8 @@ class Verification(Struct):
     # None as it arrives. Later: how much of it these receivers now have post-quantum proof of.
     confirms: Scope | None = None
     certificate: Certificate | None = None  # the signer's, unless no receiver has it
+    # These receivers lacked the certificate as the message arrived, and have now checked it.
+    was_held: bool = False
 
 
 class SchemeHost(Protocol):

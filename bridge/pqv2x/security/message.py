@@ -83,9 +83,12 @@ class Scope(StrEnum):
 
 
 class CertificatePart(NamedTuple):
+    """One part of a certificate, or one of its erasure-coded shares."""
+
     number: int
     total: int
     data: bytes
+    needed: int = 0  # how many shares rebuild the certificate. It is 0 for a part
 
 
 class SignRequest(Struct, gc=False):
@@ -100,6 +103,7 @@ class SignRequest(Struct, gc=False):
     part: CertificatePart | None = None
     # An attacker's CAM or BSM claims this, in the plane of `Encoding.claimed_motion`.
     false_motion: Motion | None = None
+    with_ticket: bool = False  # only the certificate's `legacy_bytes`, as the rest goes in parts
 
 
 class Journey(NamedTuple):

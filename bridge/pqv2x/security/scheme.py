@@ -23,7 +23,7 @@ from pqv2x.seam import Integers, Stations
 from pqv2x.security.claim import Assumption, Claim, Guarantee, MotionBound
 from pqv2x.security.message import Message, MessageType, Motion, Pieces, Scope, is_pieces
 from pqv2x.security.pki.certificate import Authority, Certificate, SecurityProfile
-from pqv2x.settings.stations import SecuritySettings
+from pqv2x.settings.stations import CertificateDelivery, SecuritySettings
 
 if TYPE_CHECKING:
     from pqv2x.security.host import SchemeHost
@@ -54,7 +54,7 @@ class Draft(Struct, gc=False):
     head: bytes  # the payload, and whatever else the encoding wants signed
     clock_ns: int
     rng: Random
-    with_certificate: bool = False
+    with_certificate: bool = False  # or with a part or share, which may complete it somewhere
     alert: bool = False
     # For a scheme that `reads_motion`: what receivers will find in `Reception.motion`.
     motion: Motion | None = None
@@ -84,7 +84,7 @@ class Scheme(ABC):
     certificate_interval_messages: ClassVar[float] = math.inf
     # On a busy channel, at most one message in this many has the certificate, whoever wants it.
     certificate_spacing: ClassVar[int] = 1
-    # Spread a certificate too large for a frame over several messages.
+    # Its certificates go in `parts` by default, if they are too large for a frame.
     splits_certificates: ClassVar[bool] = False
     # Receivers accept whatever they can read, even a stale message or a repeat.
     checks_nothing: ClassVar[bool] = False
@@ -99,6 +99,7 @@ class Scheme(ABC):
     def __init__(self, settings: SecuritySettings, meter: Meter, code: int, rng: Random) -> None:
         self.ca_signature = self.ca_signature_under(settings)
         self.settings = settings.model_copy(update={"ca_signature": self.ca_signature})
+        self.delivery = self.delivery_under(settings)
         self.meter = meter
         self.code = code
         # Its own settings, if it declares any with `with_settings`.
@@ -175,6 +176,15 @@ class Scheme(ABC):
     @classmethod
     def ca_signature_under(cls, settings: SecuritySettings) -> str:
         return settings.ca_signature or cls.default_ca_signature or settings.signature
+
+    @classmethod
+    def delivery_under(cls, settings: SecuritySettings) -> CertificateDelivery:
+        return settings.certificate_delivery or cls.default_delivery(settings)
+
+    @classmethod
+    def default_delivery(cls, settings: SecuritySettings) -> CertificateDelivery:
+        """How its certificates travel, unless `security.certificate_delivery` is set."""
+        return "parts" if cls.splits_certificates else "whole"
 
     @classmethod
     def label_under(cls, options: Any) -> Label:

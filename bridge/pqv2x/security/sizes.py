@@ -18,6 +18,7 @@ from pqv2x.security.scheme_set import measuring_encoding, scheme_types
 from pqv2x.settings.stations import SecuritySettings
 
 PAPERS_PAYLOAD_BYTES = 150
+_SPREAD_BYTES = 12
 _AWARENESS = MessageType("any", service="awareness")
 
 
@@ -110,6 +111,24 @@ def _in_no_standard(encoding: str, data: bytes) -> str:
     is_tagged = packet.signature is not None and packet.signature[0] > Algorithm.SM2
     parts = (("algorithm tag", is_tagged), ("extension", packet.extension))
     return ", ".join(name for name, has in parts if has)
+
+
+def signing_bytes(settings: SecuritySettings, values: PluginValues) -> tuple[int, int]:
+    """The room to leave for the trailer, and the signature, of a message with a certificate."""
+    lengths = []
+    for meter in (Meter(True, values), _PaddingMeter(values)):
+        rng = Random(0)
+        encoding, scheme, identity = _enrolled(settings, meter, rng)
+        request = SignRequest(_AWARENESS, payload_of(0), CLOCK_START_NS, with_certificate=True)
+        trailer = scheme.sign(identity, encoding.draft(scheme, identity, request, rng)[0])
+        algorithm = scheme.security_profile and scheme.security_profile.algorithm
+        signature = algorithm.sign(identity.keys["signing"], b"", rng) if algorithm else b""
+        lengths.append((len(join(trailer)), len(signature)))
+    # Falcon's length varies by a few bytes, and never comes near its maximum.
+    trailer_bytes, signature_bytes = (
+        min(usual + _SPREAD_BYTES, longest) for usual, longest in zip(*lengths, strict=True)
+    )
+    return trailer_bytes, signature_bytes
 
 
 def _enrolled(

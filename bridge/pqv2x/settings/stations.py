@@ -8,6 +8,8 @@ from pqv2x.settings.section import MAX_DURATION_S, Section
 
 _DELIVERY_TARGET = 0.9  # SAE J3161/1 allows a tenth of packets to be lost
 
+CertificateDelivery = Literal["whole", "parts", "shares"]
+
 
 class ProtocolSettings(Section):
     name: Literal["alert", "key-exchange", "awareness"] | str = "alert"
@@ -69,6 +71,12 @@ class SecuritySettings(Section):
     """`modelled` keeps the sizes and the charged times, and skips the maths."""
     fragment_bytes: int = Field(2304, ge=64, le=65_535)
     """A longer message is split into frames of this size, before radio headers. Not on `inet`."""
+    certificate_delivery: CertificateDelivery | None = None
+    """In one message, over several, or erasure-coded. Without a value, the scheme's own choice."""
+    certificate_parts: int | None = Field(None, ge=2, le=32)
+    """The parts, or shares, that make a certificate. Without a value, enough to fit a frame."""
+    share_interval: float | None = Field(None, ge=0, le=60)
+    """The mean time between `shares`. Without a value, enough for a certificate each 1.6 s."""
     certificate_interval: float | None = Field(None, ge=0, le=3600)
     """Time between full certificates, 0 for every message. Without a value, the scheme's own."""
     certificate_spacing: int | None = Field(None, ge=1, le=100)

@@ -63,7 +63,12 @@ class Deliveries:
             if type(protocol).delivered is not Protocol.delivered:
                 for delivery in self._by_level(arrival, verification):
                     protocol.delivered(delivery)
-        if confirms is None:
+        if verification.was_held:
+            quantum_safe = self._levels.get(verification.scheme) is _QUANTUM_SAFE
+            self._counters.settle_held(arrival.reassembled, now_ns, verdicts, quantum_safe)
+            if not arrival.sent.honest:
+                self._metrics.count_fooled(arrival, verification)
+        elif confirms is None:
             quantum_safe = self._levels.get(verification.scheme) is _QUANTUM_SAFE
             later = verification.scheme in self._confirm_late
             self._counters.settle(arrival.reassembled, now_ns, verdicts, quantum_safe, later)

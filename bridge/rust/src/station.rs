@@ -45,6 +45,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<per_station::LatestParts>()?;
     module.add_class::<per_station::StationMap>()?;
     module.add_class::<security::ReplayFilter>()?;
+    module.add_class::<security::UncheckedBuffers>()?;
     module.add_class::<security::WantedCertificates>()?;
     module.add_class::<verdicts::Verdicts>()
 }

@@ -10,7 +10,6 @@ from typing import ClassVar, Protocol
 from msgspec import Struct
 
 from pqv2x.security.message import (
-    CertificatePart,
     Message,
     MessageType,
     Motion,
@@ -44,6 +43,10 @@ class Fragmenter:
     def fit_frames(self, frame_bytes: int) -> None:
         """`frame_bytes` is the longest packet that the run's radio takes."""
         self._fragment_bytes = frame_bytes
+
+    @property
+    def unsplit_bytes(self) -> int:
+        return self._fragment_bytes
 
     def packets(self, station: int, data: bytes, secured: bool, digest: bytes | None) -> Packets:
         """`digest` names the pseudonym whose address to use, if not the station's latest."""
@@ -87,6 +90,8 @@ class World(Protocol):
 class Encoding(ABC):
     # Its packets bring their own network headers, so their sizes depend on their content.
     has_network_headers: ClassVar[bool]
+    # Legacy receivers rebuild certificates too, as the layout has nothing else for them.
+    legacy_reads_parts: ClassVar[bool]
     fragmenter: Fragmenter
 
     @abstractmethod
@@ -136,9 +141,16 @@ class Encoding(ABC):
         """How many of a split message's frames a legacy receiver needs. None stands for all."""
         return 1 if packets and packets.legacy_needs_only_first else None
 
-    def split(self, certificate: Certificate, body: Pieces, limit: int) -> list[CertificatePart]:
-        """Parts that each fit a frame of `limit` bytes beside `body`. Empty if it goes whole."""
-        return []
+    @abstractmethod
+    def room_for_part(
+        self,
+        scheme: Scheme,
+        request: SignRequest,
+        trailer_bytes: int,
+        signature_bytes: int,
+        ticket_bytes: int,
+    ) -> int:
+        """The bytes that a frame has left for a part or share, beside messages like this one."""
 
     def room_for_requests(self, scheme: Scheme, type: MessageType, body: Pieces) -> int:
         """How many certificates such a message can ask for."""

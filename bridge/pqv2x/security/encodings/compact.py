@@ -40,10 +40,8 @@ HEADER_BYTES = _HEADER.size
 _MAX_PAYLOAD_BYTES = 0xFFFF
 NO_SIGNER, DIGEST, CERTIFICATE, PART = range(4)
 
-_PART = struct.Struct(f">{HASHED_ID8_BYTES}sHHH")  # digest, number, count of parts, length
-# Room kept for the trailer beside a part of a certificate, and the least that a part carries.
-_TRAILER_ROOM_BYTES = 64
-_MIN_PART_BYTES = 256
+# The digest, the number, the shares needed, the count of parts or shares, and the length.
+_PART = struct.Struct(f">{HASHED_ID8_BYTES}sHBBH")
 
 # For a scheme that reads motion, a CAM's padding ends with x, y and speed in cm, and 0.1 degrees.
 _MOTION = struct.Struct(">iiHH")
@@ -62,6 +60,7 @@ def short_alert(station: int, clock_ns: int) -> bytes:
 
 class Compact(Encoding):
     has_network_headers = False
+    legacy_reads_parts = True
 
     def __init__(self, world: World, frame_bytes: int) -> None:
         self._world, self.fragmenter = world, Fragmenter(frame_bytes)
@@ -100,7 +99,8 @@ class Compact(Encoding):
         elif request.with_certificate:
             form, signer = CERTIFICATE, certificate.encoded
         elif part := request.part:
-            fields = _PART.pack(certificate.digest, part.number, part.total, len(part.data))
+            counts = (part.number, part.needed, part.total, len(part.data))
+            fields = _PART.pack(certificate.digest, *counts)
             form, signer = PART, fields + part.data
         else:
             form, signer = DIGEST, certificate.digest
@@ -109,7 +109,8 @@ class Compact(Encoding):
             raise ValueError(f"A body has {_MAX_PAYLOAD_BYTES - HEADER_BYTES:,} B at most")
         header = _HEADER.pack(scheme.code, form, HEADER_BYTES + len(data), request.clock_ns)
         payload = header + data
-        attached, alert = form == CERTIFICATE, request.type.alert
+        attached = form == CERTIFICATE or (form == PART and scheme.delivery != "whole")
+        alert = request.type.alert
         draft = Draft(payload, payload + signer, request.clock_ns, rng, attached, alert, motion)
         # The header counts as part of whatever the body begins with.
         pieces = [(body[0][0], header), *body, (_SIGNER, signer)]
@@ -145,9 +146,9 @@ class Compact(Encoding):
                 end = at + max(int.from_bytes(data[at : at + LENGTH_BYTES]), FIELDS_BYTES)
                 certificate = data[at:end]
             elif form == PART and at + _PART.size <= len(data):
-                digest, number, total, length = _PART.unpack_from(data, at)
+                digest, number, needed, total, length = _PART.unpack_from(data, at)
                 end = at + _PART.size + length
-                part = CertificatePart(number, total, data[at + _PART.size : end])
+                part = CertificatePart(number, total, data[at + _PART.size : end], needed)
             elif form == NO_SIGNER:
                 end = at
             else:
@@ -199,14 +200,17 @@ class Compact(Encoding):
             needed_bytes += self._classical_bytes[message.scheme_code] - len(message.certificate)
         return self.fragmenter.fragments_holding(needed_bytes)
 
-    def split(self, certificate: Certificate, body: Pieces, limit: int) -> list[CertificatePart]:
-        encoded = certificate.encoded
-        room_bytes = limit - HEADER_BYTES - len(join(body)) - _TRAILER_ROOM_BYTES
-        if len(encoded) <= room_bytes:
-            return []
-        size = max(room_bytes - _PART.size, _MIN_PART_BYTES)
-        parts = [encoded[at : at + size] for at in range(0, len(encoded), size)]
-        return [CertificatePart(number, len(parts), data) for number, data in enumerate(parts)]
+    def room_for_part(
+        self,
+        scheme: Scheme,
+        request: SignRequest,
+        trailer_bytes: int,
+        signature_bytes: int,
+        ticket_bytes: int,
+    ) -> int:
+        frame_bytes = min(scheme.settings.fragment_bytes, self.fragmenter.unsplit_bytes)
+        after_bytes = trailer_bytes + signature_bytes
+        return frame_bytes - HEADER_BYTES - len(join(request.body)) - _PART.size - after_bytes
 
     def room_for_requests(self, scheme: Scheme, type: MessageType, body: Pieces) -> int:
         padding_bytes = len(body[0][1]) - (type.requests_at or 0) - 1

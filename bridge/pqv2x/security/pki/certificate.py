@@ -34,6 +34,8 @@ class Certificate(Struct, frozen=True):
     end_ns: int | None = None
     psids: frozenset[int] = frozenset()  # only IEEE 1609.2 names services
     implicit: bool = False  # it has no signature, and its subject is the key that it yields
+    # The length of its start, if that is a whole ticket to legacy receivers and others need more.
+    legacy_bytes: int = 0
 
     @staticmethod
     def of(encoded: bytes) -> "Certificate":

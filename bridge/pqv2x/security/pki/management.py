@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from pqv2x._native import NEVER, Verdicts, WantedCertificates
+from pqv2x._native import StationMap, Verdicts, WantedCertificates
 from pqv2x.crypto import Work
 from pqv2x.errors import RunError
 from pqv2x.seam import Integers, Stations
@@ -16,7 +16,9 @@ from pqv2x.security.clock import WINDOW_END_NS
 from pqv2x.security.encodings import HASHED_ID3_BYTES
 from pqv2x.security.host import SecurityHost
 from pqv2x.security.pki.acquaintances import Acquaintances
+from pqv2x.security.pki.collector import Collector
 from pqv2x.security.pki.pseudonyms import Pseudonyms
+from pqv2x.security.pki.splitter import Splitter
 from pqv2x.security.pki.store import CertificateStore, StoredCertificate
 from pqv2x.security.pki.unknown_signers import UnknownSigners
 from pqv2x.security.scheme import Identity
@@ -35,6 +37,12 @@ class Pki:
         self._host, self._schemes = host, schemes
         self.store = CertificateStore(schemes.encoding.read_certificate)
         self.pseudonyms: dict[int, Pseudonyms] = {}
+        self._splitters = {
+            scheme.code: Splitter(scheme, schemes.encoding)
+            for scheme in schemes.all
+            if scheme.delivery != "whole"
+        }
+        self.collector = Collector(host, schemes, self)
         self.selector = SchemeSelector(host, schemes, self.pseudonyms) if schemes.adapts else None
         self.asks = schemes.uses_certificates and schemes.settings.certificate_requests
         self.wanted = WantedCertificates(_MAX_WANTED)
@@ -58,7 +66,8 @@ class Pki:
         host = self._host
         timers = host.rng(station, "security-timers")
         scheme = self._schemes.first_choice(pqc)
-        self.pseudonyms[station] = Pseudonyms(scheme, host.rng(station, "keys"), timers)
+        splitters = self._splitters if pqc else None
+        self.pseudonyms[station] = Pseudonyms(scheme, host.rng(station, "keys"), timers, splitters)
         until_change_ns = WINDOW_END_NS - host.clock_ns(station)
         if self._schemes.settings.pseudonym_change and until_change_ns > 0:
             host.at(host.now_ns + until_change_ns, station, partial(self._end_window, station))
@@ -112,19 +121,19 @@ class Pki:
 
     def add_certificate(self, stations: Stations, encoded: bytes) -> Integers:
         host, stations = self._host, np.asarray(stations, np.uint32)
-        trusted_ns = np.full(len(stations), NEVER)
+        trusted_ns = StationMap()
         try:
             entry = self.store.add(self.store.read(encoded), host.now_ns)
         except ValueError:
-            return trusted_ns
+            return trusted_ns.get(stations)
         for pqc in (True, False):
             if len(group := stations[host.pqc(stations) == pqc]):
                 trusted, work = self.check(entry, pqc)
                 known = entry.known if trusted else entry.rejected
                 verdicts = host.cpus.verify(group, trusted, [], known, True, work, None)
-                accepted = np.isin(stations, verdicts.stations_with("accepted"))
-                trusted_ns[accepted] = verdicts.accepted_ns()
-        return trusted_ns
+                trusted_ns.set(verdicts.stations_with("accepted"), verdicts.accepted_ns())
+        self.collector.learned(entry.certificate.digest, stations)
+        return trusted_ns.get(stations)
 
     def request_certificate(self, stations: Stations, digest: bytes) -> None:
         if self.asks:
@@ -157,6 +166,7 @@ class Pki:
     def forget_silent(self) -> None:
         since_ns = self._host.now_ns - FORGET_AFTER_NS
         self._unknown_signers.forget_silent(since_ns)
+        self.collector.parts.forget_silent(since_ns)
         forgotten = self.store.forget_silent(since_ns, FORGET_AFTER_NS // FORGET_PERIOD_NS)
         for scheme in self._schemes.stateful.values():
             scheme.forget_silent(since_ns)

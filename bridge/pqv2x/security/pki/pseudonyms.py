@@ -1,16 +1,18 @@
-"""One station's pseudonyms, and when it sends a certificate or only its HashedId8."""
+"""One station's pseudonyms, and when it sends a certificate, a part, or only a HashedId8."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from random import Random
 
 from pqv2x.crypto import Work
-from pqv2x.security.encodings import Encoding
 from pqv2x.security.message import CertificatePart, SignRequest
+from pqv2x.security.pki.splitter import Splitter
 from pqv2x.security.scheme import Identity, Scheme
 from pqv2x.units import NS_PER_S, to_ns
 
-BUSY_CBR = 0.1  # from this load on, certificates keep their spacing
+BUSY_CBR = 0.1  # from this load on, certificates keep their spacing, and shares their interval
+_ENOUGH_SHARES_S = 1.6  # by default, enough shares for a certificate go in this time
 
 
 @dataclass(slots=True)
@@ -30,10 +32,14 @@ class Pseudonym:
     certificate_wanted: bool = True
     _certificate_sent_ns: int = 0
     _messages_since: int = 0
-    _unsent_parts: list[CertificatePart] = field(default_factory=list)
+    splitter: Splitter | None = None
+    _parts: list[CertificatePart] | None = None  # cut for its first message
+    _next_part: int = 0
+    _parts_owed: int = 0  # that go in successive messages
+    _share_due_ns: int = 0
 
-    def name_signer(self, request: SignRequest, encoding: Encoding, is_busy: bool = False) -> None:
-        """Add the certificate to `request`, or its next part, if that is due."""
+    def name_signer(self, request: SignRequest, is_busy: bool = False) -> None:
+        """Add the certificate to `request`, or its next part or share, if that is due."""
         self._messages_since += 1
         self.exempt_messages -= 1
         is_too_soon = is_busy and self._messages_since < self.spacing and self.exempt_messages < 0
@@ -42,22 +48,55 @@ class Pseudonym:
             left = 1 - self.head_start
             elapsed_ns, messages = int(elapsed_ns / left), int(messages / left)
         is_due = elapsed_ns >= self.interval[0] or messages >= self.interval[1]
-        parts = self._unsent_parts
-        if not (parts or is_too_soon) and (self.certificate_wanted or is_due):
-            if not self.certificate_wanted:
+        is_first = self._parts is None
+        if self._parts is None:
+            certificate = self.identity.certificate
+            self._parts = self.splitter.cut(certificate, request) if self.splitter else []
+        parts, is_wanted = self._parts, self.certificate_wanted
+        is_amid_parts = self._parts_owed and not parts[0].needed
+        if starts := (is_wanted or is_due) and not (is_too_soon or is_amid_parts):
+            if not is_wanted:
                 self.head_start = 0
             self.certificate_wanted = False
             self._certificate_sent_ns, self._messages_since = request.clock_ns, 0
-            if self.scheme.splits_certificates:
-                limit_bytes = self.scheme.settings.fragment_bytes
-                parts += encoding.split(self.identity.certificate, request.body, limit_bytes)
-            request.with_certificate = not parts
-        if parts:
-            request.part = parts.pop(0)
+        if not parts:
+            request.with_certificate = starts
+            return
+        request.with_ticket = starts and self.identity.certificate.legacy_bytes > 0
+        if needed := parts[0].needed:
+            # On a busy road somebody always wants them, so there they keep to their interval.
+            if is_first or (starts and is_wanted and not is_busy):
+                self._parts_owed = needed
+            if self._is_share_due(request.clock_ns, needed, is_first):
+                self._parts_owed = max(self._parts_owed, 1)
+        elif starts:
+            self._parts_owed = len(parts)
+        if self._parts_owed:
+            request.part = parts[self._next_part]
+            self._next_part = (self._next_part + 1) % len(parts)
+            self._parts_owed -= 1
+
+    def _is_share_due(self, clock_ns: int, needed: int, is_first: bool) -> bool:
+        users_s = self.scheme.settings.share_interval
+        interval_ns = to_ns(_ENOUGH_SHARES_S / needed if users_s is None else users_s)
+        if is_first:
+            self._share_due_ns = clock_ns + int(self.head_start * interval_ns)
+        if clock_ns < self._share_due_ns:
+            return False
+        # It keeps the mean interval, whatever the messages' own, and saves up one share at most.
+        self._share_due_ns = max(self._share_due_ns + interval_ns, clock_ns)
+        return True
 
 
 class Pseudonyms:
-    def __init__(self, scheme: Scheme, rng: Random, timers: Random | None = None) -> None:
+    def __init__(
+        self,
+        scheme: Scheme,
+        rng: Random,
+        timers: Random | None = None,
+        splitters: Mapping[int, Splitter] | None = None,
+    ) -> None:
+        self._splitters = splitters or {}  # by the code of each scheme whose certificates are cut
         self.scheme = scheme
         self._rng, self._timers = rng, timers
         self.by_scheme: dict[int, Pseudonym] = {}
@@ -85,5 +124,6 @@ class Pseudonyms:
         spacing = scheme.settings.certificate_spacing or scheme.certificate_spacing
         exempt = 3 + int(head_start * spacing)  # it varies, or the whole fleet would keep in step
         pseudonym = Pseudonym(scheme, self._rng, *enrolled, interval, head_start, spacing, exempt)
+        pseudonym.splitter = self._splitters.get(scheme.code)
         self.by_scheme[scheme.code] = pseudonym
         return pseudonym

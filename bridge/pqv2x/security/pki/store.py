@@ -7,10 +7,9 @@ import numpy as np
 
 from pqv2x._native import KnownFrom, StationMap
 from pqv2x.crypto import Work
-from pqv2x.device.cpus import Flags
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.encodings import HASHED_ID3_BYTES
-from pqv2x.security.message import CertificatePart, Message
+from pqv2x.security.message import Message
 from pqv2x.security.pki.certificate import Certificate
 
 
@@ -33,34 +32,27 @@ class StoredCertificate:
         return [each for each in self.known.strangers_among(stations) if each not in self.rejected]
 
 
-@dataclass(slots=True)
-class _Assembly:
-    heard_ns: int = 0
-    # By number: the first version heard, and when each holder last heard that.
-    parts: dict[int, tuple[bytes, dict[int, int]]] = field(default_factory=dict)
-
-
 class CertificateStore:
     """One object holds the stores of all receivers, as most certificates are in many."""
 
     def __init__(self, read: Callable[[bytes], Certificate] = Certificate.of) -> None:
         self.read = read
         self._entries: dict[bytes, StoredCertificate] = {}
-        self._assemblies: dict[tuple[bytes, int], _Assembly] = {}  # by digest and count of parts
         # By digest: from when each receiver rejects the certificate. It is never forgotten.
         self.revoked: dict[bytes, StationMap] = {}
 
-    def hear(
-        self, message: Message, receivers: Stations, now_ns: int
-    ) -> tuple[StoredCertificate | None, Flags]:
-        """The signer's certificate if anyone has heard it, and to whom this message brings it."""
+    def hear(self, message: Message, now_ns: int) -> tuple[StoredCertificate | None, bool]:
+        """The signer's certificate if anyone has heard it, and whether this message brings it."""
         if message.certificate is not None:
             return self.add(self.read(message.certificate), now_ns), True
-        digest, part = message.digest or b"", message.part
-        completed = self._hear_part(digest, part, receivers, now_ns) if part else False
-        if entry := self._entries.get(digest):
+        if entry := self._entries.get(message.digest or b""):
             entry.heard_ns = now_ns
-        return entry, completed
+        return entry, False
+
+    def lacking(self, digest: bytes, stations: Stations) -> Stations:
+        """Those that do not trust the certificate."""
+        entry = self._entries.get(digest)
+        return np.array(entry.known.strangers_among(stations), np.uint32) if entry else stations
 
     def requests(self, station: int, wanted: list[bytes], most: int) -> list[bytes]:
         """The HashedId3s of wanted certificates that the station still has not checked."""
@@ -86,11 +78,6 @@ class CertificateStore:
     def forget_silent(self, since_ns: int, periods: int) -> dict[bytes, Stations]:
         """Call it once a period, with the time `periods` ago. Returns who forgot which digest."""
         self._entries = {d: e for d, e in self._entries.items() if e.heard_ns >= since_ns}
-        self._assemblies = {d: a for d, a in self._assemblies.items() if a.heard_ns >= since_ns}
-        for assembly in self._assemblies.values():
-            for _, holders in assembly.parts.values():
-                for station in [each for each, heard_ns in holders.items() if heard_ns < since_ns]:
-                    del holders[station]
         forgotten = {}
         for digest, entry in self._entries.items():
             entry.rejected.forget_silent(periods)
@@ -105,30 +92,15 @@ class CertificateStore:
         if entry.certificate.encoded == certificate.encoded:
             return entry
         # Anyone can make a second certificate with the same digest, by changing a ticket's annex.
-        # It is checked afresh, and replaces the first only if the first failed its check.
+        # It is checked afresh, and replaces the first unless PQC receivers trust that.
         other = StoredCertificate(certificate, now_ns)
-        if not all(trusted for trusted, _ in entry.checks.values()):
+        if not (True in entry.checks and entry.checks[True][0]):
             self._entries[certificate.digest] = other
+            if certificate.hash == entry.certificate.hash:  # legacy receivers see no difference
+                other.known = entry.known
         return other
 
-    def _hear_part(
-        self, digest: bytes, part: CertificatePart, receivers: Stations, now_ns: int
-    ) -> Flags:
-        """Which receivers now hold every part."""
-        if part.number >= part.total:
-            return False
-        assembly = self._assemblies.setdefault((digest, part.total), _Assembly())
-        assembly.heard_ns, parts = now_ns, assembly.parts
-        data, holders = parts.setdefault(part.number, (part.data, {}))
-        if data == part.data:
-            holders.update(dict.fromkeys(receivers.tolist(), now_ns))
-        if len(parts) < part.total:
-            return False
-        certificate = self.read(b"".join(parts[n][0] for n in range(part.total)))
-        if certificate.digest != digest:
-            del self._assemblies[digest, part.total]
-            return False
-        if digest not in self._entries:
-            self.add(certificate, now_ns)
-        complete = set(receivers.tolist()).intersection(*(held for _, held in parts.values()))
-        return np.isin(receivers, list(complete))
+    def add_for_legacy(self, ticket: Certificate, now_ns: int) -> None:
+        """A ticket without its annex. One that has an annex serves legacy receivers as well."""
+        if ticket.digest not in self._entries:
+            self.add(ticket, now_ns)

@@ -78,6 +78,7 @@ class Ticket(Certificate, frozen=True):
             end_ns=station_clock_ns(read.end_us),
             psids=frozenset(permissions),
             implicit=read.key is None,
+            legacy_bytes=read.length if issuer.has_annexes else 0,
             standard_bytes=read.length,
             signed=sha256(read.to_be_signed) + issuer.aa_hash,
             signature=signature,
@@ -113,6 +114,11 @@ class TicketAuthority(Authority):
     def tag(self) -> int:
         """Of the algorithm of its tickets' keys, and of messages under them."""
         return _tag(self.profile.algorithm if self.profile else None)
+
+    @cached_property
+    def has_annexes(self) -> bool:
+        """Its tickets are whole for legacy receivers, and have post-quantum records after them."""
+        return bool(self.profile and self.profile.pq_ca and self.profile.is_classical)
 
     @cached_property
     def aa_hash(self) -> bytes:

@@ -127,6 +127,23 @@ impl DeliveryCounters {
         self.0.settle(&message.0, now_ns, stations, verdicts);
     }
 
+    fn settle_held(
+        &mut self,
+        message: &Reassembled,
+        now_ns: i64,
+        verdicts: &Verdicts,
+        quantum_safe: bool,
+    ) {
+        let checked = counters::Verdicts {
+            each: &verdicts.each,
+            proof: match quantum_safe {
+                true => Proof::AtOnce,
+                false => Proof::Never,
+            },
+        };
+        (self.0).settle_held(&message.0, now_ns, &verdicts.stations, checked);
+    }
+
     fn confirm(&mut self, message: &Reassembled, now_ns: i64, verdicts: &Verdicts, pending: bool) {
         (self.0).confirm(
             &message.0,

@@ -121,6 +121,20 @@ impl DeliveryCounters {
         }
     }
 
+    /// These receivers held the message until they had its certificate, and have now checked it.
+    pub fn settle_held(
+        &mut self,
+        flight: &InFlight<MessageRecord>,
+        now_ns: i64,
+        receivers: &[u32],
+        verdicts: Verdicts,
+    ) {
+        if let Some(mut message) = self.confirmed(flight, now_ns) {
+            message.proof = verdicts.proof;
+            (self.delivery).settle_held(&message, receivers, verdicts.each);
+        }
+    }
+
     /// These receivers have post-quantum proof of the message. If it was `pending`, nothing had
     /// authenticated it before.
     pub fn confirm(

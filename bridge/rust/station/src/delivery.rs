@@ -184,6 +184,19 @@ impl Delivery {
         }
     }
 
+    /// Counts the check of a message that `settle` counted as lacking its certificate.
+    pub fn settle_held(&mut self, message: &Message, receivers: &[u32], verdicts: &[Verdict]) {
+        let Some(origin) = message.positions.find(message.sender) else {
+            return;
+        };
+        let reception = |index: usize| verdicts[index];
+        self.tell_neighbours(message, receivers, reception, None);
+        if message.counted {
+            let missed_as = Count::FailedCertificate;
+            self.count_receptions(message, origin, missed_as, receivers, reception);
+        }
+    }
+
     fn count_receptions(
         &mut self,
         message: &Message,
@@ -284,9 +297,11 @@ impl Delivery {
         heard: Verdict,
         pairs: &mut Slice,
     ) {
-        let was_pending = missed_as == Count::FailedWaiting;
+        let was_held = matches!(missed_as, Count::FailedWaiting | Count::FailedCertificate);
         let outcome = match self.outcome(message, heard) {
-            late if was_pending && late != Count::Verified => Count::FailedWaiting,
+            late if was_held && !matches!(late, Count::Verified | Count::FailedWaiting) => {
+                missed_as
+            }
             outcome => outcome,
         };
         let zone = Zone::new(distance_m, self.range_m);
@@ -294,7 +309,7 @@ impl Delivery {
         let counts = tally.counts(zone, message.clear);
         counts[missed_as as usize] -= 1;
         counts[outcome as usize] += 1;
-        counts[Count::Received as usize] += u64::from(!was_pending);
+        counts[Count::Received as usize] += u64::from(!was_held);
         if outcome == Count::Verified && zone.within_range {
             self.trends.station(place.station).verified += 1;
             pairs.verified += 1;

@@ -17,6 +17,7 @@ pub mod sets;
 pub mod tally;
 pub mod tracking;
 pub mod trends;
+pub mod unchecked;
 pub mod untracked;
 
 /// Stands for "never" in an array of times.

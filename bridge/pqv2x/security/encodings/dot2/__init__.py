@@ -21,6 +21,7 @@ from pqv2x.its import Record
 from pqv2x.security.clock import ITS_ZERO_US, its_time_us
 from pqv2x.security.encodings import LAST_NS, MAX_REQUESTS, Encoding, Finish, World
 from pqv2x.security.encodings.compact import HEADER_BYTES
+from pqv2x.security.encodings.dot2.part_record import PART_RECORD_BYTES, read_part, write_part
 from pqv2x.security.encodings.dot2.senders import Dot2Fragmenter, Senders
 from pqv2x.security.message import Message, MessageType, Motion, Pieces, Purpose, SignRequest, join
 from pqv2x.security.pki.certificate import Authority, Certificate
@@ -45,10 +46,15 @@ _UNITS_PER_DEGREE = 1e7
 _HASH_BYTES = 32
 _CONTINUED_BYTES = 3 + _HASH_BYTES
 _TICKETS_KEPT = 1024
+_RECORD_BYTES, _ECDSA_BYTES = 3, 64
+# Parts are cut to fit beside a CAM with its whole path history, or the longest BSM in USDOT's logs,
+# and beside the most that the signed headers take with requests.
+_LONG_MESSAGE_BYTES = {its.GEONETWORKING: 260, its.WSMP: 104}
+_LONG_HEADER_BYTES = {its.GEONETWORKING: 85, its.WSMP: 45}
 # Enum members are slow to look up.
 _FIELDS, _BODY, _CONTINUED = Record.FIELDS.value, Record.BODY.value, Record.CONTINUED.value
 _PAYLOAD, _SIGNER, _SIGNATURE = Purpose.PAYLOAD, Purpose.CERTIFICATE, Purpose.SIGNATURE
-_FRAMING = Purpose.FRAMING
+_FRAMING, _PART = Purpose.FRAMING, Record.PART.value
 
 
 class Padding(Struct, frozen=True):
@@ -77,6 +83,7 @@ class _Unsigned(Struct, gc=False):
 
 class Dot2(Encoding):
     has_network_headers = True
+    legacy_reads_parts = False
 
     def __init__(
         self,
@@ -121,17 +128,20 @@ class Dot2(Encoding):
         head = unsigned.packet.head + unsigned.own_body
         if scheme.reads_motion and request.type.service == "awareness":
             motion = self.claimed_motion(unsigned.packet.unsigned(b""))
-        with_certificate = request.with_certificate and scheme.uses_certificates
+        part = write_part(request, identity.certificate) if request.part else b""
+        attached = (request.with_certificate or bool(part)) and scheme.uses_certificates
         made_ns = request.clock_ns // 1000 * 1000  # as receivers read it, in whole microseconds
-        draft = Draft(head, head, made_ns, rng, with_certificate, request.type.alert, motion)
-        return draft, partial(self._finish, scheme, identity, draft, unsigned)
+        draft = Draft(head, head + part, made_ns, rng, attached, request.type.alert, motion)
+        return draft, partial(self._finish, scheme, identity, request, draft, unsigned, part)
 
     def _finish(
         self,
         scheme: Scheme,
         identity: Identity,
+        request: SignRequest,
         draft: Draft,
         unsigned: _Unsigned,
+        part: bytes,
         trailer: Pieces,
         signature: bytes | None,
     ) -> Pieces:
@@ -141,8 +151,12 @@ class Dot2(Encoding):
         signer = annex = b""
         if isinstance(ticket, Ticket):
             signer, at = ticket.digest, ticket.standard_bytes
-            if draft.with_certificate:
+            if request.with_certificate:
                 signer, annex = ticket.encoded[:at], ticket.encoded[at:]
+            elif request.with_ticket:
+                signer = ticket.encoded[:at]
+            if part:
+                annex = encode_extension([(_PART, part)])
         elif scheme.uses_certificates:
             raise RunError(f"The scheme {scheme.name} must enrol through self.pki.certify.")
         algorithm = scheme.security_profile and scheme.security_profile.algorithm
@@ -231,8 +245,10 @@ class Dot2(Encoding):
             return None
         trailer = records.get(_FIELDS, b"")
         certificate = (ticket := packet.certificate) and ticket.canonical + annex
+        record = records.get(_PART, b"")
+        part = read_part(record, certificate) if record else None
         return Message(
-            0, made_ns, head, body, head, trailer, packet.digest, certificate, None,
+            0, made_ns, head, body, head + record, trailer, packet.digest, certificate, part,
             packet.requests[:MAX_REQUESTS], signature[1], packet.tbs_data, psid,
         )  # fmt: skip
 
@@ -242,9 +258,30 @@ class Dot2(Encoding):
             trailer, signature, tbs_data = trailer + signature, b"", None
         return Message(
             scheme.code, message.made_ns, message.payload, message.body, message.head, trailer,
-            message.digest, message.certificate, None, message.requests, signature,
+            message.digest, message.certificate, message.part, message.requests, signature,
             tbs_data and sha256(tbs_data), message.psid,
         )  # fmt: skip
+
+    def room_for_part(
+        self,
+        scheme: Scheme,
+        request: SignRequest,
+        trailer_bytes: int,
+        signature_bytes: int,
+        ticket_bytes: int,
+    ) -> int:
+        message_bytes = _LONG_MESSAGE_BYTES[self.ethertype]
+        if self._pads or request.type.service != "awareness":
+            message_bytes = HEADER_BYTES + len(join(request.body))
+        if not signature_bytes:  # the trailer stands in its place
+            trailer_bytes, signature_bytes = 0, trailer_bytes
+        fields_bytes = _RECORD_BYTES + trailer_bytes if trailer_bytes else 0
+        room_bytes = self.fragmenter.room_for_extension(
+            message_bytes,
+            message_bytes + _LONG_HEADER_BYTES[self.ethertype],
+            (ticket_bytes or its.HASHED_ID8_BYTES) + signature_bytes - _ECDSA_BYTES,
+        )
+        return room_bytes - fields_bytes - _RECORD_BYTES - PART_RECORD_BYTES
 
     def claimed_motion(self, data: bytes) -> Motion | None:
         """Its x and y are east and north of the first position that the run claimed."""

@@ -109,9 +109,9 @@ class Dot2Fragmenter(Fragmenter):
     def address(self, station: int, digest: bytes | None) -> bytes:
         return address_of(digest or self._senders.digest(station))
 
-    def room_for_extension(self, message_bytes: int, head_bytes: int, signer_bytes: int) -> int:
-        """The bytes left for our extension, in a packet that is signed with ECDSA."""
-        room = self._packet_bytes - _SIGNED_BYTES[self._ethertype] - head_bytes - signer_bytes
+    def room_for_extension(self, message_bytes: int, head_bytes: int, more_bytes: int) -> int:
+        """The bytes left for our extension. `more_bytes` are the signer's, and any past ECDSA's."""
+        room = self._packet_bytes - _SIGNED_BYTES[self._ethertype] - head_bytes - more_bytes
         if self._is_wsmp:
             return room
         return min(room, its.GEONETWORKING_BYTES - _BTP_BYTES - message_bytes)
