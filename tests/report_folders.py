@@ -33,6 +33,7 @@ class MadeUpRun:
     summary: dict = field(default_factory=dict)
     tables: dict = field(default_factory=dict)
     notes: list = field(default_factory=list)
+    obstacles: int = 0
 
 
 def losing(settings, clear=(1000, 1000), confirmed=0.0, **shares):
@@ -112,7 +113,8 @@ def write_folder(path, runs, failed=None, experiment="made-up", **manifest):
                 "vehicles": vehicles,
                 "neighbours": 0.3 * vehicles,
             }
-            folder.store(RunRecord(name, settings, summary | run.summary, 0, run.notes, "road"))
+            summary |= run.summary
+            folder.store(RunRecord(name, settings, summary, run.obstacles, run.notes, "road"))
         folder.publish(failed)
     return path
 

@@ -35,8 +35,18 @@ def keyed(tmp_path_factory):
         ({"status": Status.BELOW, "over": "traffic.vehicles", "delivery": 0}, "none"),
         (
             {"status": Status.AT_MOST, "over": "device.speed", "value": Interval(0.25, high=0.25)},
-            "≤ 0.25",
+            "any tried",
         ),
+        (
+            {
+                "status": Status.BELOW,
+                "over": "device.queue",
+                "value": Interval(1),
+                "met_again": [8],
+            },
+            "some tried",
+        ),
+        ({"status": Status.UNSETTLED, "over": "radio.tx_power_dbm"}, ""),
     ],
 )
 def test_a_capacity_is_written_with_its_bounds_and_marks(fields, text):

@@ -1,6 +1,6 @@
 from pqv2x.analysis import analyse
 from pqv2x.report.terminal import summary
-from report_folders import losing, write_folder
+from report_folders import codes, losing, untracked, write_folder, write_search
 from rich.console import Console
 
 
@@ -38,3 +38,38 @@ def test_names_are_neither_markup_nor_control_codes(tmp_path):
 def test_failed_runs_are_counted_even_if_none_finished(tmp_path):
     failed = {"gone": {"label": "seed=1", "error": "SUMO stopped.", "settings": {}}}
     assert printed(write_folder(tmp_path / "out", [], failed))[0].startswith("1 of 1 ")
+
+
+def test_each_capacity_has_its_own_speed_and_message_rate(tmp_path):
+    runs = []
+    for vehicles, speed, rate, safe in ((100, 30, 5, 1), (200, 20, 4, 0.9), (300, 10, 2, 0.5)):
+        settings = {"traffic.vehicles": vehicles}
+        runs.append(untracked(settings, speed, rate, channel=0.1 * (vehicles == 300)))
+        runs[-1].summary["tracked_share_quantum_safe"] = safe
+    lines = printed(write_folder(tmp_path / "out", runs))
+    below = lines[next(n for n, line in enumerate(lines) if line.startswith("ecdsa 250")) + 1]
+    assert below == "54 km/h, 3 Hz 90 km/h, 4.5 Hz"
+
+
+def test_a_search_says_on_which_side_each_measure_meets_the_target_in_whole_words(tmp_path):
+    """Any trust meets it at every share, and quantum-safe trust only near the end."""
+    runs = []
+    for share in (0.5, 1):
+        for seed in range(4):
+            settings = {"security.scheme": "hybrid", "security.pqc_share": share, "seed": seed}
+            runs.append(untracked(settings, channel=0.01))
+            runs[-1].summary["tracked_share_quantum_safe"] = share - 0.001 * seed
+    rising = {"increasing": {"tracked_share_quantum_safe": True}}
+    lines = printed(write_search(tmp_path / "out", "security.pqc_share", (runs, rising)))
+    assert any(line.startswith("hybrid any tried from 0.95") for line in lines)
+    assert any(line.endswith("Quantum-safe") for line in lines)
+    assert "must be at least 0.95" in " ".join(lines)
+
+
+def test_among_buildings_the_conflicts_stand_beside_the_tracked_share(tmp_path):
+    run = untracked({"scenario": "urban"}, channel=0.4)
+    run.summary |= {"conflict_warned_share": 0.987}
+    run.obstacles = 96
+    folder = write_folder(tmp_path / "out", [run])
+    assert "buildings" in codes(analyse(folder))
+    assert any(line.endswith("98.7 60 0") for line in printed(folder))

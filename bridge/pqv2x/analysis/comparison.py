@@ -101,8 +101,8 @@ class Standings:
         judged = [p for p in self.pairs if p[0].status != Status.NO_DATA and _has_settled(p)]
         self.verified = [pair[0] for pair in judged]
         self.confirmed = sorted((pair[1] for pair in judged), key=CapacityEstimate.rank)
-        # A scheme that waits for keys is never verified in time, and has only the later estimate.
-        self.either = [late if late.is_met and not own.is_met else own for own, late in judged]
+        self.telling = [each for own, safe in judged for each in _telling(own, safe)]
+        """Of each series' two estimates, those that an answer must give."""
         schemes = [(each.series.settings["security.scheme"], each) for each in self.verified]
         self.secured = [each for scheme, each in schemes if scheme != "none"] or self.verified
         self.ecdsa = next((each for scheme, each in schemes if scheme == "ecdsa"), None)
@@ -121,6 +121,13 @@ class Standings:
         """Whether congestion control left the schemes different message rates."""
         rates = pd.Series([each.throttled_rate for each in self.verified])
         return bool(rates.max() - rates.min() >= _SAME_RATE_HZ)
+
+
+def _telling(own: CapacityEstimate, safe: CapacityEstimate) -> list[CapacityEstimate]:
+    if safe.is_met and not own.is_met:  # a scheme that waits for keys is never verified in time
+        return [safe]
+    is_same = own.status == safe.status and own.answer.value == safe.answer.value
+    return [own, safe] if safe.status == Status.INTERPOLATED and not is_same else [own]
 
 
 def _has_settled(estimates: Iterable[CapacityEstimate]) -> bool:

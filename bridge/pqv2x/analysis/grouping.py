@@ -132,7 +132,7 @@ def _configurations(
     return runs, found.assign(
         seeds=runs.groupby("configuration").size(),
         # A density means little without these, so they go wherever it does.
-        **runs.reindex(columns=PACE).groupby(runs["configuration"]).mean(),
+        **runs.groupby("configuration")[PACE].mean(),
         vehicles=_vehicles(folder, runs).groupby(runs["configuration"]).mean(),
     )
 

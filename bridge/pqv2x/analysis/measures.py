@@ -54,6 +54,13 @@ VERIFIED = Measure("verified_pdr", "Verified in time", SHARE)
 CONFIRMED = Measure("confirmed_pdr", "Quantum-safe in time", SHARE)
 TRACKED = Measure("tracked_share", "Tracked", SHARE)
 TRACKED_QUANTUM_SAFE = Measure("tracked_share_quantum_safe", "Tracked, quantum-safe", SHARE)
+WARNED = Measure("warned_share", "Warned", SHARE)
+WARNED_QUANTUM_SAFE = Measure("warned_share_quantum_safe", "Warned, quantum-safe", SHARE)
+CONFLICTS = Measure("conflicts", "Conflicts", COUNT)
+CONFLICTS_WARNED = Measure("conflict_warned_share", "Conflicts warned", SHARE)
+CONFLICTS_WARNED_QUANTUM_SAFE = Measure(
+    "conflict_warned_share_quantum_safe", "Conflicts warned, quantum-safe", SHARE
+)
 COLLISIONS = Measure("collision_probability", "Collisions", SHARE)
 LATENCY = Measure("latency", "Mean latency", MILLISECONDS)
 MEDIAN_LATENCY = Measure("latency_p50", "Median latency", MILLISECONDS)

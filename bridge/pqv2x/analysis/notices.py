@@ -58,6 +58,7 @@ def _about_runs(study: Study) -> Iterator[StudyNotice]:
     concerned = {
         "modelled": runs["security.backend"] == "modelled",
         "own-extension": runs["security.encoding"].isin(["etsi", "wave"]),
+        "buildings": study.is_tracked_among_buildings.set_axis(runs.index),
         "unsteady": periodic & runs["steady"].eq(False),
         "steadiness-unknown": periodic & runs["steady"].isna(),
         "one-seed": ~runs["configuration"].duplicated(keep=False) & (study.search is None),

@@ -107,6 +107,13 @@ class Study:
         return bool(self.runs["not_withheld_share"].notna().any())
 
     @property
+    def is_tracked_among_buildings(self) -> "pd.Series[bool]":
+        """For each run, whether its verdict is mostly of pairs that will never meet."""
+        runs = self.runs
+        is_tracked = (runs["verdict.measure"] == "tracked") & runs["tracked_share"].notna()
+        return is_tracked & (runs["obstacles"] > 0)
+
+    @property
     def protocols(self) -> list[str]:
         return [name for name in PROTOCOLS if name in set(self.runs["protocol_family"])]
 

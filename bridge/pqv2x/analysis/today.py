@@ -29,8 +29,8 @@ from pqv2x.results.reading import load_runs
 from pqv2x.tables import Cell
 
 MANIFEST_KEY = "compare"
-WARNINGS = "late or lost warnings"
-"""What gave out, where neighbours were tracked well enough and warnings came too late."""
+WARNINGS, FIRST_CONTACT = "late or lost warnings", "late first contact"
+"""What gave out, where neighbours were tracked well enough and another share was not."""
 
 # Real signatures differ from modelled ones by a few bytes, which changes who collides with whom.
 # So the two backends differ as two seeds do.
@@ -231,7 +231,8 @@ def _gave_out(
     if not (tracked and (is_worse or missed)) or pair.assumption:
         return None
     if not (tracked.difference.mean < -TOLERANCE if is_worse else tracked in missed):
-        return WARNINGS
+        failed = [each for each in result.judged if each.is_worse] if is_worse else missed
+        return FIRST_CONTACT if failed == [result.of(CONFLICTS)] else WARNINGS
     own = _losses(study, pair.runs, tracked.measure)
     todays = _losses(study, pair.baseline_runs, TRACKED) if is_worse else {}
     return max(own, key=lambda cause: own[cause] - todays.get(cause, 0), default=None)
@@ -256,7 +257,12 @@ def _real_check(check: CheckRecord, record: CompareRecord, rows: Mapping[str, Ro
     by_seed = [share for share in by_seed if not math.isnan(share)]
     spread = statistics.stdev(by_seed) if len(by_seed) > 1 else 0
     agrees = abs(shares[0] - shares[1]) <= max(_LEAST_SHARE_GAP, _SEED_GAP_SDS * spread)
-    agrees &= not abs(sizes[0] - sizes[1]) > _SIZE_GAP * sizes[1]
+    # The mean size also moves with how often certificates were asked for, which is chance. A field
+    # of the wrong size moves the largest message too.
+    agrees &= not all(
+        abs(mean_of([modelled], size) - mean_of([real], size)) > _SIZE_GAP * mean_of([real], size)
+        for size in ("message_bytes", "max_message_bytes")
+    )
     identical = shares[0] == shares[1] and modelled["frames_received"] == real["frames_received"]
     still_modelled = (
         real["modelled_algorithms"] if isinstance(real["modelled_algorithms"], str) else ""

@@ -140,7 +140,7 @@ def _sentences(standings: Standings) -> list[str]:
     if not standings.is_swept:
         return _at_one_density(standings) + unsettled
     if not standings.verified[0].is_in_vehicles:
-        return [_threshold(estimate) for estimate in standings.either] + unsettled
+        return [_threshold(estimate) for estimate in standings.telling] + unsettled
     return [*_over_density(standings), *unsettled]
 
 
@@ -156,7 +156,7 @@ def _clause(standings: Standings) -> str:
         shares = [f"{_share(each)} with {each.series.scheme}" for each in standings.verified]
         return f"{terms(standings.verified[0]).share} is {listed(shares, 4)}"
     if not standings.verified[0].is_in_vehicles:
-        needs = [f"{_need(each)} for {_judged(each)}" for each in standings.either]
+        needs = [f"{_need(each)} for {_judged(each)}" for each in standings.telling]
         return f"the {standings.verified[0].over} that meets the target is {listed(needs, 5)}"
     today, safe = standings.ecdsa or standings.secured[0], standings.quantum_safe_leaders
     missed = "misses the target at the lowest density tried"
@@ -212,7 +212,8 @@ def _threshold(estimate: CapacityEstimate) -> str:
         others = f"and met at the others tried{mark(estimate)}, {tried}"
         return f"{start}the target is missed at {key}={_missed(estimate)}, {others}."
     value = f"{_bound(estimate)} {wording.capacity_with_interval(estimate)}"
-    return f"{start}{key} must be {value}; past that the main loss is {cause}."
+    side = "below" if estimate.increasing else "above"
+    return f"{start}{key} must be {value}; {side} that the main loss is {cause}."
 
 
 def _need(estimate: CapacityEstimate) -> str:

@@ -17,6 +17,7 @@ _KINDS = {
     "failed": "Failed",
     "modelled": "Modelled",
     "own-extension": "Our extension",
+    "buildings": "Buildings",
     "unsteady": "Not steady",
     "steadiness-unknown": "Drift unknown",
     "one-seed": "One seed",
@@ -34,6 +35,8 @@ _SENTENCES = {
     "CAMs, DENMs and BSMs are the standards'. Every post-quantum field, the extension that carries "
     "it, split messages, and BTP port 60000 and PSID 16000 for other messages are our own, and in "
     "no standard.",
+    "buildings": "Among buildings most pairs in range never meet, so the tracked share is low even "
+    "on an empty channel. pqv2x compare also judges the vehicles that are on a collision course.",
     "unsteady": "Delivery, load or backlog drifted in the measured window: see steady in runs.csv.",
     "steadiness-unknown": "These runs do not say whether they were steady, so they may show a "
     "start-up transient.",

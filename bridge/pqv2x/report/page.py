@@ -40,6 +40,7 @@ _EXCHANGE = (
 _AWARENESS = (
     delivery.own_columns,
     delivery.tracking,
+    delivery.warnings,
     delivery.overall,
     costs.choices,
     delivery.freshness,

@@ -27,6 +27,8 @@ MAX_WARNINGS = 3
 MAX_NOTES = 8
 _MAX_BLOCKS = 6
 _MAX_UNWRAPPED = 10
+_NARROW_WIDTH = 80
+_LONGEST_WHOLE_NAME = 20
 _MAX_ROWS_FOR_ALL_DEVICES = 16
 
 _COLUMNS = {
@@ -35,6 +37,7 @@ _COLUMNS = {
         "Busy %": measures.CBR,
         "CAM Hz": measures.MESSAGE_RATE,
         "Verified %": measures.VERIFIED,
+        "Conflicts warned %": measures.CONFLICTS_WARNED,
         "Tracked %": measures.TRACKED,
         "Q-safe %": measures.TRACKED_QUANTUM_SAFE,
         "Latency ms": measures.LATENCY,
@@ -84,6 +87,8 @@ def _results(analysis: Analysis, paper: Paper) -> Iterator[RenderableType]:
     question, sentences, _ = paper.answer(analysis)
     yield _text(question, "bold")
     yield Padding(_text(" ".join(sentences)), (0, 0, 1, 2), expand=False)
+    if town := alarm(analysis, "buildings"):
+        yield Group(_text(town), "")
     yield Group(_text("Security", "bold"), _security(analysis.study), *_alarm(analysis, "forged"))
     yield from map(_text, _footnotes(analysis))
 
@@ -99,8 +104,12 @@ def _against_today(analysis: Analysis, found: AgainstToday) -> Iterator[Renderab
             yield Group("", _text(block.conditions, "bold"))
         yield Group("", _table(tables.overview(found, block), box.HORIZONTALS, show_lines=True), "")
         yield _text(tables.overview_key(found))
-        yield Group("", _table(tables.details(found, block)), "")
-    yield Group(_table(tables.designs_grid(found)), "")
+        yield Group("", *_under_their_names(tables.details(found, block)), "")
+    designs = (
+        Finding(name, f"{standing}. Other changes from today: {changes}" if changes else standing)
+        for name, standing, changes in tables.designs_grid(found).rows
+    )
+    yield Group(*_findings(designs), "")
     if varied := today.sensitivity_findings(found):
         yield Group(_text("Sensitivity", "bold"), *_findings(varied), "")
     yield from map(_text, today.notes(found))
@@ -115,9 +124,6 @@ def _findings(found: Iterable[Finding]) -> Iterator[RenderableType]:
 def _table(grid: Grid, rules: box.Box | None = None, show_lines: bool = False) -> Table:
     """A cell may have several lines."""
 
-    def lines(cell: str) -> Text:
-        return Text("\n").join(map(_text, cell.split("\n")))
-
     table = Table(box=rules, show_lines=show_lines, show_edge=False, pad_edge=False)
     table.padding = 0, 0 if rules else 1, 0, 0
     for index, cells in enumerate(zip(grid.headings, *grid.rows, strict=True)):
@@ -125,10 +131,16 @@ def _table(grid: Grid, rules: box.Box | None = None, show_lines: bool = False) -
         justify: JustifyMethod = "right" if is_number else "left"
         # Only columns of several words give way in a narrow terminal.
         is_kept = is_number or max(map(len, cells)) <= _MAX_UNWRAPPED
-        table.add_column(lines(cells[0]), justify=justify, no_wrap=is_kept, overflow="fold")
+        table.add_column(_lines(cells[0]), justify=justify, no_wrap=is_kept, overflow="fold")
     for row in grid.rows:
-        table.add_row(*map(lines, row))
+        table.add_row(*map(_lines, row))
     return table
+
+
+def _under_their_names(grid: Grid) -> Iterator[RenderableType]:
+    """The first column becomes headings, which leaves the others the whole width."""
+    rows: list[Row] = [(name, name, cells) for name, *cells in grid.rows]
+    return _grouped(list(grid.headings[1:]), rows, grid.numeric)
 
 
 def _alarm(analysis: Analysis, code: str) -> Iterator[Text]:
@@ -141,12 +153,12 @@ def _capacities(analysis: Analysis) -> Iterator[RenderableType]:
     rows: list[Row] = []
     for verified, confirmed in (pair for each in analysis.standings for pair in each.pairs):
         series, cause = verified.series, verified.gave_out_first or ""
-        quantum_safe = wording.directed(wording.capacity(confirmed), confirmed)
-        cells = [series.scheme, wording.in_full(verified), cause, quantum_safe]
+        any_trust, quantum_safe = map(wording.over_its_pace, (verified, confirmed))
+        cells = [series.scheme, any_trust, cause, quantum_safe]
         rows.append((series.conditions_id, series.conditions, cells))
     yield _text(f"Capacity: {wording.question(estimates)}", "bold")
     headings = ["Scheme", wording.heading(estimates[0]), "Gave out first", "Quantum-safe"]
-    yield from _grouped(headings, rows, numeric=False)
+    yield from _grouped(headings, rows)
     yield from map(_text, wording.marks_explained(estimates))
     noted = grouped((each for each in estimates if each.notices), lambda each: repr(each.notices))
     for alike in noted[:MAX_NOTES]:
@@ -159,6 +171,10 @@ def _means(study: Study, protocol: str) -> Iterator[RenderableType]:
     if not study.attacked().runs.empty:
         del columns["Bytes"]
         columns["Forged"] = measures.FORGERIES
+    if protocol == "awareness":  # there is room for only one of these
+        del columns[
+            "Verified %" if study.is_tracked_among_buildings.any() else "Conflicts warned %"
+        ]
     if protocol == "awareness" and study.judged.any_trust != measures.TRACKED:
         del columns["Tracked %"]
         columns["Q-safe %"] = study.judged.quantum_safe
@@ -178,27 +194,25 @@ def _means(study: Study, protocol: str) -> Iterator[RenderableType]:
             cells = [number(row[each.column] * each.unit.scale) for each in columns.values()]
             place = f"{row['conditions_id']} {row['density'] if crowd else ''}"
             rows.append((place, row["conditions"] + crowd, [row["scheme"], *cells]))
-    yield from _grouped(["Scheme", *columns], rows, numeric=True)
+    yield from _grouped(["Scheme", *columns], rows, len(columns))
     if len(rows) < len(devices):
         yield _text(f"The report also has {listed(file_names(devices).unique()[1:])}.", "dim")
 
 
-def _grouped(headings: list[str], rows: list[Row], numeric: bool) -> Iterator[RenderableType]:
-    """A table for each set of conditions, all with the same column widths."""
+def _grouped(headings: list[str], rows: list[Row], numeric: int = 0) -> Iterator[RenderableType]:
+    """A table under each name, all with the same widths. The last `numeric` columns are numbers."""
     shown = rows[:MAX_ROWS]
-    # Over numbers, a heading may wrap between its words.
-    least = [max(heading.split(), key=len) if numeric else heading for heading in headings]
-    columns = zip(least, *(cells for _, _, cells in shown), strict=True)
-    widths = [max(len(cell) for cell in column) for column in columns]
-    widths[0] = min(widths[0], max(20, 80 - sum(width + 2 for width in widths[1:]) - 2))
+    first_number = len(headings) - numeric
+    widths = _widths(headings, [cells for _, _, cells in shown], first_number)
+    gap = 2 if sum(widths) + 2 * len(widths) <= _NARROW_WIDTH else 1
 
     def table(lines: Sequence[Sequence[str]], style: str = "") -> Table:
-        grid = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
+        grid = Table(box=None, show_header=False, padding=(0, 0, 0, gap))
         for index, width in enumerate(widths):
-            right = numeric and index > 0
+            right = index >= first_number
             grid.add_column(width=width, justify="right" if right else "left", overflow="fold")
         for cells in lines:
-            grid.add_row(*(_text(cell, style) for cell in cells))
+            grid.add_row(_text(cells[0], style), *(_lines(cell, style) for cell in cells[1:]))
         return grid
 
     yield table([headings], "dim")
@@ -206,6 +220,20 @@ def _grouped(headings: list[str], rows: list[Row], numeric: bool) -> Iterator[Re
         yield Group(_text(alike[0][1], "cyan"), table([cells for _, _, cells in alike]))
     if len(rows) > len(shown):
         yield Text(f"The report has {counted(len(rows) - len(shown), 'more row')}.", "dim")
+
+
+def _widths(headings: list[str], rows: list[Sequence[str]], first_number: int) -> list[int]:
+    """To fit a narrow terminal, the widest columns wrap between words. No number is cut."""
+    # Over numbers, a heading always wraps.
+    heads = [*headings[:first_number], *(h.replace(" ", "\n") for h in headings[first_number:])]
+    columns = ["\n".join(cells) for cells in zip(heads, *rows, strict=True)]
+    widths = [max(map(len, column.split("\n"))) for column in columns]
+    least = [max(map(len, column.split())) for column in columns]
+    least[0], least[first_number:] = min(least[0], _LONGEST_WHOLE_NAME), widths[first_number:]
+    for _ in range(sum(width + 2 for width in widths) - _NARROW_WIDTH):
+        if loose := [index for index, width in enumerate(widths) if width > least[index]]:
+            widths[max(loose, key=widths.__getitem__)] -= 1
+    return widths
 
 
 def _security(study: Study) -> Table:
@@ -230,6 +258,10 @@ def _footnotes(analysis: Analysis) -> Iterator[str]:
         yield f"Warning: {text} ({extent})" if len(study.runs) > 1 else f"Warning: {text}"
     if len(warnings) > MAX_WARNINGS:
         yield "The report has more warnings."
+
+
+def _lines(cell: str, style: str = "") -> Text:
+    return Text("\n").join(_text(line, style) for line in cell.split("\n"))
 
 
 def _text(words: str, style: str = "") -> Text:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pqv2x.analysis.capacity import CapacityEstimate, Interval
-from pqv2x.analysis.crossing import Status, higher_helps
+from pqv2x.analysis.crossing import Status
 from pqv2x.analysis.losses import Cause
 from pqv2x.analysis.measures import JUDGED_PAIRS, KM_PER_HOUR, JudgedPair
 from pqv2x.analysis.naming import MODELLED_MARK, listed
@@ -20,8 +20,8 @@ TRACKED_NOTE = (
     "enough for its speed: 0.41 s old at 126 km/h, and 1.3 s at a standstill."
 )
 
-_SIGNS = {Status.AT_LEAST: "≥ ", Status.BELOW: "< ", Status.AT_MOST: "≤ ", Status.ABOVE: "> "}
-_WORDS = _SIGNS | {Status.AT_LEAST: "at least ", Status.BELOW: "fewer than "}
+_SIGNS = {Status.AT_LEAST: "≥ ", Status.BELOW: "< "}
+_WORDS = {Status.AT_LEAST: "at least ", Status.BELOW: "fewer than "}
 _WITH_ARTICLE = (Cause.CHANNEL, Cause.SENDER, Cause.RECEIVER, Cause.CHANNEL_OR_RANGE, Cause.RATE)
 _NOTABLE_LOSS = 0.005
 
@@ -147,24 +147,28 @@ def capacity(estimate: CapacityEstimate, of: Interval | None = None, words: bool
     if estimate.is_hopeless:
         return "none"
     of = of or estimate.answer
-    if of is estimate.value and _has_no_direction(estimate):
-        return ("any tried" if estimate.is_met else "none tried") + mark(estimate)
     if math.isnan(of.value):
         return ""
+    if of is estimate.value and _has_no_threshold(estimate):
+        return f"{_values_met(estimate)} tried{mark(estimate)}"
     prefix = "~" if estimate.rough else (_WORDS if words else _SIGNS).get(estimate.status, "")
     digits = number(of.value) if of is estimate.value else _vehicles(of.value)
     return prefix + digits + (mark(estimate) if of is estimate.answer else "")
 
 
-def _has_no_direction(estimate: CapacityEstimate) -> bool:
-    """Whether all values gave one outcome, and nothing else tells which end of the key is easy."""
-    is_flat = estimate.status != Status.INTERPOLATED and not (estimate.is_met and estimate.missed)
-    is_unknown = higher_helps(estimate.over, estimate.measure) is None
-    return is_flat and is_unknown and not estimate.is_in_vehicles
+def _has_no_threshold(estimate: CapacityEstimate) -> bool:
+    """Of a key that is no density, a bound such as `≤ 0.01` would read as the values that pass."""
+    return estimate.status != Status.INTERPOLATED and not estimate.is_in_vehicles
+
+
+def _values_met(estimate: CapacityEstimate) -> str:
+    if estimate.is_met:
+        return "some" if estimate.missed else "any"
+    return "some" if estimate.met_again else "none"
 
 
 def capacity_with_interval(estimate: CapacityEstimate) -> str:
-    if not estimate.has_interval or _has_no_direction(estimate):
+    if not estimate.has_interval or _has_no_threshold(estimate):
         return capacity(estimate)
     digits = _vehicles if estimate.is_in_vehicles else number
     low, high = estimate.answer.low, estimate.answer.high
@@ -174,7 +178,7 @@ def capacity_with_interval(estimate: CapacityEstimate) -> str:
     return f"{capacity(estimate)} ({start} to {end})"
 
 
-def directed(text: str, estimate: CapacityEstimate) -> str:
+def _directed(text: str, estimate: CapacityEstimate) -> str:
     """A key's value with the side on which the target is met, as each measure has its own."""
     if estimate.is_in_vehicles or estimate.status != Status.INTERPOLATED:
         return text
@@ -182,8 +186,20 @@ def directed(text: str, estimate: CapacityEstimate) -> str:
 
 
 def in_full(estimate: CapacityEstimate) -> str:
-    text = capacity_with_interval(estimate) or estimate.status
-    return at_pace(directed(text, estimate), estimate)
+    return at_pace(_in_a_table(estimate), estimate)
+
+
+def over_its_pace(estimate: CapacityEstimate) -> str:
+    """A table's cell, with the speed and the message rate on a second line."""
+    return "\n".join(filter(None, (_in_a_table(estimate), _pace_of(estimate))))
+
+
+def _in_a_table(estimate: CapacityEstimate) -> str:
+    return _directed(capacity_with_interval(estimate) or estimate.status, estimate)
+
+
+def _pace_of(estimate: CapacityEstimate) -> str:
+    return "" if estimate.is_hopeless else pace([estimate.mean_speed], [estimate.message_rate])
 
 
 def message_rate(estimate: CapacityEstimate) -> str:
@@ -191,7 +207,7 @@ def message_rate(estimate: CapacityEstimate) -> str:
 
 
 def at_pace(text: str, estimate: CapacityEstimate) -> str:
-    detail = "" if estimate.is_hopeless else pace([estimate.mean_speed], [estimate.message_rate])
+    detail = _pace_of(estimate)
     return f"{text} at {detail.replace(', ', ' and ')}" if detail else text
 
 

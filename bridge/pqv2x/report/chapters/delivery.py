@@ -42,6 +42,24 @@ def tracking(study: Study) -> Iterator[Exhibit]:
         yield means(study, "tracking", "Neighbours tracked", TRACKED_NOTE, shown)
 
 
+def warnings(study: Study) -> Iterator[Exhibit]:
+    if study.runs[m.WARNED.column].notna().any():
+        caption = (
+            "The share of receivers within range that trust a warning within 300 ms of a vehicle's "
+            "hard braking. A short run has only a few such events."
+        )
+        yield means(study, "warnings", "Warned in time", caption, [m.WARNED, m.WARNED_QUANTUM_SAFE])
+    # The highway's cars keep their lanes and speeds, so none is truly on a collision course.
+    town = study.where(study.configurations["scenario"] != "highway")
+    if town.runs[m.CONFLICTS.column].notna().any():
+        caption = (
+            "Vehicles on a collision course in a run, and the share of them that trusted the other "
+            "early enough for the driver to stop."
+        )
+        shown = [m.CONFLICTS, m.CONFLICTS_WARNED, m.CONFLICTS_WARNED_QUANTUM_SAFE]
+        yield means(town, "conflicts", "On a collision course", caption, shown)
+
+
 def overall(study: Study) -> Iterator[Exhibit]:
     delivery, caption = [m.PDR, m.VERIFIED, m.CONFIRMED], pairs_note(study)
     if study.can_be_throttled:

@@ -111,8 +111,7 @@ def verdict_grid(standings: Standings, study: Study) -> Grid:
 
 
 def _swept(verified: CapacityEstimate, confirmed: CapacityEstimate, note: str) -> dict[str, str]:
-    found = wording.capacity_with_interval(verified) or verified.status
-    cells = {wording.heading(verified): wording.directed(found, verified)}
+    cells = {wording.heading(verified): wording.over_its_pace(verified)}
     if not verified.is_in_vehicles:
         cells["Vehicles"] = number(verified.vehicles.value)
     else:
@@ -128,10 +127,8 @@ def _swept(verified: CapacityEstimate, confirmed: CapacityEstimate, note: str) -
         evidence.append(f"Missed it at {', '.join(map(number, verified.missed))}.")
         evidence.append(f"Losses at {number(verified.first_missed)}: {wording.losses(verified)}.")
     return cells | {
-        "Speed": wording.pace([verified.mean_speed], ()),
-        "CAM rate": wording.message_rate(verified),
         "Neighbours known": percent(verified.awareness),
-        "Quantum-safe": wording.directed(wording.capacity_with_interval(confirmed), confirmed),
+        "Quantum-safe": wording.over_its_pace(confirmed),
         "Gave out first": f"{cause}\n{spaced(*evidence, note)}",
     }
 

@@ -106,7 +106,7 @@ def _draw_pair(axes: Axes, y: float, verified: CapacityEstimate, late: CapacityE
     if late.status == Status.NEVER:
         style.write_beside(axes, 0, y + 0.48, f"no {wording.title(late)}")
     elif late.status not in (Status.NO_DATA, Status.UNSETTLED):
-        _draw_bar(axes, y + 0.48, late, style.BLUE, wording.capacity(late))
+        _draw_bar(axes, y + 0.48, late, style.BLUE, _amount(late))
 
 
 def _draw_bar(axes: Axes, y: float, estimate: CapacityEstimate, colour: str, text: str) -> None:
@@ -126,8 +126,12 @@ def _whisker(estimate: CapacityEstimate) -> tuple[float, float]:
     return 0 if math.isnan(low) else low, estimate.highest_tried if math.isnan(high) else high
 
 
+def _amount(estimate: CapacityEstimate) -> str:
+    return wording.at_pace(wording.capacity(estimate) or estimate.status, estimate)
+
+
 def _caption(estimate: CapacityEstimate) -> str:
-    text = wording.at_pace(wording.capacity(estimate) or estimate.status, estimate)
+    text = _amount(estimate)
     return f"{text} · {estimate.gave_out_first}" if estimate.gave_out_first else text
 
 
@@ -135,7 +139,7 @@ def _axis_end(pairs: Sequence[Estimates], panel_in: float) -> float:
     """Far enough for every bar and the text after it."""
     needs = [1.0]
     for verified, late in pairs:
-        for estimate, text in ((verified, _caption(verified)), (late, wording.capacity(late))):
+        for estimate, text in ((verified, _caption(verified)), (late, _amount(late))):
             free = max(0.2, 1 - (len(text) + 2) * _LETTER_IN / panel_in)
             needs.append(_whisker(estimate)[1] / free)
     return max(needs)

@@ -29,18 +29,19 @@ def headline(found: AgainstToday) -> str:
         return "Only today's ECDSA was run. Set security.scheme to compare another with it."
     if any(each.pair.stop in (Stop.UNFINISHED, Stop.RUN_FAILED) for each in found.outcomes):
         return "The comparison did not finish: repeat the command."
-    everywhere = " in all the traffic tried" if len(found.outcomes) > len(rivals) + 1 else ""
+    places = grouped(found.outcomes, lambda each: repr((each.pair.conditions, each.pair.level)))
+    extent = "in all the traffic tried" if places[1:] else where(places[0][:1])
     good = [
         name(found, found.design(own[0][0]))
         for own in rivals
         if all(each.verdict is Verdict.AS_TODAY for row in own for each in row)
     ]
     if good:
-        return f"{listed(good)} {'is' if len(good) == 1 else 'are'} as safe as today{everywhere}."
+        return f"{listed(good)} {'is' if len(good) == 1 else 'are'} as safe as today {extent}."
     is_open = any(
         all(each.verdict is not Verdict.WORSE for row in own for each in row) for own in rivals
     )
-    return f"No scheme {'was shown to be' if is_open else 'is'} as safe as today{everywhere}."
+    return f"No scheme {'was shown to be' if is_open else 'is'} as safe as today {extent}."
 
 
 def findings(found: AgainstToday) -> list[Finding]:
@@ -74,6 +75,8 @@ def _sentences(found: AgainstToday, row: Sequence[Outcome]) -> Iterator[str]:
         yield "It clearly failed, so it was not run in denser traffic."
     if judged := [each for each in row if each.meets_target is not None]:
         target = f"the {percent(judged[0].target)} target"
+        if all(each.held_to_target != each.judged for each in judged):
+            target += " for conflicts"
         met = [each for each in judged if each.meets_target]
         missed = [each for each in judged if not each.meets_target]
         if met and missed:
@@ -159,9 +162,9 @@ def notes(found: AgainstToday) -> Iterator[str]:
     if any(each.held_to_target != each.judged for each in outcomes):
         yield "Among buildings the target is for conflicts alone: most pairs in range never meet."
     if any(each.target_in_doubt and each.meets_target is not None for each in outcomes):
-        yield "? The target lies within the interval."
+        yield "The mark ? means that the target lies within the interval."
     if any(each.unsteady_runs for each in outcomes):
-        yield "* Some of its runs were still drifting."
+        yield "The mark * means that some of the runs were still drifting."
     if record.baseline:
         changed = ", ".join(
             f"{key}={setting_text(value)}" for key, value in record.baseline.items()
