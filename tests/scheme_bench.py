@@ -54,9 +54,11 @@ def secured(scheme, identity, text, clock_ns):
 class Bench:
     """Station LEGACY is a legacy one if `pqc_share` allows any."""
 
-    def __init__(self, scheme, profile="ideal", **security):
+    def __init__(self, scheme, profile="ideal", radio=None, **security):
         security = {"scheme": scheme, "signature": "Falcon-512", "clock_error": 0, **security}
-        settings = RunSettings(duration=1000, protocol={"name": "bench"}, security=security)
+        settings = RunSettings(
+            duration=1000, protocol={"name": "bench"}, security=security, radio=radio or {}
+        )
         self.sink = MemorySink()
         self.fleet = Fleet(settings, load_profile(profile), self.sink)
         self.host = self.fleet.host

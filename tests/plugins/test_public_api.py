@@ -14,7 +14,16 @@ LISTED = {
     module: set(re.findall(r"`(\w+)`", names))
     for module, names in re.findall(r"^\| `(pqv2x[\w.]+)` \| (.*) \|$", PAGE, re.MULTILINE)
 }
-SCHEMES = [path for path in (PACKAGE / "security/schemes").glob("*.py") if path.stem != "__init__"]
+SCHEMES = list((PACKAGE / "security/schemes").glob("[a-z]*"))
+
+
+def as_one_file(path):
+    """A scheme that is a package is joined, without its imports of its own modules."""
+    if path.is_file():
+        return path.read_text("utf-8")
+    files = [*sorted(path.glob("[a-z]*.py")), path / "__init__.py"]
+    own = rf"^from pqv2x\.security\.schemes\.{path.name}\.\w+ import (\([^)]*\)|.*)"
+    return re.sub(own, "", "\n".join(map(as_one_file, files)), flags=re.MULTILINE)
 
 
 def unlisted_imports(source):
@@ -52,7 +61,7 @@ def test_a_private_import_is_found(line):
 @pytest.mark.parametrize("encoding", ["compact", "etsi"])
 @pytest.mark.parametrize("path", sorted(SCHEMES), ids=lambda path: path.stem)
 def test_a_built_in_schemes_source_gives_its_results_as_a_plugin(run, plugin, path, encoding):
-    source = path.read_text("utf-8")
+    source = as_one_file(path)
     assert list(unlisted_imports(source)) == []
     ours = re.findall(r'^    name = "(.+)"$', source, re.MULTILINE)
     copy = plugin(re.sub(r'^    name = "', '    name = "my-', source, flags=re.MULTILINE))

@@ -132,6 +132,19 @@ def test_a_ticket_is_valid_for_its_window_alone(scheme, encoding):
         assert bench.hear(alert, type=ALERT) == status
 
 
+@pytest.mark.parametrize("type", [CAM, ALERT])
+@pytest.mark.parametrize("scheme", ["anchor", "stride"])
+def test_a_copy_with_another_common_header_is_rejected_and_hides_nothing(scheme, type):
+    bench = modelled(scheme, encoding="etsi")
+    true = bench.make(type=type, with_certificate=True)
+    start = 11 + max(true[10] - 0x80, 0)
+    for at in (0, 1, 2, 3, 6, 7):
+        false = bytearray(true)
+        false[start + at] ^= 0x80 if at == 3 else 1
+        assert bench.hear(bytes(false), type=type) == "rejected"
+    assert bench.hear(true, type=type) in ("accepted", "pending")
+
+
 @pytest.mark.parametrize("scheme", ALL)
 @pytest.mark.parametrize(("gap_ms", "is_confirmed"), [(2000, True), (2001, False)])
 def test_nothing_is_confirmed_past_max_age(scheme, gap_ms, is_confirmed):

@@ -164,13 +164,34 @@ def test_on_a_sidelink_each_event_bsm_has_a_short_echo(radio, messages):
     assert ((sizes > 1700).sum(), (sizes < 500).sum()) == (3, messages - 3)
 
 
-def test_an_echo_is_trusted_only_once_its_key_has_come():
-    drive = Drive()
-    drive.cams(2)
+def echoes(drive):
     drive.host.send(SENDER, BRAKING_BSM, body(b"braking"), is_echo=True)
-    (echo,) = drive._carry([])
+    return drive._carry([])
+
+
+def test_an_echo_is_trusted_only_once_its_key_has_come():
+    drive = Drive(radio={"preset": "j3161"})
+    drive.cams(2)
+    (echo,) = echoes(drive)
     assert (drive.hear(echo, type=ALERT), drive.has_whole(echo)) == ("rejected", False)
     drive.hear(echo, type=BRAKING_BSM)
     assert not drive.has_whole(echo)
     drive.cam()
     assert drive.has_whole(echo)
+
+
+@pytest.mark.parametrize("radio", ["etsi", "j3161"])
+def test_no_other_tagged_message_passes_for_an_event(radio):
+    """802.11p has no echoes, and a sidelink's have no motion values."""
+    drive = Drive(radio={"preset": radio})
+    drive.cams(2)
+    (tagged,) = echoes(drive) if radio == "etsi" else [drive.cam(lost=True)]
+    drive.hear(tagged, type=BRAKING_BSM)
+    drive.cam()
+    assert not (drive.has_whole(tagged) or drive.has_motion(tagged))
+
+
+def test_no_echo_discloses_a_key_after_gnss_has_jumped():
+    drive = Drive(radio={"preset": "j3161"})
+    drive.host.jump_gnss(SENDER, 1000 * MS)
+    assert echoes(drive) == []

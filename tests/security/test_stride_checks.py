@@ -189,16 +189,26 @@ def test_whatever_passes_at_once_is_within_the_stated_bound(legs, edits):
                     assert abs(claimed.velocity_m_per_s - truth.velocity_m_per_s) <= 0.25
 
 
-def test_false_keys_take_a_tenth_of_a_newcomers_processor():
+def test_false_keys_at_50_hz_do_not_keep_a_stranger_unknown():
+    drive = Drive(profile="cohda-mk6c-hw-ecdsa")
+    heard, sent = drive.cam(lost=True), []
+    for _ in range(2):
+        sent.append(drive.cam(lost=True, with_certificate=True))
+        for _ in range(2):
+            drive.hear(forged(drive, heard, "with_false_fields", CAM))
+            drive.now_ns += 20 * MS
+        drive.hear(sent[-1])
+        drive.now_ns -= 40 * MS - SLOT_NS
+    assert drive.has_whole(sent[0])
+
+
+def test_a_flood_of_false_keys_starts_no_long_walk_at_a_busy_processor():
     drive = Drive(profile="cohda-mk6c-hw-ecdsa")
     heard = drive.cam(lost=True)
     hashes_charged(drive)
     for _ in range(40):
-        drive.now_ns += 5 * MS
         drive.hear(forged(drive, heard, "with_false_fields", CAM))
-    assert 0.08 < hashes_charged(drive) * 3e-6 / 0.2 < 0.12
-    drive.now_ns += 100 * MS
-    assert drive.has_whole([drive.cam(with_certificate=True), drive.cam()][0])
+    assert 0 < hashes_charged(drive) * 3e-6 < 0.014
 
 
 @settings(max_examples=30, deadline=None, derandomize=True)

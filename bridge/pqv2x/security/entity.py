@@ -102,7 +102,7 @@ class SecurityEntity:
             body = body or [(Purpose.PAYLOAD, b"")]
         asks = pki.asks and type.requests_at is not None
         wanted = pki.wanted.take(station) if asks else []
-        if not host.takes_message(station, type):
+        if not host.takes_message(station, type, is_echo):
             return 0
         if pki.selector:
             pki.selector.choose_if_due(station)

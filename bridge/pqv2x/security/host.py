@@ -137,7 +137,7 @@ class SecurityHost(SchemeHost, Protocol):
     measured: set[int]
     """The stations whose messages count now: none during the warm-up."""
 
-    def takes_message(self, station: int, type: MessageType, /) -> bool:
+    def takes_message(self, station: int, type: MessageType, is_echo: bool, /) -> bool:
         """False if one more would only lengthen a queue. The message then counts as lost."""
 
     def delivered(self, arrival: Arrival, verification: Verification, /) -> None:

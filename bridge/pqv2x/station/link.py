@@ -153,10 +153,11 @@ class Link:
         """Of frames other than alerts."""
         return self.frames.queue_lengths(stations, self.framing.categories[False])
 
-    def takes_message(self, station: int, type: MessageType) -> bool:
+    def takes_message(self, station: int, type: MessageType, is_echo: bool) -> bool:
         now_ns, category = self._timers.now_ns, self.framing.categories[type.alert]
         sender = self._stations.present[station]
-        if sender.signed_by_ns.get(type, 0) > now_ns or (sender.holds_over and not type.alert):
+        lacks_time = sender.holds_over and (is_echo or not type.alert)  # these disclose keys
+        if sender.signed_by_ns.get(type, 0) > now_ns or lacks_time:
             outcome = "failed_sender"
         elif self._cpus.queues.backlog_ns(station, now_ns) > self._max_age_ns:
             outcome = "failed_receiver"

@@ -41,7 +41,6 @@ from pqv2x.security.tesla import (
     TeslaFields,
     TeslaSender,
     Timetable,
-    WalkBudget,
     read_key_frame,
 )
 
@@ -78,7 +77,7 @@ class Anchored(StatefulScheme):
         self._pq_ca = self.meter.signature(self.ca_signature)
         algorithm = self.options.alert_signature
         self._alerts = SignedAlerts(self.meter, algorithm, TIMETABLE, b"pqv2x/anchor/alert")
-        self._sender, self._budget = TeslaSender(self, TIMETABLE), WalkBudget()
+        self._sender = TeslaSender(self, TIMETABLE)
         self._receivers: dict[bytes, AnchoredReceiver] = {}  # by the sender's digest
         return {}
 
@@ -124,7 +123,7 @@ class Anchored(StatefulScheme):
         host, fields = self.host, TeslaFields.decode(message.trailer, TIMETABLE)
         if (receiver := self._receivers.get(certificate.digest)) is None:
             root = self.root_of(certificate)
-            receiver = AnchoredReceiver(host, TIMETABLE, certificate, root, self._budget)
+            receiver = AnchoredReceiver(host, TIMETABLE, certificate, root)
             self._receivers[certificate.digest] = receiver
         if fields is None or receiver.certificate.hash != certificate.hash:
             return

@@ -14,7 +14,6 @@ from pqv2x.security.tesla.receiver import (
     AnchoredReceiver,
     BufferedMessage,
     TeslaReceiver,
-    WalkBudget,
 )
 from pqv2x.security.tesla.sender import (
     KEY_FRAMES,
@@ -41,6 +40,5 @@ __all__ = [
     "TeslaReceiver",
     "TeslaSender",
     "Timetable",
-    "WalkBudget",
     "read_key_frame",
 ]

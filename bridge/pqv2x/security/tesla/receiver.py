@@ -17,7 +17,6 @@ from pqv2x.security import (
     Integers,
     KeyWait,
     SchemeHost,
-    StationMap,
     Stations,
     when_both,
 )
@@ -28,6 +27,8 @@ ONE_HASH = [Operation("SHA-256", "hash")]
 _ONE_TAG = [*ONE_HASH, Operation("HMAC-SHA-256", "tag")]  # the hash makes the tag's key
 # `trust` discards old messages first. This only bounds the buffer while no true key comes.
 _SWEPT_FROM = 16
+_LONG_WALK_HASHES = 250
+_MOST_BACKLOG_NS = 10 * NS_PER_MS
 
 
 class BufferedMessage(Struct):
@@ -132,49 +133,18 @@ class TeslaReceiver:
             self._wait.discard_before(number + 1)
 
 
-class WalkBudget:
-    """Rations long walks down chains, so that strangers cannot hold up known neighbours.
-
-    A busy processor starts none, and those for false keys get a tenth of its time at most.
-    """
-
-    LONG_HASHES = 250
-    _MOST_BACKLOG_NS = 10 * NS_PER_MS
-    _PAUSE_FACTOR = 9
-
-    def __init__(self) -> None:
-        self._paused_until_ns = StationMap()
-        self._latest_pause_ns = 0
-
-    def allows(self, host: SchemeHost, stations: Stations, hashes: Integers) -> NDArray[np.bool_]:
-        is_free: NDArray[np.bool_] = host.backlogs_ns(stations) <= self._MOST_BACKLOG_NS
-        if self._latest_pause_ns > host.now_ns:
-            until_ns = self._paused_until_ns.get(stations)
-            is_free &= (until_ns == NEVER) | (until_ns <= host.now_ns)
-        return is_free | (hashes <= self.LONG_HASHES)
-
-    def wasted(self, stations: Stations, done_ns: Integers, charged_ns: Integers) -> None:
-        if len(stations):
-            until_ns = done_ns + self._PAUSE_FACTOR * charged_ns
-            self._paused_until_ns.set(stations, until_ns)
-            self._latest_pause_ns = max(self._latest_pause_ns, int(until_ns.max()))
-
-
 class AnchoredReceiver(TeslaReceiver):
     """The receivers of an `AnchoredChain`. One that is far behind goes by the tree."""
 
-    def __init__(
-        self,
-        host: SchemeHost,
-        timetable: Timetable,
-        certificate: Certificate,
-        root: Root,
-        budget: WalkBudget,
-    ) -> None:
-        """`budget` is one for all senders."""
-        super().__init__(host, timetable, certificate, root)
-        self._budget = budget
-        self._true_path = (-1, b"")  # the latest leaf that was proved, and its path
+    _true_path = (-1, b"")  # the latest leaf that was proved, and its path
+
+    def has_time_for(self, hashes: Integers, stations: Stations) -> NDArray[np.bool_]:
+        """A busy processor starts no long walk, so that strangers cannot hold up known neighbours.
+
+        A false key earns no further pause, as an attacker could use that to keep true ones out.
+        """
+        is_free: NDArray[np.bool_] = self.host.backlogs_ns(stations) <= _MOST_BACKLOG_NS
+        return is_free | (hashes <= _LONG_WALK_HASHES)
 
     def is_far(self, hashes: Integers) -> NDArray[np.bool_]:
         """A key that is this far past the trusted one needs a path, which bounds its cost."""
@@ -190,7 +160,7 @@ class AnchoredReceiver(TeslaReceiver):
 
         A message has had its place in each processor's queue, and a key frame needs one.
         """
-        host, budget = self.host, self._budget
+        host = self.host
         hashes, most = self.steps(stations, index, NEVER)
         goes_by_tree: Flags = False
         if most > self.timetable.checkpoint_intervals:
@@ -201,13 +171,13 @@ class AnchoredReceiver(TeslaReceiver):
             else:
                 host.request_certificate(stations[is_far], self.certificate.digest)
                 stations, hashes = stations[~is_far], hashes[~is_far]
-        if most > budget.LONG_HASHES:
-            kept = budget.allows(host, stations, hashes)
+        if most > _LONG_WALK_HASHES:
+            kept = self.has_time_for(hashes, stations)
             stations, hashes = stations[kept], hashes[kept]
             goes_by_tree = goes_by_tree if isinstance(goes_by_tree, bool) else goes_by_tree[kept]
         if not len(stations):
             return stations, hashes
-        done_ns, charged_ns = host.charge_checks(stations, ONE_HASH, hashes, in_message)
+        done_ns, _ = host.charge_checks(stations, ONE_HASH, hashes, in_message)
         is_true: Flags = True
         if goes_by_tree is False:
             is_true = self.is_on_chain(index, key)
@@ -215,8 +185,6 @@ class AnchoredReceiver(TeslaReceiver):
             is_true = ~np.asarray(goes_by_tree) & self.is_on_chain(index, key)
         if is_true is not True:
             true_at = np.broadcast_to(is_true, len(stations))
-            misled = ~true_at & (hashes > budget.LONG_HASHES) & (done_ns != NEVER)
-            budget.wasted(stations[misled], done_ns[misled], charged_ns[misled])
             stations, done_ns = stations[true_at], done_ns[true_at]
         if not in_message:
             stations, done_ns = when_both(stations, done_ns, done_ns)

@@ -42,6 +42,10 @@ _PSIDS_BY_PORT = {
     its.OWN_PORT: its.OWN_PSID,
 }
 _LOW_FREQUENCY_NS = 500 * NS_PER_MS  # ETSI EN 302 637-2, 6.1.3
+# How GeoNetworking's common header starts (ETSI EN 302 636-4-1): BTP-B, the header's type, and
+# the traffic class. A packet on our own port has a CAM's.
+_CAM_HEADER, _DENM_HEADER = b"\x20\x50\2", b"\x20\x40\0"
+_HOP_LIMIT, _ROADSIDE_UNIT = 1, 15
 _UNITS_PER_DEGREE = 1e7
 _HASH_BYTES = 32
 _CONTINUED_BYTES = 3 + _HASH_BYTES
@@ -243,13 +247,16 @@ class Dot2(Encoding):
         is_known = signature[0] in self._tags.values()
         if not is_known or packet.psid != psid or not 0 <= made_ns <= LAST_NS:
             return None
+        tbs_data = packet.tbs_data
+        if not (self._is_wave or _has_our_common_header(tbs_data or b"", psid)):
+            return None
         trailer = records.get(_FIELDS, b"")
         certificate = (ticket := packet.certificate) and ticket.canonical + annex
         record = records.get(_PART, b"")
         part = read_part(record, certificate) if record else None
         return Message(
             0, made_ns, head, body, head + record, trailer, packet.digest, certificate, part,
-            packet.requests[:MAX_REQUESTS], signature[1], packet.tbs_data, psid,
+            packet.requests[:MAX_REQUESTS], signature[1], tbs_data, psid,
         )  # fmt: skip
 
     def under(self, scheme: Scheme, message: Message) -> Message:
@@ -307,6 +314,20 @@ class Dot2(Encoding):
             return None
         old, new = (its_time_us(ns).to_bytes(8) for ns in (message.made_ns, clock_ns))
         return [(_PAYLOAD, data.replace(old, new, 1))]
+
+
+def _has_our_common_header(tbs_data: bytes, psid: int | None) -> bool:
+    """GeoNetworking's common header is under no post-quantum signature or tag, so it may not vary.
+
+    Otherwise a copy with another header type would be confirmed, be routed to nobody, and make the
+    true message a duplicate. The port and the station's type, which are covered, decide it.
+    """
+    at = 4 + max(tbs_data[3] - 0x80, 0)  # after IEEE 1609.2's three tags and a length
+    start, source_at = (_DENM_HEADER, at + 12) if psid == its.DENM_PSID else (_CAM_HEADER, at + 8)
+    is_mobile = tbs_data[source_at] >> 2 != _ROADSIDE_UNIT
+    return tbs_data[at : at + 4] + tbs_data[at + 6 : at + 8] == start + bytes(
+        (is_mobile << 7, _HOP_LIMIT, 0)
+    )
 
 
 def _padding(body: Pieces, message: bytes) -> bytes:
