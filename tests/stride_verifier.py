@@ -232,7 +232,7 @@ class Receiver:
         trailer = message.trailer
         form = int.from_bytes(trailer[:1])
         path_at = 25 + (48 if form else 0)
-        if form > 5 or len(trailer) != path_at + (PATH_BYTES if message.ticket else 0):
+        if form > 5 or len(trailer) not in (path_at, path_at + PATH_BYTES):
             return
         key, tag, values, path = (
             trailer[1:17],
@@ -245,7 +245,9 @@ class Receiver:
 
         # Steps 3 and 4.
         index = KEYS_PER_SLOT * slot + max(form - 1, 0)
-        if latest_ns < sender.due_ns(slot) or not sender.key_is_true(index, key, path):
+        if latest_ns < sender.due_ns(slot) or (sender.trusted and sender.knows_key_after(slot)):
+            return
+        if not sender.key_is_true(index, key, path):
             return
 
         # Step 5.
@@ -258,7 +260,7 @@ class Receiver:
                 sender.base = held if held.motion else sender.base
 
         # Step 6.
-        if latest_ns >= sender.due_ns(slot + 1) or sender.knows_key_after(slot):
+        if latest_ns >= sender.due_ns(slot + 1):
             return
         has_motion = values and message.stated
         motion = Motion(slot, lag_ns / SECOND_NS, message.stated) if has_motion else None

@@ -198,6 +198,15 @@ def _read_bsm(reader):
     return Stated(place, bits(172, 13) * 0.02, bits(185, 15) * 0.0125)
 
 
+def _check_common_header(common, rest, is_denm):
+    kind, traffic_class = (0x40, 0) if is_denm else (0x50, 2)
+    is_roadside = Reader(rest[4 if is_denm else 0 :]).number(1) >> 2 == 15
+    reader = Reader(common)
+    reader.expect(0x20, kind, traffic_class, 0 if is_roadside else 0x80)
+    reader.take(2)
+    reader.expect(1, 0)
+
+
 def read_secured(packet, ca_certificate, hybrid):
     """IEEE 1609.2 signed data, under `etsi` or `wave`. The hybrid's ECDSA is not looked at."""
     reader = Reader(packet)
@@ -209,6 +218,7 @@ def read_secured(packet, ca_certificate, hybrid):
     if psid != BSM_PSID:
         common = Reader(payload).take(COMMON_HEADER_BYTES)
         payload = payload[COMMON_HEADER_BYTES:]
+        _check_common_header(common, payload, psid == DENM_PSID)
     content, stated = Reader(payload), None
     if psid == BSM_PSID:
         stated = _read_bsm(content)

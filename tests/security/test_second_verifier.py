@@ -151,11 +151,11 @@ def altered_copies(capture, heard, step=1):
 
 
 def uncovered(capture, encoding, packet):
-    """The places that the page puts under no tag: GeoNetworking's common header, and ECDSA."""
+    """The places that the page puts under no tag: GeoNetworking's length field, and ECDSA."""
     payload_at = 7 + (packet[6] - 0x80 if packet[6] > 0x80 else 0)
-    common_header = range(payload_at, payload_at + 8) if encoding == "etsi" else ()
+    length = range(payload_at + 4, payload_at + 6) if encoding == "etsi" else ()
     ecdsa = range(len(packet) - 65, len(packet)) if capture.hybrid else ()
-    return {*common_header, *ecdsa}
+    return {*length, *ecdsa}
 
 
 @pytest.mark.parametrize(("scheme", "encoding"), SCHEMES_AND_ENCODINGS)
