@@ -202,7 +202,7 @@ def test_a_post_quantum_ca_is_named_only_if_it_signed(tmp_path):
 def test_scaled_traffic_is_counted_as_the_vehicles_there_at_one_time(tmp_path, given):
     runs = []
     for scale, loss in ((1.5, 0.05), (3.0, 0.15)):
-        runs.append(run(given, loss, **{"traffic.scale": scale}))
+        runs.append(run(given, loss, **{"scenario": "urban", "traffic.scale": scale}))
         halves = [{"role": "vehicle", "joined": t, "left": t + 5.0} for t in (0.0, 5.0)]
         runs[-1].tables["stations"] = [*halves * int(10 * scale), {"role": "rsu", "left": 10.0}]
     [verdict] = verified(tmp_path, runs)

@@ -104,8 +104,10 @@ def test_positions_on_erlangen_are_those_that_sumo_gives(shared, tmp_path):
         <fcd-output value="fcd.xml"/><fcd-output.geo value="true"/><precision.geo value="8"/>
         </configuration>"""
     )
-    settings = {"protocol.name": "awareness", "duration": 20, "protocol.rate": 3}
+    settings = {"duration": 20, "protocol.rate": 3, "protocol.braking_rate": 0}
     settings |= {"security.scheme": "ecdsa", "security.encoding": "etsi", "output.pcap": True}
+    # With no run-up and no gate, a frame goes as it is made, and SUMO's time is the run's.
+    settings |= {"traffic.begin": 0, "radio.congestion_control": "off", "radio.duty_limit": False}
     folder = pqv2x.run(tmp_path / "a.sumocfg", settings, out=tmp_path / "out", report=False)
     (stored,) = (folder / "runs").iterdir()
     assert sorted(path.name for path in (stored / "pki").iterdir()) == ["aa.oer", "root.oer"]

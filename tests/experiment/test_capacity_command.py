@@ -44,7 +44,7 @@ def small(tmp_path):
 
 def command(settings, *options):
     sets = [text for key, value in settings.items() for text in ("--set", f"{key}={value}")]
-    return pqv2x_command("capacity", *sets, *options, "--no-report")
+    return pqv2x_command("capacity", "free-space", *sets, *options, "--no-report")
 
 
 def verified(folder):

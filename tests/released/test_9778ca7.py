@@ -37,7 +37,15 @@ def test_a_released_study_runs_with_its_profile_and_plugins(tmp_path):
     plugins = [RELEASED / "compact_ca.py", RELEASED / "policy.py"]
     options = {"out": tmp_path, "jobs": 1, "report": False, "progress": False}
     pqv2x.run(RELEASED / "study.toml", plugins=plugins, **options)
-    now, then = pqv2x.load(tmp_path)["runs"], pqv2x.load(RELEASED / "results")["runs"]
+    then = pqv2x.load(RELEASED / "results")["runs"]
+    assert (pqv2x.load(tmp_path)["runs"]["verified_pdr"] > 0).sum() == len(then)
+    # The changelog's step for getting the old conditions back.
+    upgraded = Path(shutil.copy(RELEASED / "unit.toml", tmp_path)).with_name("study.toml")
+    upgraded.write_text((RELEASED / "study.toml").read_text().replace("highway", "free-space"))
+    folder = pqv2x.run(
+        upgraded, {"verdict.warmup": 0}, plugins=plugins, **options | {"out": tmp_path / "new"}
+    )
+    now = pqv2x.load(folder)["runs"]
     # Not fingerprints: the costs that its profile lacks are scaled from `default`, since corrected.
     same = ["seed", "security.scheme", "security_label", "vehicles", "estimated_costs"]
     assert now[same].fillna("").equals(then[same].fillna(""))

@@ -64,7 +64,9 @@ def comparisons(study: Study) -> Iterator[Comparison]:
         for column in columns:
             pairs[column] -= pairs[f"{column}_baseline"]
         rows = over_seeds(pairs, compared).join(baseline_of, on="configuration")
-        yield from itertools.starmap(Comparison, rows.itertuples(index=False))
+        for each in itertools.starmap(Comparison, rows.itertuples(index=False)):
+            if runs[each.measure].notna().any():  # older results have no tracked share
+                yield each
 
 
 def is_classical(configurations: pd.DataFrame) -> "pd.Series[bool]":

@@ -33,6 +33,7 @@ _FOLLOW_THE_ENCODING = ("traffic.projection", "traffic.offset_x", "traffic.offse
 _SIZES = (
     *("protocol.payload", "protocol.pad_payload", "radio.header_bytes"),
     *("protocol.denm_payload", "protocol.pad_denm_payload", "radio.alert_header_bytes"),
+    *("protocol.path_history", "protocol.optional_fields"),
 )
 # Other settings' defaults follow from these, so these explain a difference best.
 _NAMED_FIRST = ["protocol.name", "radio.preset", "protocol.reply", "traffic.vehicles"]
