@@ -144,7 +144,7 @@ def beacons(name: str, work: Work, given: argparse.Namespace) -> Row:
 
     def run(work: Work = work) -> Timing:
         settings = {setting.partition("=")[0]: setting for setting in [*BEACONS, *work.settings]}
-        own = [f"scenario={scenario}", f"duration={work.seconds}"]
+        own = [f"scenario={scenario}", f"duration={work.seconds}", "traffic.begin=0"]
         return run_ours("free-space", [*settings.values(), *own])
 
     if work.against:

@@ -19,6 +19,9 @@ PLAIN_BEACONS = {
     "protocol.rate": 10,
     "security.scheme": "none",
     "radio.preset": "veins",
+    # The recordings cover their scenarios from the start, with no warm-up.
+    "traffic.begin": 0,
+    "verdict.warmup": 0,
 }
 MEASURES = {
     "cbr": "Channel busy ratio",

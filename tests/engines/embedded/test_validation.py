@@ -14,6 +14,11 @@ def test_agrees_with_unmodified_veins(name, tmp_path):
     assert table.agrees[name], validate_stock.markdown(table)
 
 
+def test_erlangen_is_compared_over_the_time_that_veins_recorded(shared, tmp_path):
+    table = validate_stock.compare("embedded", shared, tmp_path, ["erlangen/300"], [1], jobs=1)
+    assert table.agrees.all(), validate_stock.markdown(table)
+
+
 def test_agrees_with_all_twenty_published_curves(shared, tmp_path):
     curves = validate_curves.compare(shared, tmp_path, SHORT, jobs=1)
     assert [curve.agrees for curve in curves] == [True] * 20, validate_curves.markdown(curves)
