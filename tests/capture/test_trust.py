@@ -98,6 +98,7 @@ def test_no_forgery_is_verified(tmp_path, scheme, kind, quantum):
         ("pqc", "wave", "shares"),
         ("hybrid", "etsi", "shares"),
         ("hybrid", "wave", "parts"),
+        ("chasm", "wave", "parts"),
         ("anchor", "etsi", "parts"),
     ],
 )

@@ -17,6 +17,7 @@ FORGED = {
     "pqc": (False, False),
     "hybrid": (False, False),
     "partially-hybrid": (False, True),
+    "chasm": (False, True),
     "zks": (True, True),
     "zks-bound": (False, True),
     "tesla": (False, False),

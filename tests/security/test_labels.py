@@ -29,6 +29,8 @@ AUTHENTICATING = ["ecdsa", "pqc", "hybrid", "partially-hybrid", "zks-bound", "te
         ("hybrid", True, False, False),
         ("partially-hybrid", False, False, False),
         ("partially-hybrid", True, True, False),
+        ("chasm", False, False, False),
+        ("chasm", True, True, False),
         ("zks", False, True, True),
         ("zks", True, True, True),
         ("zks-bound", False, False, False),
@@ -39,7 +41,7 @@ AUTHENTICATING = ["ecdsa", "pqc", "hybrid", "partially-hybrid", "zks-bound", "te
 )
 def test_forgeries_at_a_pqc_receiver(scheme, quantum, stolen, minted):
     bench = Bench(scheme)
-    heard = bench.make()
+    heard = bench.make(with_certificate=True)
     assert bench.hear(heard) == "accepted"
     accepted = [bench.hear(each) == "accepted" for each in bench.forgeries(heard, quantum)]
     assert accepted[:3] == [stolen, minted, False]

@@ -39,7 +39,7 @@ _PARTS_KEPT = 20_000  # of the latest, as a file of false ones must not fill the
 _HASH_BYTES, _ROOT_BYTES, _KEY_FRAME_BYTES = 32, 36, 26
 _SHARES_NEEDED, _SHARES_TOTAL, _SHARE_TRIES = 9, 255, 50
 _STRIDE_ANCHOR_BYTES, _STRIDE_WINDOW_US = 32, 300_000_000
-_TWICE_CERTIFIED = ("hybrid", "partially-hybrid", "anchor-hybrid")
+_TWICE_CERTIFIED = ("hybrid", "chasm", "partially-hybrid", "anchor-hybrid")
 _WITHOUT_FIELDS = ("ecdsa", "ecdsa-brainpool", "pqc", "partially-hybrid")
 _SCHEMES = (*_WITHOUT_FIELDS, *_TWICE_CERTIFIED, "zks", "zks-bound", "tesla", "anchor")
 
@@ -132,7 +132,7 @@ class _Signer:
         match self.scheme:
             case scheme if scheme in _WITHOUT_FIELDS:
                 return Unchecked.ALGORITHM if fields else None
-            case "hybrid" if self.annex and post_quantum_algorithms(self.annex[0]):
+            case "hybrid" | "chasm" if self.annex and post_quantum_algorithms(self.annex[0]):
                 signed = payload + message.records.get(Record.PART, b"") + ticket_hash
                 holds = post_quantum_holds(self.annex[0], signed, fields)
             case "zks":

@@ -17,12 +17,14 @@ from pqv2x.security.message import Message, MessageType, Motion, Pieces, Purpose
 from pqv2x.security.pki.certificate import Certificate, SecurityProfile
 from pqv2x.security.registry import register_policy, register_scheme, scheme_label, scheme_names
 from pqv2x.security.scheme import Confirm, Draft, Identity, Label, Reception, Scheme, StatefulScheme
+from pqv2x.settings.stations import CertificateDelivery, SecuritySettings
 
 __all__ = [
     "HASHED_ID8_BYTES",
     "LADDER",
     "NEVER",
     "Certificate",
+    "CertificateDelivery",
     "Clocks",
     "Confirm",
     "Draft",
@@ -45,6 +47,7 @@ __all__ = [
     "SchemeHost",
     "Scope",
     "SecurityProfile",
+    "SecuritySettings",
     "StatefulScheme",
     "StationMap",
     "Stations",

@@ -8,7 +8,7 @@ from pqv2x.security.scheme import Label, Scheme
 
 _MODULES = {
     "uncertified": ("none", "raw"),
-    "signed": ("ecdsa", "ecdsa-brainpool", "pqc", "hybrid", "partially-hybrid"),
+    "signed": ("ecdsa", "ecdsa-brainpool", "pqc", "hybrid", "partially-hybrid", "chasm"),
     "zks": ("zks", "zks-bound"),
     "tesla": ("tesla",),
     "anchor": ("anchor", "anchor-hybrid"),

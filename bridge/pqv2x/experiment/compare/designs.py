@@ -41,6 +41,7 @@ _STANDINGS = {
     "ecdsa-brainpool": "allowed by IEEE 1609.2; not quantum-safe",
     **dict.fromkeys(("pqc", "hybrid"), "signs every message; in no V2X standard yet"),
     **dict.fromkeys(("partially-hybrid", "zks"), "published; messages not quantum-safe"),
+    "chasm": "published; accepts either signature, so not quantum-safe",
     **dict.fromkeys(("zks-bound", "tesla", "adaptive", "anchor", "anchor-hybrid"), _OURS),
     **dict.fromkeys(("stride", "stride-hybrid"), _OURS),
 }

@@ -2,10 +2,12 @@
 
 import math
 from random import Random
+from typing import ClassVar
 
 from pqv2x.crypto import ECDSA
 from pqv2x.security import (
     Certificate,
+    CertificateDelivery,
     Draft,
     Identity,
     Key,
@@ -15,6 +17,7 @@ from pqv2x.security import (
     Purpose,
     Scheme,
     SecurityProfile,
+    SecuritySettings,
     register_scheme,
 )
 
@@ -74,13 +77,19 @@ class Hybrid(Scheme):
     quantum_safe = True
     needs_pq_signature = True
     default_ca_signature = None
-    certificate_interval_s = 0
+    certificate_interval_s: ClassVar[float] = 0
+    reserved_bytes: ClassVar[int] = 0
 
     def set_up(self, rng: Random) -> dict[str, Key]:
         self._pq = self.meter.signature(self.settings.signature)
         self._ecdsa, pq_ca = self.meter.signature(ECDSA), self.meter.signature(self.ca_signature)
-        key_bytes = self._pq.public_key_bytes
-        profile = SecurityProfile(self._ecdsa, self._ecdsa, extension_bytes=key_bytes, pq_ca=pq_ca)
+        profile = SecurityProfile(
+            self._ecdsa,
+            self._ecdsa,
+            extension_bytes=self._pq.public_key_bytes,
+            pq_ca=pq_ca,
+            reserved_bytes=self.reserved_bytes,
+        )
         return self.use_profile(profile, rng)
 
     def issue(self, fields: bytes, rng: Random) -> tuple[dict[str, Key], bytes]:
@@ -92,9 +101,43 @@ class Hybrid(Scheme):
         return [(Purpose.SIGNATURE, self._pq.sign(identity.keys["pq"], signed, draft.rng))]
 
     def verify(self, message: Message, certificate: Certificate, pqc: bool) -> bool:
-        key = certificate.content(self._ecdsa.public_key_bytes, self._pq.public_key_bytes)
         return self.verify_signature(message, certificate) and (
-            not pqc or self._pq.verify(key, message.head + certificate.hash, message.trailer)
+            not pqc or self._verify_pq(message, certificate)
+        )
+
+    def _verify_pq(self, message: Message, certificate: Certificate) -> bool:
+        key = certificate.content(self._ecdsa.public_key_bytes, self._pq.public_key_bytes)
+        return self._pq.verify(key, message.head + certificate.hash, message.trailer)
+
+
+@register_scheme
+class Chasm(Hybrid):
+    """After Twardokus and Rahbari (CHASM, TechRxiv 2025). The layout is our reading.
+
+    Their choice of MCS for fragments is left out, as the paper gives no values for it.
+    """
+
+    name = "chasm"
+    label = Label(
+        "either signature accepted, so classical until ECDSA is switched off",
+        "Messages carry both signatures, and either is enough. So a quantum attacker forges once "
+        "it has broken a vehicle's ECDSA key, though on our reading it cannot mint certificates. "
+        "`hybrid` with `parts` sends the same, and requires both.",
+    )
+    uses_settings = ("signature", "ca_signature")
+    quantum_safe = False
+    quantum_safe_certificates = True
+    certificate_interval_s = math.inf
+    certificate_interval_messages = 5
+    reserved_bytes = _PARTIAL_FIELDS_BYTES
+
+    @classmethod
+    def default_delivery(cls, settings: SecuritySettings) -> CertificateDelivery:
+        return "parts"
+
+    def verify(self, message: Message, certificate: Certificate, pqc: bool) -> bool:
+        return self.verify_signature(message, certificate) or (
+            pqc and self._verify_pq(message, certificate)
         )
 
 
