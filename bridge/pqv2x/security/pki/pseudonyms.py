@@ -12,6 +12,7 @@ from pqv2x.security.scheme import Identity, Scheme
 from pqv2x.units import NS_PER_S, to_ns
 
 BUSY_CBR = 0.1  # from this load on, certificates keep their spacing, and shares their interval
+_LULL_NS = 5 * NS_PER_S  # congestion control leaves shorter ones on a busy channel
 _ENOUGH_SHARES_S = 1.6  # by default, enough shares for a certificate go in this time
 
 
@@ -37,6 +38,7 @@ class Pseudonym:
     _next_part: int = 0
     _parts_owed: int = 0  # that go in successive messages
     _share_due_ns: int = 0
+    _quiet_from_ns: int = 0
 
     def name_signer(self, request: SignRequest, is_busy: bool = False) -> None:
         """Add the certificate to `request`, or its next part or share, if that is due."""
@@ -65,7 +67,9 @@ class Pseudonym:
         request.with_ticket = starts and self.identity.certificate.legacy_bytes > 0
         if needed := parts[0].needed:
             # On a busy road somebody always wants them, so there they keep to their interval.
-            if is_first or (starts and is_wanted and not is_busy):
+            if is_busy:
+                self._quiet_from_ns = request.clock_ns + _LULL_NS
+            if is_first or (starts and is_wanted and request.clock_ns >= self._quiet_from_ns):
                 self._parts_owed = needed
             if self._is_share_due(request.clock_ns, needed, is_first):
                 self._parts_owed = max(self._parts_owed, 1)
