@@ -90,7 +90,7 @@ def test_what_cannot_be_repeated_is_refused(capture):
 
 def test_a_runs_own_capture_weighs_what_a_run_under_each_scheme_sends(tmp_path):
     def sent(scheme, **settings):
-        security = {"encoding": "etsi", "backend": "modelled"}
+        security = {"encoding": "etsi", "backend": "modelled", "certificate_delivery": "whole"}
         return highway(scheme, 2, duration=3, protocol={"rate": 5}, security=security, **settings)
 
     (tmp_path / "a").write_bytes(sent("ecdsa", output={"pcap": True}).sink.files["air.pcapng"])

@@ -96,7 +96,8 @@ def certified(outcome, station):
 
 @pytest.mark.parametrize("scheme", ["ecdsa", "pqc", "hybrid", "zks", "tesla"])
 def test_every_scheme_sends_its_certificate_once_a_second(scheme):
-    numbers = certified(pair_under(security={"scheme": scheme}).run(6), 0)
+    security = {"scheme": scheme, "certificate_delivery": "whole"}
+    numbers = certified(pair_under(security=security).run(6), 0)
     assert np.diff(numbers[-4:]).tolist() == [10, 10, 10]
 
 

@@ -230,3 +230,22 @@ def test_a_poisoner_does_not_keep_neighbours_from_being_tracked(scheme, delivery
     )
     assert outcome["forgeries_received"] > 500 and outcome["forgeries_accepted"] == 0
     assert outcome["tracked_share_quantum_safe"] > 0.97
+
+
+@pytest.mark.parametrize(
+    ("encoding", "signature", "delivery"),
+    [
+        ("compact", "Falcon-512", "whole"),
+        ("etsi", "Falcon-512", "shares"),
+        ("wave", "Falcon-512", "shares"),
+        ("wave", "ML-DSA-44", "whole"),
+    ],
+)
+@pytest.mark.parametrize("scheme", ["pqc", "hybrid"])
+def test_shares_are_the_default_where_each_message_then_takes_one_frame(
+    scheme, encoding, signature, delivery
+):
+    security = {"scheme": scheme, "encoding": encoding, "signature": signature}
+    outcome = TwoStations(security=security | {"backend": "modelled"}).run(1.5, warmup=0.5)
+    assert outcome.fleet.host.schemes.all[0].delivery == delivery
+    assert delivery == "whole" or set(outcome["messages"].frames) == {1}

@@ -21,10 +21,11 @@ from scheme_bench import BEACON, LEGACY, PQC, SENDER, Bench, body
 
 WEEK_NS = 7 * 86_400 * NS_PER_S
 both = pytest.mark.parametrize("encoding", ["etsi", "wave"])
+WHOLE = {"backend": "modelled", "certificate_delivery": "whole"}
 
 
 def bench_for(scheme, encoding="etsi", **security):
-    return Bench(scheme, encoding=encoding, **{"backend": "modelled"} | security)
+    return Bench(scheme, encoding=encoding, **WHOLE | security)
 
 
 def judged(bench, identity, schemes=None):
@@ -161,7 +162,7 @@ def test_no_packet_passes_a_limit_and_the_packets_hold_the_message(
     ],
 )
 def test_packets_are_cut_for_the_radio(scheme, radio, most_bytes):
-    security, output = {"encoding": "etsi", "backend": "modelled"}, {"pcap": True}
+    security, output = WHOLE | {"encoding": "etsi"}, {"pcap": True}
     outcome = highway(scheme, 2, duration=1, security=security, radio=radio, output=output)
     longest_bytes = max(map(len, frames_of(outcome.sink.files["air.pcapng"])))
     assert 0.95 * most_bytes < longest_bytes <= most_bytes
@@ -215,7 +216,7 @@ def test_the_other_protocols_end_as_on_compact(encoding, protocol, scheme):
 
 
 def test_a_run_says_what_it_split():
-    security = {"encoding": "etsi", "backend": "modelled"}
+    security = WHOLE | {"encoding": "etsi"}
     outcome = highway("hybrid", 2, duration=0.5, security=security)
     assert f"{len(outcome['messages'])} messages were over GeoNetworking's" in outcome["warnings"]
     assert set(outcome["messages"].over_limit) == {"geonetworking"}

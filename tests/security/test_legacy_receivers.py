@@ -40,6 +40,7 @@ def test_a_half_hybrid_fleet_in_europe_still_serves_its_legacy_vehicles(tmp_path
     settings |= {"security.pqc_share": 0.5, "security.backend": "modelled", "traffic.vehicles": 20}
     # The second frame then comes 100 ms after the first, with every message.
     settings |= {"radio.reactive_table": "A.1", "security.certificate_interval": 0}
+    settings["security.certificate_delivery"] = "whole"
     folder = pqv2x.run("europe", settings, out=tmp_path, report=False, progress=False)
     runs = pqv2x.load(folder, [])["runs"]
     assert runs.verified_pdr_legacy[0] > 0.93 > 0.7 > runs.verified_pdr_pqc[0]

@@ -76,7 +76,7 @@ class SecuritySettings(Section):
     certificate_parts: int | None = Field(None, ge=2, le=32)
     """The parts, or shares, that make a certificate. Without a value, enough to fit a frame."""
     share_interval: float | None = Field(None, ge=0, le=60)
-    """The mean time between `shares`. Without a value, enough for a certificate each 1.6 s."""
+    """The mean time between `shares`. Without a value, two certificate intervals bring enough."""
     certificate_interval: float | None = Field(None, ge=0, le=3600)
     """Time between full certificates, 0 for every message. Without a value, the scheme's own."""
     certificate_spacing: int | None = Field(None, ge=1, le=100)

@@ -49,18 +49,22 @@ _STANDINGS = {
 
 def default_designs(settings: RunSettings) -> list[Matrix]:
     """Each in the best form that we know for this deployment."""
-    signed: dict[str, Cell] = {SCHEME: "pqc"}
-    if settings.security.certificate_on_new_neighbour:
+    security = settings.security
+    whole: dict[str, Cell] = {SCHEME: "pqc"}
+    if security.certificate_on_new_neighbour:
         # A certificate of a kilobyte or more for every newcomer would crowd out the messages.
-        signed["security.certificate_on_new_neighbour"] = False
-    large = dict(signed)
-    if settings.security.certificate_requests:
+        whole["security.certificate_on_new_neighbour"] = False
+    if security.certificate_requests:
         # One that takes a further frame is best left to those who ask for it.
-        large["security.certificate_interval"] = 5.0
+        whole["security.certificate_interval"] = 5.0
+    shares: dict[str, Cell] = {SCHEME: "pqc", "security.certificate_delivery": "shares"}
+    if security.certificate_requests and security.certificate_on_new_neighbour:
+        # A busy station sends no share sooner for a request, and a quiet one greets newcomers.
+        shares["security.certificate_requests"] = False
     designs: list[dict[str, Cell]] = [
-        large | {SIGNATURE: "ML-DSA-44", CA: "ML-DSA-44"},
-        large | {SIGNATURE: "Falcon-512", CA: "Falcon-512"},
-        signed | {SIGNATURE: "Falcon-512", CA: "OV-Is"},
+        whole | {SIGNATURE: "ML-DSA-44", CA: "ML-DSA-44"},
+        shares | {SIGNATURE: "Falcon-512", CA: "Falcon-512"},
+        shares | {SIGNATURE: "Falcon-512", CA: "OV-Is"},
         {SCHEME: "stride"},
     ]
     return [

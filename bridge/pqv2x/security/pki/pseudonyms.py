@@ -13,7 +13,8 @@ from pqv2x.units import NS_PER_S, to_ns
 
 BUSY_CBR = 0.1  # from this load on, certificates keep their spacing, and shares their interval
 _LULL_NS = 5 * NS_PER_S  # congestion control leaves shorter ones on a busy channel
-_ENOUGH_SHARES_S = 1.6  # by default, enough shares for a certificate go in this time
+# By default, enough shares for a certificate go in so many of the intervals of a whole one.
+_INTERVALS_FOR_SHARES = 2
 
 
 @dataclass(slots=True)
@@ -81,8 +82,10 @@ class Pseudonym:
             self._parts_owed -= 1
 
     def _is_share_due(self, clock_ns: int, needed: int, is_first: bool) -> bool:
-        users_s = self.scheme.settings.share_interval
-        interval_ns = to_ns(_ENOUGH_SHARES_S / needed if users_s is None else users_s)
+        whole_ns = NS_PER_S if self.interval[0] == math.inf else self.interval[0]
+        interval_ns = int(_INTERVALS_FOR_SHARES * whole_ns / needed)
+        if (users_s := self.scheme.settings.share_interval) is not None:
+            interval_ns = to_ns(users_s)
         if is_first:
             self._share_due_ns = clock_ns + int(self.head_start * interval_ns)
         if clock_ns < self._share_due_ns:

@@ -4,7 +4,7 @@ import math
 from random import Random
 from typing import ClassVar
 
-from pqv2x.crypto import ECDSA
+from pqv2x.crypto import ECDSA, signature
 from pqv2x.security import (
     Certificate,
     CertificateDelivery,
@@ -23,6 +23,17 @@ from pqv2x.security import (
 
 # Twardokus et al. count 162 B for the ECDSA certificate and 30 B of post-quantum fields.
 _PARTIAL_FIELDS_BYTES = (162 - 150) + 30
+# Shares pay where a signed message fits a frame, and its certificate would about fill another.
+_SMALL_BYTES = 900
+
+
+def _best_delivery(settings: SecuritySettings, ca_signature: str) -> CertificateDelivery:
+    """For a post-quantum signature on every message. `compact` keeps to the papers."""
+    if settings.encoding == "compact":
+        return "whole"
+    algorithm, ca = (signature(name, modelled=True) for name in (settings.signature, ca_signature))
+    certificate_bytes = algorithm.public_key_bytes + ca.signature_bytes
+    return "shares" if algorithm.signature_bytes < _SMALL_BYTES < certificate_bytes else "whole"
 
 
 @register_scheme
@@ -59,6 +70,10 @@ class Pqc(Scheme):
     needs_pq_signature = True
     default_ca_signature = None
 
+    @classmethod
+    def default_delivery(cls, settings: SecuritySettings) -> CertificateDelivery:
+        return _best_delivery(settings, cls.ca_signature_under(settings))
+
     def set_up(self, rng: Random) -> dict[str, Key]:
         algorithm, ca = map(self.meter.signature, (self.settings.signature, self.ca_signature))
         return self.use_profile(SecurityProfile(ca, algorithm), rng)
@@ -79,6 +94,10 @@ class Hybrid(Scheme):
     default_ca_signature = None
     certificate_interval_s: ClassVar[float] = 0
     reserved_bytes: ClassVar[int] = 0
+
+    @classmethod
+    def default_delivery(cls, settings: SecuritySettings) -> CertificateDelivery:
+        return _best_delivery(settings, cls.ca_signature_under(settings))
 
     def set_up(self, rng: Random) -> dict[str, Key]:
         self._pq = self.meter.signature(self.settings.signature)
