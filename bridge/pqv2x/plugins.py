@@ -22,7 +22,7 @@ from pqv2x.errors import InputError, RunError, unknown_choice
 from pqv2x.settings.section import Section
 from pqv2x.tables import Cell
 
-__all__ = ["PluginSettings", "load_plugin", "reads", "with_settings"]
+__all__ = ["PluginSettings", "Tunable", "load_plugin", "reads", "with_settings"]
 
 ENTRY_POINT_GROUP = "pqv2x.plugins"
 
@@ -36,6 +36,24 @@ _registries: list["Registry[Any]"] = []
 
 class PluginSettings(Section):
     """A pydantic model whose fields become the keys `plugin.NAME.FIELD`."""
+
+
+class Tunable:
+    """Lets `pqv2x design` choose a plugin's setting, as in `Annotated[int, Tunable(5, 10, 20)]`.
+
+    The plugin's claim must hold at each of these values, and at every number between them.
+    """
+
+    def __init__(self, *values: Cell) -> None:
+        if not values or not all(isinstance(each, int | float | str | None) for each in values):
+            raise InputError("Tunable takes the values themselves, as in Tunable(5, 10, 20).")
+        self.values = values
+
+    def covers(self, value: Cell) -> bool:
+        numbers = [each for each in self.values if isinstance(each, int | float)]
+        if numbers and isinstance(value, int | float):
+            return min(numbers) <= value <= max(numbers)
+        return value in self.values
 
 
 def with_settings(model: type[PluginSettings]) -> Callable[[Code], Code]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import pandas as pd
 
-from pqv2x.analysis import exchanges, naming
+from pqv2x.analysis import design, exchanges, naming
 from pqv2x.analysis.capacity import CapacityEstimate, capacities
 from pqv2x.analysis.comparison import Comparison, Sensitivity, Standings, comparisons, grouped
 from pqv2x.analysis.grouping import StudyNotice
@@ -36,6 +36,8 @@ class Analysis:
     reply_delay: exchanges.ReplyDelay | None = None
     today: AgainstToday | None = None
     """Only for `pqv2x compare`, which has this in place of capacities."""
+    designs: design.FoundDesigns | None = None
+    """The same, for `pqv2x design`."""
 
     @property
     def is_swept(self) -> bool:
@@ -45,6 +47,8 @@ class Analysis:
 def analyse(folder: Path | str) -> Analysis:
     if MANIFEST_KEY in read_manifest(folder):
         return _analyse_comparison(Path(folder))
+    if design.MANIFEST_KEY in read_manifest(folder):
+        return _analyse_designs(Path(folder))
     whole = Study.read(Path(folder))
     study = whole.as_given()
     if study.runs.empty:
@@ -74,6 +78,12 @@ def _analyse_comparison(folder: Path) -> Analysis:
     return Analysis(study, study, list(notices(study, ())), forgeries=forged, today=today)
 
 
+def _analyse_designs(folder: Path) -> Analysis:
+    study, found = design.read_designs(folder)
+    forged = [] if study.runs.empty else forgeries(study)
+    return Analysis(study, study, list(notices(study, ())), forgeries=forged, designs=found)
+
+
 def as_json(analysis: Analysis) -> bytes:
     """analysis.json. A series is given once, and elsewhere by its id. NaN becomes null."""
     whole = analysis.whole
@@ -96,6 +106,7 @@ def as_json(analysis: Analysis) -> bytes:
             for standings in analysis.standings
         ],
         "today": analysis.today,
+        "designs": analysis.designs,
         "rankings": [each for table in analysis.sensitivities for each in table.rankings],
         **{
             name: getattr(analysis, name)

@@ -1,4 +1,4 @@
-"""The commands `run`, `compare` and `capacity` from Python, and `pqv2x.simulate`."""
+"""The commands `run`, `compare`, `design` and `capacity` from Python, and `pqv2x.simulate`."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pqv2x.errors import InputError
 from pqv2x.experiment import stepping
+from pqv2x.experiment.design import DEFAULT_SEEDS
 from pqv2x.experiment.matrix import from_table
 from pqv2x.experiment.plan import make_plan
 from pqv2x.experiment.search import DEFAULT_MAX_SEEDS, DEFAULT_WIDTH
@@ -74,6 +75,39 @@ def compare(
     sweep_options = SweepOptions(out, jobs, scheduler, False, service, report, progress, force)
     chosen = _chosen(experiment, settings, engine)
     result = command.compare(chosen, _paths(plugins), options, sweep_options)
+    result.raise_failures()
+    return result.folder
+
+
+def design(
+    experiment: AnyPath = "europe",
+    settings: Mapping[str, object] | None = None,
+    *,
+    standard_only: bool = False,
+    legacy: bool = False,
+    seeds: int = DEFAULT_SEEDS,
+    baseline: Mapping[str, object] | None = None,
+    engine: str | None = None,
+    out: AnyPath | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    plugins: Iterable[AnyPath] = (),
+    service: str | None = None,
+    report: bool = True,
+    progress: bool = True,
+    force: bool = False,
+) -> Path:
+    """Search for the best design, and return the result folder with designs.csv and best.toml.
+
+    The arguments and errors are those of `run`, and the options of `pqv2x design`.
+    """
+    from pqv2x.experiment.design import command  # it imports pandas
+
+    todays = from_table(baseline or {}, Document("baseline", {}, {}), (), Path())
+    options = command.DesignOptions(standard_only, legacy, seeds, todays)
+    sweep_options = SweepOptions(out, jobs, scheduler, False, service, report, progress, force)
+    chosen = _chosen(experiment, settings, engine)
+    result = command.design(chosen, _paths(plugins), options, sweep_options)
     result.raise_failures()
     return result.folder
 

@@ -12,6 +12,7 @@ from pylatexenc.latexencode import unicode_to_latex
 from pqv2x.analysis import Analysis, as_json
 from pqv2x.analysis.study import Study
 from pqv2x.report.caveats import note
+from pqv2x.report.design.tables import designs_table
 from pqv2x.report.exhibit import Grid
 from pqv2x.report.today.tables import comparison_table
 from pqv2x.report.wording import Estimates, losses, without_controls
@@ -43,6 +44,9 @@ def write_results(analysis: Analysis) -> None:
     if found := analysis.today:
         with replacing(folder / layout.COMPARISON_CSV) as draft:
             write_csv(draft, [comparison_table(found, found.outcomes)])
+    if analysis.designs:
+        with replacing(folder / layout.DESIGNS_CSV) as draft:
+            write_csv(draft, [designs_table(analysis.designs)])
     if analysis.capacities:
         with replacing(folder / layout.VERDICT_CSV) as draft:
             write_csv(draft, [verdict_table(analysis.capacities, analysis.study)])

@@ -17,6 +17,8 @@ from pqv2x.report.answer import Paper, conclusions
 from pqv2x.report.caveats import alarm, caveats
 from pqv2x.report.chapters import comparison, costs, delivery, means, setup, verdict
 from pqv2x.report.charts import style
+from pqv2x.report.design import answer as design_answer
+from pqv2x.report.design import exhibits as design_exhibits
 from pqv2x.report.exhibit import Exhibit
 from pqv2x.report.files import Figures, write_results
 from pqv2x.report.today import answer as today
@@ -25,7 +27,7 @@ from pqv2x.results import layout
 from pqv2x.results.files import replacing
 
 _DPI = 220
-_ALSO_AS_PNG = ("ranking", "comparison")
+_ALSO_AS_PNG = ("ranking", "comparison", "designs")
 _TITLES = wording.PROTOCOL_TITLES | {"awareness": "Awareness messages", "alert": "Signed alerts"}
 _EXCHANGE = (
     delivery.own_columns,
@@ -84,7 +86,7 @@ def write_page(analysis: Analysis, paper: Paper | None = None, one_column: bool 
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     page = environment.get_template("report.html").render(
-        content, wording=wording, today=today, alarm=alarm
+        content, wording=wording, today=today, design_answer=design_answer, alarm=alarm
     )
     with replacing(study.folder / layout.REPORT) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
@@ -98,7 +100,7 @@ def _texts(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]
         figures.add_latex(f"verdict-{number}", "Verdict", conditions, grid)
     security, run = verdict.security_grid(study), setup.run_to_animate(study)
     figures.add_latex("security", "Security", "whom each scheme resists", security)
-    return ({} if analysis.today else paper.answer(analysis)._asdict()) | {
+    return ({} if analysis.today or analysis.designs else paper.answer(analysis)._asdict()) | {
         "verdict_grids": grids,
         "conclusions": today.sensitivity_findings(analysis.today)
         if analysis.today
@@ -115,10 +117,13 @@ def _texts(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]
 def _exhibits(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]:
     study, found = analysis.study, analysis.today
     varied = comparison.sensitivity(found) if found else verdict.sensitivity(analysis)
+    differences = comparison.tables(found) if found else iter(())
+    if analysis.designs:
+        differences = design_exhibits.results(analysis.designs)
     return {
         "opening": _publish(_opening(analysis), figures),
         "paper_exhibits": _publish(paper.exhibits(study), figures),
-        "differences": _publish(comparison.tables(found) if found else (), figures),
+        "differences": _publish(differences, figures),
         "sensitivity": _publish(varied, figures),
         "chapters": [
             (name, _TITLES[name], _publish(_chapter(analysis, name, paper), figures, f"{name}-"))
@@ -129,6 +134,8 @@ def _exhibits(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, A
 
 
 def _opening(analysis: Analysis) -> Iterator[Exhibit]:
+    if analysis.designs:
+        return design_exhibits.opening(analysis.designs)
     return comparison.opening(analysis.today) if analysis.today else verdict.opening(analysis)
 
 

@@ -10,12 +10,15 @@ from rich.text import Text
 
 from pqv2x.analysis import Analysis, measures
 from pqv2x.analysis.comparison import grouped
+from pqv2x.analysis.design import FoundDesigns
 from pqv2x.analysis.naming import file_names, listed
 from pqv2x.analysis.study import Study
 from pqv2x.analysis.today import AgainstToday
 from pqv2x.report import wording
 from pqv2x.report.answer import Paper, conclusions
 from pqv2x.report.caveats import alarm, caveat, note
+from pqv2x.report.design import answer as design_answer
+from pqv2x.report.design import tables as design_tables
 from pqv2x.report.exhibit import Finding, Grid
 from pqv2x.report.today import answer as today
 from pqv2x.report.today import tables
@@ -66,7 +69,9 @@ Row = tuple[str, str, Sequence[str]]  # the id and the name of its conditions, a
 def summary(analysis: Analysis, paper: Paper | None = None) -> Group:
     """The main results, for a terminal of 80 columns or more."""
     parts: Iterable[RenderableType] = ()
-    if not analysis.study.runs.empty:
+    if analysis.designs and not analysis.study.runs.empty:
+        parts = _best_designs(analysis, analysis.designs)
+    elif not analysis.study.runs.empty:
         found = analysis.today
         parts = _against_today(analysis, found) if found else _results(analysis, paper or Paper())
     return Group(*parts, *_alarm(analysis, "missing-runs"))
@@ -113,6 +118,22 @@ def _against_today(analysis: Analysis, found: AgainstToday) -> Iterator[Renderab
     if varied := today.sensitivity_findings(found):
         yield Group(_text("Sensitivity", "bold"), *_findings(varied), "")
     yield from map(_text, today.notes(found))
+    yield from map(_text, _footnotes(analysis))
+
+
+def _best_designs(analysis: Analysis, found: FoundDesigns) -> Iterator[RenderableType]:
+    yield from _alarm(analysis, "forged")
+    yield _text(design_answer.headline(found), "bold")
+    yield from map(_text, design_answer.sentences(found))
+    for best in found.of(0):
+        yield Group("", _text(f"With {design_tables.conditions_of(found, best)}", "bold"))
+        yield _table(
+            design_tables.results(found, best.conditions), box.HORIZONTALS, show_lines=True
+        )
+    if found.measured:
+        yield _text(design_tables.results_key(found))
+        yield Group("", _table(design_tables.changes_grid(found)), "")
+    yield from map(_text, design_answer.notes(found))
     yield from map(_text, _footnotes(analysis))
 
 

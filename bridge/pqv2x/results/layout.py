@@ -17,6 +17,8 @@ REPORT = "report.html"
 ANALYSIS = "analysis.json"
 VERDICT_CSV = "verdict.csv"
 COMPARISON_CSV = "comparison.csv"
+DESIGNS_CSV = "designs.csv"
+BEST_TOML = "best.toml"
 SIGNATURES = "signatures.json"
 FIGURES = "figures"
 FIGURE_INDEX = "index.csv"
@@ -52,6 +54,7 @@ def summaries(folder: Path) -> list[str]:
     paths = [
         *(folder / name for name in (MANIFEST, RUNS_CSV, REPORT, ANALYSIS, SIGNATURES)),
         *(folder / name for name in (VERDICT_CSV, COMPARISON_CSV)),
+        *(folder / name for name in (DESIGNS_CSV, BEST_TOML)),
         *(table_file(folder, table) for table in TABLES),
         *(folder / CSV / name for name in exported),
         *(folder / FIGURES / FIGURE_INDEX, *indexed_figures(folder)),

@@ -45,6 +45,8 @@ class PacketSizes(NamedTuple):
     """The signature algorithms that the scheme uses."""
     legacy_verifies: bool
     """Whether a receiver that knows only ECDSA can check it."""
+    has_legacy_ticket: bool
+    """Whether its certificate begins with a standard one, which goes whole beside any parts."""
 
 
 class _PaddingMeter(Meter):
@@ -101,9 +103,11 @@ def measure_packets(settings: SecuritySettings, values: PluginValues | None = No
     short, long = ([len(packet) for packet in each.packets] for each in sent)
     ours = _in_no_standard(settings.encoding, data) if encoding.has_network_headers else ""
     profile = scheme.security_profile
+    has_ticket = identity.certificate.legacy_bytes > 0
     is_classical = bool(profile and profile.algorithm and profile.is_classical)
+    is_legacy = is_classical and (has_ticket or scheme.delivery == "whole")
     algorithms = list(dict.fromkeys(meter.algorithms))
-    return PacketSizes(short, long, sent[1].over_limit, ours, algorithms, is_classical)
+    return PacketSizes(short, long, sent[1].over_limit, ours, algorithms, is_legacy, has_ticket)
 
 
 def _in_no_standard(encoding: str, data: bytes) -> str:

@@ -53,12 +53,12 @@ def at_level(row: Sequence[Outcome], level: Outcome) -> Outcome | None:
 
 def name(found: AgainstToday, design: Design) -> str:
     """Such as `Falcon-512 (OV-Is CA)`. Designs that would share a name give all changes."""
-    short = _name(design, design.named_by)
-    alike = sum(_name(other, other.named_by) == short for other in found.record.designs)
-    return short if alike == 1 else _name(design, design.changes)
+    short = name_by(design, design.named_by)
+    alike = sum(name_by(other, other.named_by) == short for other in found.record.designs)
+    return short if alike == 1 else name_by(design, design.changes)
 
 
-def _name(design: Design, keys: Iterable[str]) -> str:
+def name_by(design: Design, keys: Iterable[str]) -> str:
     if design.is_today:
         return "ECDSA today"
     scheme = {"ecdsa": "ECDSA", "pqc": "", "none": "unsigned"}.get(design.scheme, design.scheme)

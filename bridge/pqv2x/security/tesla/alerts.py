@@ -1,16 +1,18 @@
 """Alerts, which cannot wait for a key: each is signed under the last leaf of a chain's tree."""
 
+from typing import Annotated
+
 from pydantic import field_validator
 
 from pqv2x.crypto import Meter, signature
 from pqv2x.crypto.hashes import sha256
-from pqv2x.plugins import PluginSettings
+from pqv2x.plugins import PluginSettings, Tunable
 from pqv2x.security import Certificate, Draft, Identity, Message, Pieces, Purpose
 from pqv2x.security.tesla.chain import CheckpointTree, Root, Timetable
 
 
 class AlertSettings(PluginSettings):
-    alert_signature: str = "Falcon-padded-512"
+    alert_signature: Annotated[str, Tunable("Falcon-padded-512", "SNOVA-I-K")] = "Falcon-padded-512"
     """The post-quantum algorithm that signs alerts."""
 
     @field_validator("alert_signature")

@@ -1,0 +1,1 @@
+"""A search's designs in words, tables and a figure, for the terminal and the page alike."""
