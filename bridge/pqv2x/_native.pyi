@@ -355,6 +355,7 @@ class Positions:
         speed_m_per_s: _Floats,
         heading_deg: _Floats,
         pqc: NDArray[np.bool_],
+        classes: NDArray[np.uint8],
         counted: NDArray[np.bool_],  # whether the measures count it as a receiver
     ) -> Self: ...
 
@@ -524,17 +525,18 @@ class WantedCertificates:
 
 @final
 class CpuQueues:
-    def __new__(cls, cores: int, queue_limit: int) -> Self: ...
+    def __new__(cls, cores: int, queue_limit: int, devices: int = 1) -> Self: ...
     @property
     def core_busy_ns(self) -> int: ...
     def busy_ns(self, station: int) -> tuple[int, int]:
         """The work that its cores, and its accelerator, have accepted so far."""
     @property
     def drops(self) -> int: ...
-    def add_price(
-        self, names: tuple[str, str], mean_ns: float, sd_ns: float, accelerated: bool
-    ) -> None: ...
-    def add(self, station: int, seed: int) -> None: ...
+    def add_price(self, names: tuple[str, str], by_device: list[tuple[float, float, str]]) -> None:
+        """Each device has a mean and a standard deviation in nanoseconds, and a unit."""
+    def charged_on(self) -> list[int]:
+        """For each price, a bit for each device that has been charged it."""
+    def add(self, station: int, seed: int, device: int = 0) -> None: ...
     def remove(self, station: int) -> None: ...
     def backlog_ns(self, station: int, now_ns: int) -> int: ...
     def backlogs_ns(self, stations: _Stations, now_ns: int) -> _Integers: ...
@@ -620,6 +622,10 @@ class DeliveryCounters:
         """Over pairs: ns tracked beyond and within 100 m, ns aware, and ns untracked by cause."""
     def warnings(self) -> tuple[int, int, list[list[int]]]:
         """Events, their receivers, and those warned: by kind of trust, within 300 and 150 ms."""
+    def between_classes(
+        self, sender: int, receiver: int
+    ) -> tuple[list[float], list[int], list[int]]:
+        """Of time in range, of warnings and of messages: all, trusted, and quantum-safe."""
     def conflicts(self) -> list[tuple[int, list[int]]]:
         """For each one's receiver: the lead in ns that it needed, and had by kind of trust."""
     def gaps(self) -> list[tuple[float, int]]: ...

@@ -158,6 +158,7 @@ TABLES: Mapping[str, Table] = {
         Column("pqc", bool, "whether it has post-quantum keys; if not, it is legacy"),
         Column("joined", float, "when it appeared"),
         Column("left", float, "when it went, or the end of the run"),
+        Column("vehicle_class", str, "the name of its class in the fleet"),
     ),
     "messages": _table(
         "one message handed to the radio",
@@ -211,6 +212,20 @@ TABLES: Mapping[str, Table] = {
         Column("clear_received", int, "of those, received whole: what range alone allows"),
         Column("latency", float, "mean over the band's accepted pairs"),
         WAITING,
+    ),
+    "classes": _table(
+        "one class of sender at one class of receiver, in a mixed fleet",
+        Column("sender", str, "a name from `fleet`; without that, `pqc` or `legacy`"),
+        Column("receiver", str, "the same"),
+        Column("pair_time", float, "time within `verdict.range`, summed over such pairs"),
+        Column("tracked_share", float, "of that time, as in `runs.csv`"),
+        Column("tracked_share_quantum_safe", float, "the same, under quantum-safe trust"),
+        Column("warnings", int, "events of hard braking times their receivers"),
+        Column("warned_share", float, "of those, as in `runs.csv`"),
+        Column("warned_share_quantum_safe", float, "the same, under quantum-safe trust"),
+        Column("offered", int, "messages times their receivers within `verdict.range`"),
+        Column("verified_pdr", float, "of those: accepted in time, even by a queue that grows"),
+        Column("confirmed_pdr", float, "the same, proof against a quantum attacker in time"),
     ),
     "latencies": _table(
         "one 2% wide bin of a histogram, for pairs within `verdict.range`",
@@ -270,7 +285,7 @@ TABLES: Mapping[str, Table] = {
         Column("reason", str, "why it was not accepted"),
     ),
 }
-OPTIONAL_TABLES = ("receptions",)
+OPTIONAL_TABLES = ("classes", "receptions")
 """A run that has no rows for one of these has no file for it."""
 
 

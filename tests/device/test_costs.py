@@ -86,7 +86,7 @@ def test_the_hardware_verifier_changes_nothing_else():
     plain, equipped = load_profile("cohda-mk6c"), load_profile("cohda-mk6c-hw-ecdsa")
     differing = [pair for pair in EVERYTHING if plain.cost(*pair) != equipped.cost(*pair)]
     assert differing == [(crypto.ECDSA, "verify"), ("ECQV-P256", "reconstruct")]
-    assert equipped.cost(crypto.ECDSA, "verify") == (pytest.approx(500e-6), 0, True, True)
+    assert equipped.cost(crypto.ECDSA, "verify") == (pytest.approx(500e-6), 0, True, "accelerator")
 
 
 def test_an_operation_that_the_algorithm_lacks_is_an_error():

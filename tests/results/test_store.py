@@ -50,7 +50,11 @@ _FLOATS = optional(st.floats(allow_nan=False))
 _TEXTS = optional(st.text(st.characters(codec="utf-8"), max_size=8))
 
 
-@given(st.lists(st.tuples(_INTEGERS, _TEXTS, _TEXTS, optional(st.booleans()), _FLOATS, _FLOATS)))
+@given(
+    st.lists(
+        st.tuples(_INTEGERS, _TEXTS, _TEXTS, optional(st.booleans()), _FLOATS, _FLOATS, _TEXTS)
+    )
+)
 def test_any_rows_come_back_as_written(tmp_path_factory, rows):
     folder = tmp_path_factory.mktemp("sink")
     with ParquetSink(folder, "r") as sink:

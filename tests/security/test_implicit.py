@@ -62,7 +62,7 @@ def test_reconstruction_scales_with_a_check_and_runs_where_that_does():
         profile = load_profile(name)
         cost, check = profile.cost(ecqv.NAME, "reconstruct"), profile.cost(crypto.ECDSA, "verify")
         assert cost.mean_s / check.mean_s == pytest.approx(1.55, abs=0.01)
-        assert (cost.accelerated, cost.estimated) == (check.accelerated, name != "default")
+        assert (cost.unit, cost.estimated) == (check.unit, name != "default")
 
 
 @backends

@@ -217,7 +217,7 @@ def test_a_processor_never_exceeds_its_cores_or_its_queue(cores, limit, jobs):
         now_ns += gap_ns
         held = sum(end > now_ns for _, end in spans)
         work = [Operation(str(cost_ns), "verify")]
-        processors.add_price((str(cost_ns), "verify"), cost_ns, 0, False)
+        processors.add_price((str(cost_ns), "verify"), [(cost_ns, 0, "core")])
         (done_ns,), _ = processors.run_checks(np.zeros(1, np.uint32), now_ns, work, None)
         assert (done_ns == NEVER) == (held >= limit)
         if done_ns != NEVER:
@@ -230,7 +230,7 @@ def test_a_processor_never_exceeds_its_cores_or_its_queue(cores, limit, jobs):
 def test_charges_have_the_profiles_mean_and_spread():
     processors = CpuQueues(1, 1)
     work = [Operation("any", "verify")]
-    processors.add_price(("any", "verify"), 1e6, 3e5, False)
+    processors.add_price(("any", "verify"), [(1e6, 3e5, "core")])
     stations = np.arange(20_000, dtype=np.uint32)
     for number in stations.tolist():
         processors.add(number, number)

@@ -30,3 +30,26 @@ def test_two_cars_meet_at_a_junction(engine, tmp_path):
     assert (calm["conflicts"], calm["conflict_warned_share"]) == (2, 1)
     assert 6 <= calm["conflict_lead_p5"] <= 7
     assert braking["warned_share_150ms"] == 1
+
+
+@pytest.mark.parametrize("engine", ["veins", pytest.param("inet", marks=needs_inet)])
+def test_a_fleet_has_its_classes_and_their_devices(engine, tmp_path):
+    (tmp_path / "slow.toml").write_text(
+        'format = 1\nname = "slow"\n[costs."ECDSA-P256"]\nsign = { mean_us = 20000 }\n'
+        "verify = { mean_us = 500 }\n"
+    )
+    old = {"name": "old", "scheme": "ecdsa", "device": tmp_path / "slow.toml"}
+    settings = {
+        "traffic": {"vehicles": 8, "length": 200},
+        "duration": 2,
+        "security.signature": "Falcon-512",
+        "fleet": [{"name": "new", "scheme": "pqc", "share": 0.5}, old],
+    }
+    quiet = {"report": False, "progress": False}
+    folder = pqv2x.run("free-space", settings, engine=engine, out=tmp_path / "out", **quiet)
+    tables = pqv2x.load(folder, ["classes", "operations"])
+    tracked = tables["classes"].set_index(["sender", "receiver"])["tracked_share"]
+    assert tracked["new", "old"] == 0
+    assert tracked.drop(("new", "old")).min() > 0.9
+    signing = tables["operations"].query("algorithm == 'ECDSA-P256' and operation == 'sign'")
+    assert signing["charged_time"].mean() == pytest.approx(0.02)

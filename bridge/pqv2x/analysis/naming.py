@@ -37,6 +37,7 @@ _SIZES = (
 )
 # Other settings' defaults follow from these, so these explain a difference best.
 _NAMED_FIRST = ["protocol.name", "radio.preset", "protocol.reply", "traffic.vehicles"]
+_OF_SCHEME = ("security.", "fleet.")
 _EMPTY: Any = None  # in place of NaN, which equals nothing
 _ALGORITHMS = ("algorithm", "ca_algorithm", "kem")
 _WORDS = {"scenario": "{}", "device.profile": "{}", "attack.kind": "{} attack"}
@@ -50,7 +51,7 @@ def security_keys(configurations: pd.DataFrame) -> list[str]:
     """The section `security`, and the settings of the schemes, policies and algorithms in use."""
     names = configurations[["security.scheme", "security.policy", "algorithm"]].stack().dropna()
     own = tuple(f"plugin.{name}." for name in set(names))
-    return [key for key in setting_keys(configurations) if key.startswith(("security.", *own))]
+    return [key for key in setting_keys(configurations) if key.startswith((*_OF_SCHEME, *own))]
 
 
 def group_numbers(frame: pd.DataFrame, keys: Iterable[str]) -> "pd.Series[int]":
@@ -107,6 +108,7 @@ def _identify(rows: pd.DataFrame, name_engines: bool, along: list[str] | None) -
         "kem": rows["security.kem"].where(rows["protocol_family"] == "key-exchange"),
         "modelled": rows["modelled"].map({True: "true"}),
         "security.pqc_share": share.map(setting_text).where(share < 1),
+        "fleet": filled(rows.filter(regex=r"^fleet\.")).map(_mix),
     }
     conditions = {
         **{key: file_names(rows[key]) for key in ("scenario", "device.profile")},
@@ -133,6 +135,19 @@ def _identify(rows: pd.DataFrame, name_engines: bool, along: list[str] | None) -
         moving = [key for key in varying(series, along) if key not in (*own_density, _STATE)]
         followers |= dict.fromkeys(series.index, moving)
     return rows.assign(**added, changes_with_density=pd.Series(followers))
+
+
+def _mix(fleet: Mapping[str, Any]) -> str | None:
+    """Its classes, where the first scheme, its share and its device would not describe them."""
+    prefixes = [key.removesuffix("scheme") for key in fleet if key.endswith(".scheme")]
+    on_several = len({fleet[f"{prefix}device"] for prefix in prefixes}) > 1
+    if not on_several and sum(not fleet[f"{prefix}legacy"] for prefix in prefixes) < 2:
+        return None
+    return " + ".join(
+        f"{100 * fleet[f'{prefix}share']:.10g}% {fleet[f'{prefix}scheme']}"
+        + (f" on {PurePath(fleet[f'{prefix}device']).name}" if on_several else "")
+        for prefix in prefixes
+    )
 
 
 def _along_density(rows: pd.DataFrame, keys: Sequence[str]) -> list[str]:
@@ -186,7 +201,10 @@ def scheme_name(parts: Parts) -> str:
         name = kem if scheme == "none" else f"{kem} + {name}"
     if rest.pop("modelled", ""):
         name += MODELLED_MARK
-    if share := rest.pop("security.pqc_share", ""):
+    share = rest.pop("security.pqc_share", "")
+    if mix := rest.pop("fleet", ""):
+        name += f" in a fleet of {mix}"
+    elif share:
         name += f" at {100 * float(share):.10g}% share"
     return ", ".join([name, *(f"{key}={value}" for key, value in rest.items())])
 

@@ -111,7 +111,7 @@ class Forger:
         self._quantum = quantum
         self._honest = honest
         meter = Meter(honest.meter.modelled, honest.meter.plugin_values)
-        self._own = SchemeSet(honest.settings, seed, meter, "attacker")
+        self._own = SchemeSet(honest.settings, seed, meter, "attacker", fleet=honest.fleet)
         for own, real in zip(self._own.all, honest.all, strict=True):
             own.authority = self._with_broken(own.authority, real.authority)
             # It issues in the real authority's name, which is public, with the keys that it has.

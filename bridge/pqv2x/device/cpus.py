@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pqv2x._native import CpuQueues, KnownFrom, Verdicts
 from pqv2x.crypto.meter import Work
 from pqv2x.device.charging import charged_cost
+from pqv2x.device.files import read_profile
 from pqv2x.device.profile import DeviceProfile
 from pqv2x.seam import Floats, Integers, Stations
 from pqv2x.settings import RunSettings
@@ -27,12 +28,22 @@ class Clock(Protocol):
 
 class Cpus:
     def __init__(self, settings: RunSettings, profile: DeviceProfile, clock: Clock) -> None:
-        self._profile, self._device, self._clock = profile, settings.device, clock
-        self.is_ideal = profile.ideal
+        """`profile` is that of `device.profile`. Other classes have a built-in name, or JSON."""
+        device = self._device = settings.device
+        self._clock = clock
+        of_class = [str(each.device) for each in settings.classes]
+        names = list(dict.fromkeys(of_class))
+        self._profiles = [profile if n == device.profile else read_profile(n) for n in names]
+        self.device_of_class = [names.index(name) for name in of_class]
+        # How many messages a station of each class can sign at once.
+        self.signers_of_class = [
+            1 if self._profiles[n].signs_on_hsm else device.cores for n in self.device_of_class
+        ]
+        self.is_ideal = all(each.ideal for each in self._profiles)
         self._nearest_allowance_ns = to_ns(settings.verdict.deadline) / 2
-        self.queues = CpuQueues(settings.device.cores, settings.device.queue)
+        self.queues = CpuQueues(device.cores, device.queue, len(names))
         self._priced: list[tuple[str, str]] = []
-        self.estimated: set[tuple[str, str]] = set()
+        self._estimated_on: list[int] = []  # for each price, a bit for each device that lacks it
 
     def charge(self, station: int, work: Work) -> tuple[int, int]:
         try:
@@ -79,12 +90,18 @@ class Cpus:
         except LookupError:
             return self._with_prices(first + work).verify(*check)
 
+    def estimated(self) -> set[tuple[str, str]]:
+        """The operations whose cost is an estimate, on a device that was asked for them."""
+        prices = zip(self._priced, self._estimated_on, self.queues.charged_on(), strict=True)
+        return {names for names, lacking, charged in prices if lacking & (charged or lacking)}
+
     def take_operations(self) -> Batch | None:
         """The `operations` table's new rows."""
         if not len(cells := self.queues.take_cells()):
             return None
         times_ns, prices, host_ns, totals_ns, runs = cells.reshape(-1, 5).T
         algorithms, operations = zip(*self._priced, strict=True)
+        estimated = self.estimated()
         return [
             times_ns / NS_PER_S,
             Coded(algorithms, prices),
@@ -92,7 +109,7 @@ class Cpus:
             np.where(host_ns < 0, np.nan, host_ns / NS_PER_S),
             totals_ns / runs / NS_PER_S,
             runs,
-            np.array([key in self.estimated for key in self._priced])[prices],
+            np.array([key in estimated for key in self._priced])[prices],
         ]
 
     def _with_prices(self, work: Work) -> CpuQueues:
@@ -102,10 +119,10 @@ class Cpus:
         """
         for operation in work:
             if (names := (operation.algorithm, operation.name)) not in self._priced:
-                cost = charged_cost(self._profile, self._device, *names)
-                if cost.estimated:
-                    self.estimated.add(names)
+                costs = [charged_cost(each, self._device, *names) for each in self._profiles]
                 self._priced.append(names)
-                times_ns = (cost.mean_s * NS_PER_S, cost.sd_s * NS_PER_S)
-                self.queues.add_price(names, *times_ns, cost.accelerated)
+                self._estimated_on.append(sum(c.estimated << n for n, c in enumerate(costs)))
+                self.queues.add_price(
+                    names, [(c.mean_s * NS_PER_S, c.sd_s * NS_PER_S, c.unit) for c in costs]
+                )
         return self.queues

@@ -51,6 +51,18 @@ def load_profile(name_or_path: str | Path) -> DeviceProfile:
     raise unknown_choice("device profile", given, built_in_profiles())
 
 
+def read_profile(text: str) -> DeviceProfile:
+    """From its JSON or a built-in name. It opens no file, as the text may come from a peer."""
+    if not text.lstrip().startswith("{"):
+        if text not in built_in_profiles():
+            raise unknown_choice("built-in device profile", text, built_in_profiles())
+        return built_in_profile(text)
+    try:
+        return DeviceProfile.model_validate_json(text)
+    except ValidationError as error:
+        raise InputError(f"Device profile: {_first_problem(error)}") from None
+
+
 def _read(path: Path) -> DeviceProfile:
     text = decode(read_bounded(path))
     try:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from enum import StrEnum
 from functools import cache, partial
 from pathlib import Path
 from statistics import median
@@ -23,13 +24,20 @@ _HOUR_US = 3.6e9
 Microseconds = Annotated[float, Field(ge=0, le=_HOUR_US, strict=True)]
 
 
+class Unit(StrEnum):
+    """Where an operation runs. Each has its own queue."""
+
+    CORE = "core"
+    ACCELERATOR = "accelerator"
+    HSM = "hsm"
+
+
 class Cost(NamedTuple):
     mean_s: float
     sd_s: float
     estimated: bool
     """Scaled from the default profile, or assumed, and not measured on this device."""
-    accelerated: bool
-    """Runs on a hardware unit with its own queue."""
+    unit: Unit = Unit.CORE
 
 
 def _rekeyed(table: Any, canonical: Callable[[str], str]) -> Any:
@@ -68,6 +76,12 @@ class Timing(_Table):
     """In place of a mean, for a figure below its clock's resolution: bounds on the estimate."""
     estimated: bool = False
     accelerated: bool = False
+    hsm: bool = False
+    """It runs on a hardware security module, which is apart from the accelerator."""
+
+    @property
+    def unit(self) -> Unit:
+        return Unit.HSM if self.hsm else Unit.ACCELERATOR if self.accelerated else Unit.CORE
 
     @model_validator(mode="after")
     def _has_one_figure(self) -> Self:
@@ -75,6 +89,8 @@ class Timing(_Table):
             raise ValueError("Give either mean_us or between_us.")
         if self.between_us and self.between_us[0] >= self.between_us[1]:
             raise ValueError("between_us must be a lower bound, then a higher one.")
+        if self.accelerated and self.hsm:
+            raise ValueError("Give either accelerated or hsm, as they are two units.")
         return self
 
 
@@ -115,8 +131,8 @@ class DeviceProfile(_Table):
     def _can_be_scaled(self) -> Self:
         if not self.ideal and not any(self._measured_us()):
             raise ValueError(
-                "A profile needs at least one mean_us that is neither estimated nor accelerated, "
-                "to scale the missing operations by."
+                "A profile needs at least one mean_us that is neither estimated nor accelerated "
+                "nor on an HSM, to scale the missing operations by."
             )
         return self
 
@@ -127,19 +143,23 @@ class DeviceProfile(_Table):
         timing = self.costs.get(algorithm, {}).get(operation)
         if timing and timing.mean_us:
             mean_s, sd_s = timing.mean_us * _S_PER_US, timing.sd_us * _S_PER_US
-            return Cost(mean_s, sd_s, timing.estimated, timing.accelerated)
+            return Cost(mean_s, sd_s, timing.estimated, timing.unit)
         if timing and timing.between_us:
             low_s, high_s = (bound * _S_PER_US for bound in timing.between_us)
             free = self._estimate(algorithm, operation)
             mean_s = min(max(free.mean_s, low_s), high_s)
-            return Cost(mean_s, free.sd_s * mean_s / free.mean_s, True, timing.accelerated)
+            return Cost(mean_s, free.sd_s * mean_s / free.mean_s, True, timing.unit)
         if self.ideal:
-            return Cost(0, 0, False, False)
+            return Cost(0, 0, False)
         if algorithm == "ECQV-P256":
             return self._reconstruction()
         if (entry := named(algorithm)) and entry.parts:
             return _in_sequence([self.cost(part, operation) for part in entry.parts])
         return self._estimate(algorithm, operation)
+
+    @property
+    def signs_on_hsm(self) -> bool:
+        return any(each["sign"].hsm for each in self.costs.values() if "sign" in each)
 
     def _reconstruction(self) -> Cost:
         """It has an ECDSA check's arithmetic, so it scales with that and runs on the same unit."""
@@ -147,12 +167,12 @@ class DeviceProfile(_Table):
         share = (
             default.cost("ECQV-P256", "reconstruct").mean_s / default.cost(ECDSA, "verify").mean_s
         )
-        return Cost(check.mean_s * share, check.sd_s * share, True, check.accelerated)
+        return Cost(check.mean_s * share, check.sd_s * share, True, check.unit)
 
     def _measured_us(self) -> Iterator[tuple[str, str, float]]:
         for algorithm, timings in self.costs.items():
             for operation, timing in timings.items():
-                if timing.mean_us and not (timing.estimated or timing.accelerated):
+                if timing.mean_us and not timing.estimated and timing.unit is Unit.CORE:
                     yield algorithm, operation, timing.mean_us
 
     def _estimate(self, algorithm: str, operation: str) -> Cost:
@@ -170,7 +190,7 @@ class DeviceProfile(_Table):
                 f"The device profile {self.name} has no time for {algorithm} {operation}. Give the "
                 f"algorithm `times_us`, or measure it: pqv2x bench {algorithm} --plugin FILE."
             )
-        return Cost(base.mean_s * factor, base.sd_s * factor, True, False)
+        return Cost(base.mean_s * factor, base.sd_s * factor, True)
 
 
 def _reference_cost(algorithm: str, operation: str) -> Cost | None:
@@ -179,7 +199,7 @@ def _reference_cost(algorithm: str, operation: str) -> Cost | None:
     if entry is None or entry.parts or algorithm in default.costs:
         return default.cost(algorithm, operation)
     time_us = entry.times_us.get(operation)
-    return Cost(time_us * _S_PER_US, 0, True, False) if time_us else None
+    return Cost(time_us * _S_PER_US, 0, True) if time_us else None
 
 
 def _typical_factor(slowdowns: Iterable[_Slowdown]) -> float:
@@ -193,7 +213,7 @@ def _typical_factor(slowdowns: Iterable[_Slowdown]) -> float:
 def _in_sequence(costs: list[Cost]) -> Cost:
     mean_s = sum(cost.mean_s for cost in costs)
     sd_s = sum(cost.sd_s**2 for cost in costs) ** 0.5
-    return Cost(mean_s, sd_s, any(cost.estimated for cost in costs), False)
+    return Cost(mean_s, sd_s, any(cost.estimated for cost in costs))
 
 
 @cache

@@ -65,7 +65,7 @@ class Trial:
     @property
     def guarantee(self) -> Guarantee:
         """What the scheme promises against this attacker."""
-        claim = run_claim(self.settings.security)
+        claim = run_claim(self.settings.security, self.settings.fleet)
         attacker = ATTACKERS.find(self.settings.attack.kind).code
         guarantee = claim.quantum if self.quantum else claim.classical
         is_out_of_scope = guarantee is Guarantee.CERTIFICATES and not attacker.only_mints

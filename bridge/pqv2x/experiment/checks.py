@@ -10,7 +10,7 @@ from pqv2x.experiment import schema
 from pqv2x.measure.notices import Notice, notice
 from pqv2x.protocols import PROTOCOLS
 from pqv2x.security.adaptive import ADAPTIVE
-from pqv2x.security.scheme_set import scheme_types
+from pqv2x.security.scheme_set import has_legacy_senders, scheme_types
 from pqv2x.settings import RunSettings
 from pqv2x.tables import Cell
 
@@ -69,7 +69,7 @@ def settings_in_effect(settings: RunSettings) -> dict[str, Cell]:
     """Where runs.csv differs from the settings: the scheme's choices, and none for idle keys."""
     signers = {
         scheme.ca_signature_under(settings.security)
-        for scheme in scheme_types(settings.security)
+        for scheme in scheme_types(settings.security, settings.fleet)
         if "ca_signature" in _used_by(scheme, _OF_SCHEMES)
     }
     ca_signature = signers.pop() if len(signers) == 1 else None
@@ -110,10 +110,12 @@ def _without(key: str) -> _Cause:
 
 
 def _of_security(settings: RunSettings) -> Iterator[_Idle]:
-    schemes = scheme_types(settings.security)
+    schemes = scheme_types(settings.security, settings.fleet)
     used = {name for scheme in schemes for name in _used_by(scheme, _OF_SCHEMES)}
     cause = _under("security.scheme", settings.security.scheme)
     yield "security", [name for name in _OF_SCHEMES if name not in used], cause
+    if not has_legacy_senders(settings.security, settings.fleet):
+        yield "security", ["accept_legacy"], _without("security.pqc_share")
     if settings.security.scheme != ADAPTIVE:
         yield "security", ("floor", "ladder", "policy"), cause
     elif settings.security.ladder:  # whose first scheme is the floor

@@ -40,7 +40,7 @@ class Axis(NamedTuple):
         return self._replace(replaced=old.of_preset) if old else self
 
 
-# The keys `rsu` and `accident` hold how many there are, where a list of them was given.
+# The keys `rsu`, `accident` and `fleet` hold how many there are, where a list of them was given.
 Matrix = dict[str, Axis]
 
 
@@ -99,7 +99,7 @@ def from_assignments(assignments: Iterable[str], option: str = "--set") -> Matri
 
 
 class _Count(int):
-    """How many RSUs or accidents a list held."""
+    """How many RSUs, accidents or classes a list held."""
 
 
 def _leaves(

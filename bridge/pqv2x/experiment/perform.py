@@ -112,10 +112,7 @@ def _slowed(progress: Callable[[float], None], factor: float) -> Callable[[float
 
 
 def _simulate(task: Task, progress: Callable[[float], None]) -> Finished:
-    settings = task.job.settings
-    if task.job.pattern:
-        protocol = settings.protocol.model_copy(update={"capture": task.job.pattern})
-        settings = settings.model_copy(update={"protocol": protocol})
+    settings = task.job.portable_settings
     folders = map(str, task.job.plugins.import_folders)
     sys.path[:0] = [folder for folder in folders if folder not in sys.path]
     plugins = tuple(plugin.path for plugin in task.job.plugins.files)

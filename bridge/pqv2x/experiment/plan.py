@@ -6,7 +6,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -59,6 +59,20 @@ class Job:
     default that the engine cannot model."""
     lengthenings_s: tuple[float, ...] = ()
     """What is added to its warm-up, in turn, until it is steady. It keeps its id all the same."""
+    class_profiles: Mapping[str, DeviceProfile] = field(default_factory=dict)
+    """Those of the fleet's classes that are not `profile`, by name or path."""
+
+    @property
+    def portable_settings(self) -> RunSettings:
+        """With the capture and the classes' profiles as JSON, in place of their names."""
+        settings = self.settings
+        texts = {name: profile.model_dump_json() for name, profile in self.class_profiles.items()}
+        fleet = tuple(
+            each.model_copy(update={"device": texts.get(str(each.device), each.device)})
+            for each in settings.fleet
+        )
+        protocol = settings.protocol.model_copy(update={"capture": self.pattern})
+        return settings.model_copy(update={"fleet": fleet, "protocol": protocol})
 
     @property
     def input_files(self) -> tuple[InputFile, ...]:
@@ -111,32 +125,38 @@ def make_plan(experiment: Experiment, plugin_paths: Sequence[Path] = ()) -> Plan
         users_keys = {key for key in case if not case[key].inherited}
         with at(f"{experiment.source}, with {label}" if label else experiment.source):
             settings, nearest = _checked(given, users_keys)
-            profile = profile_of(settings.device.profile)
+            profiles = {str(each.device): profile_of(str(each.device)) for each in settings.classes}
             for plugin in station.plugins_in_use(settings):
-                _check_plugin(plugin, is_tracked(plugin.module), settings, profile)
+                for profile in profiles.values():
+                    _check_plugin(plugin, is_tracked(plugin.module), settings, profile)
             files = tuple(map(read_input, traffic.input_files(settings)))
             pattern = pattern_of(settings.protocol.capture)
-        label = label or experiment.name
+        if settings.fleet:  # a class may take its device from `device.profile`, or give it to that
+            file_names = {key: names[v] for key, v in dotted(settings).items() if v in names}
+        label, profile_hashes = label or experiment.name, list(map(profile_hash, profiles))
+        profile = profiles.pop(settings.device.profile)
         job = Job("", label, settings, profile, file_names, files, plugins, pattern, nearest)
+        job = replace(job, class_profiles=profiles)
         if not experiment.paper:  # whose windows are part of what is repeated
             job = replace(job, lengthenings_s=lengthenings_s(settings, users_keys))
-        run = _run_id(job, profile_hash(settings.device.profile))
+        run = _run_id(job, profile_hashes)
         jobs.setdefault(run, replace(job, run=run))
         chosen.setdefault(run, (settings, users_keys))
     for run, warnings in idle_warnings(chosen, swept).items():
         jobs[run] = replace(jobs[run], warnings=jobs[run].warnings + warnings)
-    named = [(job.settings.device.profile, job.settings.protocol.capture) for job in jobs.values()]
-    profiles = sorted({Path(name) for names in named for name in names if name})
-    others = [read_input(path) for path in profiles if path.is_absolute()]
+    named = {each.device for job in jobs.values() for each in job.settings.classes}
+    named |= {job.settings.protocol.capture for job in jobs.values()}
+    paths = sorted({Path(name) for name in named if name})
+    others = [read_input(path) for path in paths if path.is_absolute()]
     others += [experiment.file] if experiment.file else []
     return Plan(replace(experiment, file_names=names), list(jobs.values()), swept, others)
 
 
-def _run_id(job: Job, profile_hash: str) -> str:
+def _run_id(job: Job, profile_hashes: Sequence[str]) -> str:
     """Files count by name and content, and not by place, so that a moved study resumes."""
     hashed_files: Any = {"scenario": True, "device": {"profile"}, "protocol": {"capture"}}
-    rest = job.settings.model_dump(exclude=hashed_files)
-    hashes = [profile_hash, job.pattern, *(file.sha256 for file in job.input_files)]
+    rest = job.settings.model_dump(exclude=hashed_files | {"fleet": True})
+    hashes = [*profile_hashes, job.pattern, *(file.sha256 for file in job.input_files)]
     code = versions() | engine_versions(job.settings.engine)
     return hashed_id("r", job.stored_settings, rest, job.lengthenings_s, hashes, code)
 
@@ -195,10 +215,24 @@ def _combinations(case: Matrix) -> Iterator[dict[str, Cell]]:
         yield given
 
 
+def _check_fleet(
+    given: Mapping[str, Cell], users_keys: Collection[str], settings: RunSettings
+) -> None:
+    """A sweep over a key that no class follows would pass for one in which nothing mattered."""
+    followed = {"security.scheme": "scheme", "device.profile": "device"}
+    for key, name in followed.items() if settings.fleet else ():
+        if key in users_keys and all(getattr(each, name) != given[key] for each in settings.fleet):
+            raise InputError(
+                f"No vehicle would use {key}, as each class of the fleet has its own `{name}`. "
+                f"Set fleet.{name} for the first class, fleet.1.{name} for the second, and so on."
+            )
+
+
 def _checked(
     given: Mapping[str, Cell], users_keys: Collection[str]
 ) -> tuple[RunSettings, tuple[Notice, ...]]:
     settings = schema.validated(schema.nested(given))
+    _check_fleet(given, users_keys, settings)
     engine_versions(settings.engine)  # also finds Veins' folder, which holds `erlangen`
     settings = with_window(settings, users_keys)
     # Validate again, so that a default of 10 and a given 10.0 get the same run id.

@@ -11,16 +11,18 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from pqv2x.errors import InputError, unknown_choice
-from pqv2x.settings import Accident, Rsu, RunSettings
+from pqv2x.settings import Accident, Rsu, RunSettings, VehicleClass
+from pqv2x.settings.fleet import MAX_CLASSES
 from pqv2x.tables import Cell
 from pqv2x.toml_file import plain
 
-REPEATED: dict[str, type[BaseModel]] = {"rsu": Rsu, "accident": Accident}
+REPEATED: dict[str, type[BaseModel]] = {"rsu": Rsu, "accident": Accident, "fleet": VehicleClass}
 MAX_REPEATS = 1000
 PLUGIN = "plugin"
 TABLE_KEYS = ("radio.frame_error_curve", "sidelink.block_error_curves")
 """These also take a table, as it is pasted from a spreadsheet."""
 
+_OF_CLASSES = {"fleet.scheme": "security.scheme", "fleet.device": "device.profile"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _NUMBERED = re.compile(rf"({'|'.join(REPEATED)})\.([0-9]{{1,9}})\.(.*)")
 
@@ -50,6 +52,11 @@ def split_number(key: str) -> tuple[str, int]:
     return (f"{found[1]}.{found[3]}", int(found[2])) if found else (key, 0)
 
 
+def general_key(key: str) -> str:
+    """The key of the whole run for which a class's key stands in. Any other key is its own."""
+    return _OF_CLASSES.get(split_number(key)[0], key)
+
+
 def plugin_key(key: str) -> tuple[str, str] | None:
     """The name and the key in `plugin.NAME.KEY`."""
     found = re.fullmatch(rf"{PLUGIN}\.(.+)\.([^.]+)", key)
@@ -59,6 +66,8 @@ def plugin_key(key: str) -> tuple[str, str] | None:
 def canonical_key(given: str, also: tuple[str, ...] = ()) -> str:
     """Raises InputError with the nearest key, which may be one of `also`."""
     key, number = split_number(fold(re.sub(r"\[(\d+)\]", r".\1", given)))
+    if key.startswith("fleet.") and number >= MAX_CLASSES:
+        raise InputError(f"{given!r} is past the limit of {MAX_CLASSES} classes of vehicle.")
     if number >= MAX_REPEATS:
         raise InputError(f"{given!r} is past the limit of {MAX_REPEATS} RSUs or accidents.")
     if key in FIELDS:
@@ -75,7 +84,9 @@ def canonical_key(given: str, also: tuple[str, ...] = ()) -> str:
 
 def _nearest_key(key: str, known: list[str]) -> str:
     """The nearest valid key. It allows for a wrong or missing group as well as a typo."""
-    leaf = key.rpartition(".")[2]
+    group, _, leaf = key.rpartition(".")
+    if not difflib.get_close_matches(group[:100], ["fleet"]):  # whose keys echo the whole run's
+        known = [each for each in known if not each.startswith("fleet.")]
 
     def likeness(candidate: str) -> tuple[float, float]:
         whole = difflib.SequenceMatcher(None, key[:100], candidate).ratio()

@@ -53,10 +53,13 @@ def canonical_case(case: Matrix, profile_of: Callable[[str], DeviceProfile]) -> 
         **dict.fromkeys(_FREE_TEXT_KEYS, lambda text, _: plain(text)),
     }
     canonical = dict(_canonical_plugin_key(*item) for item in case.items())
-    for key in (key for key in spellers if key in case):
+    spelt = [
+        (key, spellers[of]) for of in spellers for key in case if schema.general_key(key) == of
+    ]
+    for key, spell in spelt:
         axis = case[key]
         with at(axis.place):
-            names = [value and spellers[key](str(value), axis.folder) for value in axis.values]
+            names = [value and spell(str(value), axis.folder) for value in axis.values]
         canonical[key] = axis._replace(values=tuple(dict.fromkeys(names)), folder=Path())
     return canonical
 

@@ -43,7 +43,7 @@ class SteppedRun:
 
     def __init__(self, job: Job, stack: ExitStack) -> None:
         """SUMO and its folder last as long as `stack`."""
-        self._job, self._sink, settings = job, MemorySink(), job.settings
+        self._job, self._sink, settings = job, MemorySink(), job.portable_settings
         self._fleet = fleet = Fleet(settings, job.profile, self._sink)
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="pqv2x-"))
         self._scenario = traffic.prepare(settings, Path(folder))

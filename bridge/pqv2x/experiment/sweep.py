@@ -220,6 +220,9 @@ def _description(plan: Plan) -> dict[str, Any]:
     files = {*plan.files, *(file for job in plan.jobs for file in job.input_files)}
     names = portable_names(str(file.path) for file in files)
     profiles = {job.stored_settings["device.profile"]: job.profile for job in plan.jobs}
+    for job in plan.jobs:
+        own = job.class_profiles.items()
+        profiles |= {plan.experiment.file_names.get(name, name): each for name, each in own}
     code = versions()
     for name in sorted({job.settings.engine for job in plan.jobs}):
         code = code | engine_versions(name)

@@ -174,7 +174,8 @@ class ChannelStats:
             self.vehicles.add(station.number)
         stay = (to_seconds(station.joined_ns), to_seconds(now_ns))
         row = (station.number, station.name, station.role.value, station.pqc, *stay)
-        self._host.tables.add("stations", row)
+        vehicle_class = self._host.stations.classes[station.vehicle_class]
+        self._host.tables.add("stations", (*row, vehicle_class.name))
 
     def lane_changed(self, event: LaneChanged) -> None:
         self.lane_changes += 1

@@ -11,6 +11,7 @@ import numpy as np
 from pqv2x.capture.pattern import Pattern
 from pqv2x.errors import RunError
 from pqv2x.measure.channel import ChannelStats
+from pqv2x.measure.classes import class_rows
 from pqv2x.measure.loads import ratio
 from pqv2x.measure.notices import Notice, notice, notice_columns
 from pqv2x.measure.safety import safety_columns
@@ -57,10 +58,12 @@ def summarise(
     falling_behind = stats.steadiness.write_off() if can_tell else 0
     drifts = list(stats.steadiness.drifts(falling_behind)) if can_tell else []
     histograms = _record_delivery(host)
+    for row in class_rows(settings.classes, metrics.counters):
+        host.tables.add("classes", row)
     processors = host.cpus.queues
     frames_sent, frames_received, frames_dropped = host.link.frames.frame_counts()
     sized_messages, total_bytes, total_airtime_ns, max_bytes = metrics.counters.sizes()
-    estimated = sorted(host.cpus.estimated)
+    estimated = sorted(host.cpus.estimated())
     summary: Summary = dict.fromkeys(column.name for column in SUMMARY_COLUMNS)
     summary |= dict.fromkeys(column.name for column in host.protocol.columns)
     for protocol in protocols:
@@ -71,7 +74,7 @@ def summarise(
         summary["vehicles"] = len(stats.vehicles)
     summary |= {
         "security_label": host.schemes.label(host.pki.any_identity()).short,
-        "quantum_claim": run_claim(settings.security).quantum.value,
+        "quantum_claim": run_claim(settings.security, settings.fleet).quantum.value,
         "estimated_costs": "; ".join(f"{name} {operation}" for name, operation in estimated),
         "modelled_algorithms": "; ".join(sorted(host.meter.paper_only)),
         "protocol_family": host.protocol.family,

@@ -43,6 +43,7 @@ _AWARENESS = (
     delivery.own_columns,
     delivery.tracking,
     delivery.warnings,
+    delivery.classes,
     delivery.overall,
     costs.choices,
     delivery.freshness,

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from pqv2x.results.layout import FORMAT_VERSION
-from pqv2x.settings import Accident, Rsu, RunSettings
+from pqv2x.settings import Accident, Rsu, RunSettings, VehicleClass
 from pqv2x.tables import SUMMARY_COLUMNS, Cell, Column, Summary
 
 LEAST_CAM_RATE_HZ = 1  # ETSI EN 302 637-2, 6.1.3: T_GenCamMax
@@ -28,7 +28,11 @@ SCENARIO_COLUMNS = (
     Column("notes", str, "what was assumed or changed to run the scenario, joined by ` | `"),
 )
 
-_REPEATED_KEYS = {"rsu": tuple(Rsu.model_fields), "accident": tuple(Accident.model_fields)}
+_REPEATED_KEYS = {
+    "rsu": tuple(Rsu.model_fields),
+    "accident": tuple(Accident.model_fields),
+    "fleet": tuple(VehicleClass.model_fields),
+}
 
 
 class RunRecord(msgspec.Struct, frozen=True):

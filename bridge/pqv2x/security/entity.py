@@ -57,14 +57,15 @@ class SecurityEntity:
         self._encoding, self._meter, settings = schemes.encoding, schemes.meter, schemes.settings
         for scheme in schemes.stateful.values():
             scheme.host = host
-        self._controllers = {t: s for s in schemes.stateful.values() for t in s.control_types}
         self._clock_start_ns = clock_start_ns(settings)
         self._max_age_ns = to_ns(settings.max_age)
         self._max_lead_ns = (
             self._max_age_ns if settings.max_lead is None else to_ns(settings.max_lead)
         )
         self._clock_error_ns = to_ns(settings.clock_error + host.settings.attack.clock_shift)
-        self._answers_newcomers = settings.certificate_on_new_neighbour
+        self._answers_newcomers = any(
+            each.rules(settings).certificate_on_new_neighbour for each in host.settings.classes
+        )
         self._nearest_first = host.settings.device.verify == "nearest"
         # A message that is dated ahead stays fresh for that much longer.
         remembered_ns = self._max_lead_ns + self._max_age_ns + 2 * self._clock_error_ns
@@ -176,8 +177,9 @@ class SecurityEntity:
             if pki.selector:
                 pki.selector.heard(arrival, verification.verdicts)
         else:
-            if scheme := self._controllers.get(type):
-                scheme.hear_control(type, arrival.data, receivers[host.pqc(receivers)])
+            for scheme in self._schemes.stateful.values():
+                if type in scheme.control_types:
+                    scheme.hear_control(type, arrival.data, receivers[host.pqc(receivers)])
             verification = Verification(Verdicts(receivers, "accepted", host.now_ns))
         self._arriving = None
         host.delivered(arrival, verification)

@@ -17,25 +17,36 @@ from pqv2x.security.encodings.compact import Compact
 from pqv2x.security.encodings.dot2 import CamContent, Dot2, Padding
 from pqv2x.security.scheme import Identity, Label, Scheme, StatefulScheme
 from pqv2x.settings import RunSettings
+from pqv2x.settings.fleet import LEGACY_SCHEME, Classes, VehicleClass
 from pqv2x.settings.stations import SecuritySettings
 from pqv2x.settings.traffic import TrafficSettings
 from pqv2x.streams import stream
 
-LEGACY_SCHEME = "ecdsa"
 _ONE_ALERT = ("alert", "key-exchange")  # the protocols whose alert has `protocol.payload` bytes
 
 
-def scheme_types(settings: SecuritySettings) -> list[type[Scheme]]:
-    """The schemes that receivers accept. The first is the weakest that a PQC station sends."""
+def scheme_types(settings: SecuritySettings, fleet: Classes = ()) -> list[type[Scheme]]:
+    """The schemes on the air. The first is `security.scheme`, or under `adaptive` its floor."""
     names = _adaptive_names(settings) if settings.scheme == ADAPTIVE else [settings.scheme]
+    others = dict.fromkeys(str(each.scheme) for each in fleet if each.scheme != settings.scheme)
+    replacing = {each.scheme for each in fleet if not each.legacy}
+    if ADAPTIVE in replacing and len(replacing) > 1:
+        raise InputError(f"Beside {ADAPTIVE}, a fleet's other classes must be legacy ones.")
+    names += [name for name in others if name != LEGACY_SCHEME]
     types = [registry.scheme_type(name) for name in names]
-    if settings.pqc_share < 1 and types[0].uses_certificates and LEGACY_SCHEME not in names:
+    if others and (bare := [each.name for each in types if not each.uses_certificates]):
+        raise InputError(
+            f"A fleet cannot mix {bare[0]} with other schemes: a receiver learns a message's "
+            "scheme from its certificate, and that has none."
+        )
+    has_ecdsa = settings.pqc_share < 1 or LEGACY_SCHEME in others
+    if has_ecdsa and types[0].uses_certificates and LEGACY_SCHEME not in names:
         types.append(registry.scheme_type(LEGACY_SCHEME))
     for each in types:
         if each.needs_pq_signature and not crypto.signature(settings.signature).quantum_safe:
             raise InputError(
-                f"security.scheme={settings.scheme} needs a post-quantum security.signature, "
-                f"such as Falcon-512, not {settings.signature}."
+                f"security.scheme={each.name if each.name in others else settings.scheme} needs a "
+                f"post-quantum security.signature, such as Falcon-512, not {settings.signature}."
             )
     return types
 
@@ -67,25 +78,44 @@ def _adaptive_names(settings: SecuritySettings) -> list[str]:
     return list(names[names.index(floor) :])
 
 
-def accepts_legacy_senders(settings: SecuritySettings) -> bool:
-    types = scheme_types(settings)
+def has_legacy_senders(settings: SecuritySettings, fleet: Classes = ()) -> bool:
+    """Whether ECDSA is on the air beside a scheme that is to replace it."""
+    types = scheme_types(settings, fleet)
     return types[0].name != LEGACY_SCHEME and types[-1].name == LEGACY_SCHEME
 
 
-def run_claim(settings: SecuritySettings) -> Claim:
+def accepts_legacy_senders(settings: SecuritySettings, fleet: Classes = ()) -> bool:
+    return settings.accept_legacy and has_legacy_senders(settings, fleet)
+
+
+def weakest_scheme(settings: SecuritySettings, fleet: Classes = ()) -> type[Scheme]:
+    """Of those that replace ECDSA. An attacker can pose as a vehicle of any class."""
+    types = scheme_types(settings, fleet)
+    replacing = types[:-1] if has_legacy_senders(settings, fleet) else types
+    return min(replacing, key=lambda each: each.security_claim().strength)
+
+
+def run_claim(settings: SecuritySettings, fleet: Classes = ()) -> Claim:
     """What holds at a PQC receiver. A quantum attacker can pose as any legacy sender."""
-    claim = scheme_types(settings)[0].security_claim()
-    return replace(claim, quantum=Guarantee.NOTHING) if accepts_legacy_senders(settings) else claim
+    claim = weakest_scheme(settings, fleet).security_claim()
+    if accepts_legacy_senders(settings, fleet):
+        return replace(claim, quantum=Guarantee.NOTHING)
+    return claim
 
 
-def run_label(settings: SecuritySettings, options: object = None) -> Label:
+def run_label(settings: SecuritySettings, options: object = None, fleet: Classes = ()) -> Label:
     """The label of the weakest message that a PQC receiver accepts."""
-    scheme = scheme_types(settings)[0]
+    scheme = weakest_scheme(settings, fleet)
     label = scheme.label if options is None else scheme.label_under(options)
-    if accepts_legacy_senders(settings):
+    if accepts_legacy_senders(settings, fleet):
         return Label(
             f"{label.short}; legacy senders accepted, so a quantum attacker forges",
             f"{label.detail} A quantum attacker can always pose as a legacy sender.",
+        )
+    if has_legacy_senders(settings, fleet):
+        return Label(
+            f"{label.short}; legacy senders refused, but a quantum attacker fools legacy receivers",
+            f"{label.detail} PQC receivers ignore legacy senders, true or false.",
         )
     return label
 
@@ -141,12 +171,13 @@ class SchemeSet:
         meter: Meter,
         authority: str = "authority",
         encoding: Encoding | None = None,
+        fleet: Classes = (),
     ) -> None:
-        self.settings = settings
+        self.settings, self.fleet = settings, fleet
         self.meter = meter
         self.encoding = encoding or measuring_encoding(settings)
         self.all: list[Scheme] = []
-        for code, kind in enumerate(scheme_types(settings)):
+        for code, kind in enumerate(scheme_types(settings, fleet)):
             rng = stream(seed, "keys", f"\0{authority}\0{kind.name}")
             scheme, _ = meter.measure(kind, settings, meter, code, rng)  # the CA works offline
             meter.measure(self.encoding.admit, scheme, rng)
@@ -157,12 +188,15 @@ class SchemeSet:
         self.claims = [scheme.security_claim() for scheme in self.all]
         self.uses_certificates = self.all[0].uses_certificates
         self.mixed = settings.pqc_share < 1 and self.uses_certificates
+        is_refused = not settings.accept_legacy and has_legacy_senders(settings, fleet)
+        self.refused = self.all[-1] if is_refused else None  # by PQC receivers
         self.adapts = settings.scheme == ADAPTIVE
         # Each scheme, a step that it has been seen to take, and whether that took metered work.
         self.steps: set[tuple[Scheme, str, bool]] = set()
 
-    def first_choice(self, pqc: bool) -> Scheme:
-        return self.all[0] if pqc or not self.mixed else self.by_name[LEGACY_SCHEME]
+    def first_choice(self, vehicle_class: VehicleClass) -> Scheme:
+        """Under `adaptive` a station starts at the floor."""
+        return self.by_name.get(str(vehicle_class.scheme), self.all[0])
 
     def free_steps(self) -> list[tuple[str, str]]:
         """Each scheme and step, `signing` or `verifying`, for which no time was ever charged."""
@@ -177,7 +211,8 @@ class SchemeSet:
     def label(self, identity: Identity | None) -> Label:
         """The run's label, with anything that a station's keys alone say against its claim."""
         scheme, quantum = self.all[0], self.claims[0].quantum
-        label = run_label(self.settings, scheme.options)
+        weakest = self.by_name[weakest_scheme(self.settings, self.fleet).name]
+        label = run_label(self.settings, weakest.options, self.fleet)
         if identity is None or quantum is Guarantee.NOTHING:
             return label
         if _all_classical(scheme.authority):

@@ -15,6 +15,7 @@ from pqv2x.security.encodings.dot2 import ETHERTYPES
 from pqv2x.security.message import MessageType, Pieces, Purpose, SignRequest, join
 from pqv2x.security.scheme import Identity, Scheme
 from pqv2x.security.scheme_set import measuring_encoding, scheme_types
+from pqv2x.settings.fleet import Classes
 from pqv2x.settings.stations import SecuritySettings
 
 PAPERS_PAYLOAD_BYTES = 150
@@ -84,9 +85,10 @@ def measure_settings(
     return Sizes(*real, *map(max, real, longest))
 
 
-def most_overhead_bytes(settings: SecuritySettings, values: PluginValues) -> int:
+def most_overhead_bytes(settings: SecuritySettings, values: PluginValues, fleet: Classes) -> int:
     """The most that any scheme that a station may send adds to an empty body."""
-    each = (settings.model_copy(update={"scheme": kind.name}) for kind in scheme_types(settings))
+    kinds = scheme_types(settings, fleet)
+    each = (settings.model_copy(update={"scheme": kind.name}) for kind in kinds)
     return max(measure_settings(one, HEADER_BYTES, values).max_message_bytes for one in each)
 
 

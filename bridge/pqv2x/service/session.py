@@ -15,12 +15,13 @@ import zmq
 from zmq.utils.monitor import recv_monitor_message
 
 from pqv2x import crypto
+from pqv2x.device import read_profile
 from pqv2x.errors import InputError
 from pqv2x.garbage import seldom_collected
 from pqv2x.plugins import load_plugin
 from pqv2x.service import replier, wire
 from pqv2x.service.keys import Keys
-from pqv2x.service.simulation import Simulation, read_profile
+from pqv2x.service.simulation import Simulation
 from pqv2x.service.wire import Fault, Reply, Request, RequestError
 from pqv2x.streams import stream
 from pqv2x.units import to_ns

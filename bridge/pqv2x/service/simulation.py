@@ -11,9 +11,10 @@ import numpy as np
 from msgspec.structs import astuple
 from pydantic import BaseModel, ValidationError
 
-from pqv2x import device, station, traffic
+from pqv2x import station, traffic
 from pqv2x.capture.pattern import Pattern, is_inline
-from pqv2x.errors import InputError, unknown_choice
+from pqv2x.device import read_profile
+from pqv2x.errors import InputError
 from pqv2x.seam import (
     SENSING_PERIOD_NS,
     Action,
@@ -135,15 +136,6 @@ def read_settings(text: str) -> RunSettings:
             f"`accident`, unless `scenario` is one of: {', '.join(traffic.BUILT_IN)}."
         )
     return settings
-
-
-def read_profile(text: str) -> device.DeviceProfile:
-    """A device profile from its JSON, or from a built-in name."""
-    if text.lstrip().startswith("{"):
-        return _parse(device.DeviceProfile, text)
-    if text not in device.built_in_profiles():
-        raise unknown_choice("built-in device profile", text, device.built_in_profiles())
-    return device.load_profile(text)
 
 
 def _parse(model: type[Model], text: str) -> Model:

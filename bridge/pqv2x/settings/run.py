@@ -4,6 +4,8 @@ from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import Field, model_validator
 
+from pqv2x.settings import fleet as fleets
+from pqv2x.settings.fleet import MAX_CLASSES, VehicleClass
 from pqv2x.settings.radio import RadioSettings
 from pqv2x.settings.section import MAX_DURATION_S, Section, keys_given
 from pqv2x.settings.sidelink import SidelinkSettings, with_preset
@@ -86,6 +88,8 @@ class RunSettings(Section):
     """Roadside units. Without a value, the scenario's own."""
     accident: tuple[Accident, ...] | None = Field(None, max_length=1000)
     """Accidents. Without a value, the scenario's own, and none in `awareness`."""
+    fleet: tuple[VehicleClass, ...] = Field((), max_length=MAX_CLASSES)
+    """Classes of vehicle, each in a `[[fleet]]` table. See [Migration](migration.md#a-fleet)."""
     protocol: ProtocolSettings = ProtocolSettings()
     security: SecuritySettings = SecuritySettings()
     device: DeviceSettings = DeviceSettings()
@@ -115,6 +119,22 @@ class RunSettings(Section):
         return given
 
     @model_validator(mode="after")
+    def _complete_fleet(self) -> Self:
+        """`security.scheme`, `security.pqc_share` and `device.profile` then sum the fleet up."""
+        if not self.fleet:
+            return self
+        classes = fleets.completed(self.fleet, self.security.scheme, self.device.profile)
+        lead, share = fleets.leading(classes), fleets.pqc_share(classes)
+        if self.security.pqc_share not in (1, share):
+            raise ValueError("The fleet's classes have their own shares. Drop security.pqc_share")
+        vars(self).update(  # the model is frozen, but nobody has seen it yet
+            fleet=classes,
+            security=self.security.model_copy(update={"scheme": lead.scheme, "pqc_share": share}),
+            device=self.device.model_copy(update={"profile": lead.device}),
+        )
+        return self
+
+    @model_validator(mode="after")
     def _check_sidelink(self) -> Self:
         self.sidelink.check_against(self.radio)
         return self
@@ -122,6 +142,10 @@ class RunSettings(Section):
     @property
     def abilities(self) -> Abilities:
         return ABILITIES[self.engine]
+
+    @property
+    def classes(self) -> tuple[VehicleClass, ...]:
+        return self.fleet or fleets.two_classes(self.security, self.device.profile)
 
     @property
     def duration_ns(self) -> int:

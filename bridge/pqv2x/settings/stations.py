@@ -67,6 +67,8 @@ class SecuritySettings(Section):
     """The key exchange."""
     pqc_share: float = Field(1, ge=0, le=1)
     """The share of vehicles that use the scheme. The rest are legacy, and know only `ecdsa`."""
+    accept_legacy: bool = True
+    """In a mixed fleet, PQC receivers accept `ecdsa`, so a quantum attacker can pose as legacy."""
     backend: Literal["real", "modelled"] = "real"
     """`modelled` keeps the sizes and the charged times, and skips the maths."""
     fragment_bytes: int = Field(2304, ge=64, le=65_535)

@@ -22,7 +22,7 @@ _COPIES_OF_A_KEY = 4  # the public key, the secret key, the certificate, and a m
 def check(settings: RunSettings) -> None:
     """Refuses them before any run starts."""
     security, protocol = settings.security, settings.protocol
-    schemes = scheme_types(security)
+    schemes = scheme_types(security, settings.fleet)
     with_plugin_settings(settings)
     charging.check(settings.device)
     if security.ca_signature and not crypto.signature(security.ca_signature).quantum_safe:
@@ -40,8 +40,9 @@ def check(settings: RunSettings) -> None:
         family != "alert" or not s.confirms_alerts_at_once for s in late
     ):
         raise InputError(
-            f"security.scheme={security.scheme} confirms a message through the next ones, "
-            f"so it needs protocol.name=awareness, not {protocol.name}."
+            f"security.scheme={late[0].name if settings.fleet else security.scheme} confirms "
+            "a message through the next ones, so it needs protocol.name=awareness, "
+            f"not {protocol.name}."
         )
     if protocol.capture and family != "awareness":
         raise InputError(f"protocol.capture needs protocol.name=awareness, not {protocol.name}.")
@@ -64,7 +65,8 @@ def check(settings: RunSettings) -> None:
 def plugins_in_use(settings: RunSettings) -> list[Plugin[Any]]:
     """Those that the settings name. A scheme may take further algorithms from its meter."""
     security = settings.security
-    used: list[Plugin[Any]] = [SCHEMES.find(scheme.name) for scheme in scheme_types(security)]
+    schemes = scheme_types(security, settings.fleet)
+    used: list[Plugin[Any]] = [SCHEMES.find(scheme.name) for scheme in schemes]
     if security.scheme == ADAPTIVE:
         used.append(POLICIES.find(security.policy))
     used.append(PROTOCOLS.find(settings.protocol.name))

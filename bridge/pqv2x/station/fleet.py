@@ -195,12 +195,12 @@ class Fleet:
         self._stats.survey_soon()
         host.metrics.fingerprint.update(repr((event.time_ns, number, event.name)).encode())
         seed = stream_seed(host.settings.seed, "device", host.stations.stream_name(number))
-        host.cpus.queues.add(number, seed)
+        host.cpus.queues.add(number, seed, host.cpus.device_of_class[station.vehicle_class])
         host.loads.joined(number)
         if station.role is Role.ATTACKER:
             self.attackers[number] = ATTACKERS.find(host.settings.attack.kind).code(host, number)
             return
-        host.pki.joined(number, station.pqc)
+        host.pki.joined(number, station.pqc, host.stations.classes[station.vehicle_class])
         for protocol in self.protocols:
             protocol.joined(number)
         self.braking.joined(number)

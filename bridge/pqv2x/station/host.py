@@ -60,10 +60,11 @@ class FleetHost(Timers):
         sources = {"messages": metrics.take_messages, "operations": cpus.take_operations}
         self.tables = TableWriter(sink, sources)
 
-        reads_motion = any(each.reads_motion for each in scheme_types(settings.security))
+        security, fleet = settings.security, settings.fleet
+        reads_motion = any(each.reads_motion for each in scheme_types(security, fleet))
         world = DeadReckoning(stations, self) if reads_motion else stations
         encoding = run_encoding(settings, world)
-        schemes = SchemeSet(settings.security, settings.seed, self.meter, encoding=encoding)
+        schemes = SchemeSet(security, settings.seed, self.meter, encoding=encoding, fleet=fleet)
         self.schemes, self.checks_nothing = schemes, schemes.all[0].checks_nothing
         self.uses_certificates = schemes.uses_certificates
         self.jump_gnss = Gnss(self).jump
@@ -159,7 +160,8 @@ class FleetHost(Timers):
 
     @cached_property
     def signing_overhead_bytes(self) -> int:
-        return sizes.most_overhead_bytes(self.settings.security, self.settings.plugin)
+        settings = self.settings
+        return sizes.most_overhead_bytes(settings.security, settings.plugin, settings.fleet)
 
     @property
     def measured_vehicle_ns(self) -> int:

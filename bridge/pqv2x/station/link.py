@@ -142,7 +142,7 @@ class Link:
         self._stack_latency_ns = to_ns(settings.radio.stack_latency)
         self._jitter_ns = to_ns(settings.device.jitter)
         self._max_age_ns = to_ns(settings.security.max_age)
-        self._queue_frames, self._cores = settings.radio.queue_frames, settings.device.cores
+        self._queue_frames = settings.radio.queue_frames
         self._ids = count()
         self._layout = lru_cache(_LAYOUTS_KEPT)(self._lay_out)
 
@@ -193,7 +193,8 @@ class Link:
                 message.ready_ns += int(spread * waited_ns)
             # Replies to different stations are separate jobs, not one stream falling behind.
             if recipient is None:
-                sender.signed_by_ns[type] = now_ns + message.signing_ns // self._cores
+                signers = self._cpus.signers_of_class[sender.vehicle_class]
+                sender.signed_by_ns[type] = now_ns + message.signing_ns // signers
         return self.transmit(message)
 
     def transmit(self, message: Transmission) -> int:

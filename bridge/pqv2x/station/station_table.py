@@ -1,10 +1,12 @@
 """Who is in the run, and where."""
 
 import math
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from random import Random
 
 import numpy as np
@@ -16,6 +18,7 @@ from pqv2x.protocols import MessageType, Motion, Role
 from pqv2x.seam import SENSING_PERIOD_NS, Floats, Joined, Moved, Stations
 from pqv2x.security.clock import clock_start_ns
 from pqv2x.settings import RunSettings
+from pqv2x.settings.fleet import leading
 from pqv2x.settings.run import ATTACKER_NAME
 from pqv2x.streams import stream
 from pqv2x.units import to_ns, to_seconds
@@ -27,6 +30,7 @@ class Station:
     name: str
     role: Role
     pqc: bool
+    vehicle_class: int  # its place in `StationTable.classes`
     joined_ns: int
     clock_ahead_ns: int
     clock_shifted: bool = False
@@ -66,6 +70,14 @@ class StationTable:
         self.near_stations = np.zeros(0, np.int64)
         self.unsampled_busy_ns = np.zeros(0, np.int64)  # since the last row of `samples`
         self.pqc = np.zeros(0, bool)
+        self.vehicle_class = np.zeros(0, np.uint8)
+        self.classes = classes = settings.classes
+        self._leading_class = classes.index(leading(classes))
+        # Legacy classes take the highest draws. So under one seed, a vehicle that is new stays new
+        # as the share of new ones grows.
+        self._drawn_classes = sorted(range(len(classes)), key=lambda n: bool(classes[n].legacy))
+        self._class_limits = list(accumulate(classes[n].share or 0 for n in self._drawn_classes))
+        self._class_limits.pop()
         self.clock_ahead_ns = np.zeros(0, np.int64)
         error_ns = to_ns(settings.security.clock_error)
         self._clock_start_ns = start_ns = clock_start_ns(settings.security)
@@ -86,11 +98,13 @@ class StationTable:
         elif self._drives_to_attack(event.name):
             role = Role.ATTACKER
         draws = stream(self._settings.seed, "fleet", _stream_name(event.name, role))
-        pqc = draws.random() < security.pqc_share or event.fixed
+        drawn = self._drawn_classes[bisect(self._class_limits, draws.random())]
+        self.vehicle_class[number] = own_class = self._leading_class if event.fixed else drawn
+        pqc = not self.classes[own_class].legacy
         ahead_ns = self._clock_start_ns + to_ns(
             draws.uniform(-security.clock_error, security.clock_error)
         )
-        station = Station(number, event.name, role, pqc, event.time_ns, ahead_ns)
+        station = Station(number, event.name, role, pqc, own_class, event.time_ns, ahead_ns)
         self.present[number] = station
         self.x_m[number], self.y_m[number] = event.x_m, event.y_m
         self.pqc[number], self.clock_ahead_ns[number] = pqc, ahead_ns
@@ -149,7 +163,7 @@ class StationTable:
         """The honest stations as they stand now. It does not change afterwards."""
         counted = self.stretch.holds(self.x_m) if self.stretch else np.ones(len(self.x_m), bool)
         motions = (self.x_m, self.y_m, self.speed_m_per_s, self.heading_deg)
-        return Positions(self.honest, *motions, self.pqc, counted)
+        return Positions(self.honest, *motions, self.pqc, self.vehicle_class, counted)
 
     def are_counted(self, stations: Stations) -> NDArray[np.bool_]:
         """Whether each is at a place that the measures cover."""

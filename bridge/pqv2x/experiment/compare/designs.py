@@ -21,6 +21,7 @@ SCHEME, SIGNATURE, CA = "security.scheme", "security.signature", "security.ca_si
 TODAYS_SCHEME = "ecdsa"
 
 _SHARED_SECURITY_KEYS = ("security.encoding", "security.backend", "security.clock_error")
+_SHARED_CLASS_KEYS = (".name", ".share", ".device")
 # Whatever a preset says of these, it says for other schemes.
 _NOT_ECDSAS_KEYS = (SIGNATURE, CA, "security.pqc_share")
 _CHANNEL_KEYS = (
@@ -77,7 +78,8 @@ def is_design_key(key: str, case: Case) -> bool:
     if own := schema.plugin_key(key):
         return own[0] not in (case.settings.protocol.name, case.settings.attack.kind)
     is_security = key.startswith("security.") and key not in _SHARED_SECURITY_KEYS
-    return is_security or key in _CHANNEL_KEYS
+    is_of_class = key.startswith("fleet.") and not key.endswith(_SHARED_CLASS_KEYS)
+    return is_security or is_of_class or key in _CHANNEL_KEYS
 
 
 def without_idle_keys(case: Case) -> Case:

@@ -16,7 +16,7 @@ from pqv2x.measure.notices import Notice
 from pqv2x.results.integrity import whole_record
 from pqv2x.results.record import dotted
 from pqv2x.security.claim import Guarantee
-from pqv2x.security.scheme_set import run_claim
+from pqv2x.security.scheme_set import has_legacy_senders, run_claim
 from pqv2x.settings import RunSettings
 from pqv2x.tables import Cell
 
@@ -44,8 +44,10 @@ class Case:
 
     @property
     def is_quantum_safe(self) -> bool:
-        claim = run_claim(self.settings.security)
-        return claim.quantum in (Guarantee.CONFIRMED, Guarantee.ACCEPTED)
+        """A fleet with legacy cars is not, even where the new ones refuse them."""
+        claim = run_claim(self.settings.security, self.settings.fleet)
+        is_mixed = has_legacy_senders(self.settings.security, self.settings.fleet)
+        return not is_mixed and claim.quantum in (Guarantee.CONFIRMED, Guarantee.ACCEPTED)
 
     def with_settings(self, settings: Mapping[str, Cell], without: Sequence[str] = ()) -> Self:
         kept = {key: axis for key, axis in self.matrix.items() if key not in without}

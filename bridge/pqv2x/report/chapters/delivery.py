@@ -6,6 +6,7 @@ from pqv2x.analysis import breakdowns
 from pqv2x.analysis import measures as m
 from pqv2x.analysis.breakdowns import BAND_M, BY_DISTANCE
 from pqv2x.analysis.measures import Measure
+from pqv2x.analysis.statistics import over_seeds
 from pqv2x.analysis.study import Study
 from pqv2x.report.chapters.means import curves, looks, means, one_scheme_for_all
 from pqv2x.report.charts import style
@@ -58,6 +59,18 @@ def warnings(study: Study) -> Iterator[Exhibit]:
         )
         shown = [m.CONFLICTS, m.CONFLICTS_WARNED, m.CONFLICTS_WARNED_QUANTUM_SAFE]
         yield means(town, "conflicts", "On a collision course", caption, shown)
+
+
+def classes(study: Study) -> Iterator[Exhibit]:
+    shown = [m.TRACKED, m.TRACKED_QUANTUM_SAFE, m.WARNED]
+    rows = study.table("classes", ["sender", "receiver", *(each.column for each in shown)])
+    if rows.empty:
+        return
+    rows = study.identified(over_seeds(rows, shown, ["configuration", "sender", "receiver"]))
+    grid = measures_grid(
+        at_typical_density(study, rows), shown, Sender="sender", Receiver="receiver"
+    )
+    yield Exhibit("classes", "Each class of sender and receiver", TRACKED_NOTE, rows, grid=grid)
 
 
 def overall(study: Study) -> Iterator[Exhibit]:

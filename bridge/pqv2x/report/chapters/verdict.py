@@ -161,8 +161,9 @@ def security_grid(study: Study) -> Grid:
 def _detail(run: "pd.Series") -> str:
     """The long form of a run's label. Blank unless the scheme is loaded, and has that label."""
     share = run["security.pqc_share"] if pd.notna(run["security.pqc_share"]) else 1
+    mix = {"pqc_share": share, "accept_legacy": run["security.accept_legacy"] != 0}
     try:
-        label = run_label(SecuritySettings(scheme=run["security.scheme"], pqc_share=share))
+        label = run_label(SecuritySettings(scheme=run["security.scheme"], **mix))
     except InputError:
         return ""
     return {label.short: label.detail.replace("`", "")}.get(run["security_label"], "")

@@ -24,6 +24,7 @@ from pqv2x.security.pki.unknown_signers import UnknownSigners
 from pqv2x.security.scheme import Identity
 from pqv2x.security.scheme_set import SchemeSet
 from pqv2x.security.selector import SchemeSelector
+from pqv2x.settings.fleet import VehicleClass
 from pqv2x.units import NS_PER_S
 
 # Each receiver drops what it keeps on a sender that it has not heard for this long.
@@ -50,6 +51,7 @@ class Pki:
         self.answers_for: dict[int, bytes] = {}
         self._owners: dict[bytes, int] = {}
         self.asked: set[int] = set()  # those that must send their certificates next
+        self._never_greet: set[int] = set()  # those that a new neighbour does not prompt to
         self._unknown_signers = UnknownSigners()
         self.acquaintances: Acquaintances | None = None
         # The work of checking the authorities' certificates, at PQC stations and at legacy ones.
@@ -62,12 +64,15 @@ class Pki:
             if scheme.security_profile and not scheme.security_profile.ca.quantum_safe:
                 self._chain_checks[False] += work
 
-    def joined(self, station: int, pqc: bool) -> None:
+    def joined(self, station: int, pqc: bool, vehicle_class: VehicleClass) -> None:
         host = self._host
         timers = host.rng(station, "security-timers")
-        scheme = self._schemes.first_choice(pqc)
+        scheme = self._schemes.first_choice(vehicle_class)
         splitters = self._splitters if pqc else None
         self.pseudonyms[station] = Pseudonyms(scheme, host.rng(station, "keys"), timers, splitters)
+        self.pseudonyms[station].rules = rules = vehicle_class.rules(scheme.settings)
+        if not rules.certificate_on_new_neighbour:
+            self._never_greet.add(station)
         until_change_ns = WINDOW_END_NS - host.clock_ns(station)
         if self._schemes.settings.pseudonym_change and until_change_ns > 0:
             host.at(host.now_ns + until_change_ns, station, partial(self._end_window, station))
@@ -84,6 +89,7 @@ class Pki:
             self.selector.left(station)
         self.wanted.take(station)
         self.asked.discard(station)
+        self._never_greet.discard(station)
         self._stop_answering(station)
         self._schemes.encoding.forget(station)
         for stateful in self._schemes.stateful.values() if pqc else ():
@@ -114,7 +120,8 @@ class Pki:
         """Whether such receivers trust the certificate, and the work that each does to find out."""
         if pqc not in entry.checks:
             entry.checks[pqc] = (False, [])
-            if issuer := self._schemes.by_code.get(entry.certificate.scheme_code):
+            issuer = self._schemes.by_code.get(entry.certificate.scheme_code)
+            if issuer and not (pqc and issuer is self._schemes.refused):
                 check = issuer.check_certificate
                 entry.checks[pqc] = issuer.meter.measure(check, entry.certificate, pqc)
         return entry.checks[pqc]
@@ -161,7 +168,7 @@ class Pki:
         """They have heard a signer for the first time in the run."""
         if self.acquaintances:
             hearers = self.acquaintances.strangers_among(hearers, sender, digest)
-        self.asked.update(hearers)
+        self.asked |= set(hearers) - self._never_greet
 
     def forget_silent(self) -> None:
         since_ns = self._host.now_ns - FORGET_AFTER_NS

@@ -109,6 +109,7 @@ class Pseudonyms:
         self.by_scheme: dict[int, Pseudonym] = {}
         self._interval_s = scheme.settings.pseudonym_interval
         self._change_at_ns: int | None = None
+        self.rules = scheme.settings  # for sending certificates; a class may have its own
 
     def current(self, clock_ns: int) -> Pseudonym:
         """Enrols if need be. That is free, as pseudonyms are provisioned ahead of time."""
@@ -126,9 +127,9 @@ class Pseudonyms:
         enrolled = scheme.meter.measure(scheme.enrol, clock_ns, self._rng)
         head_start = self._timers.random() if self._timers else 0
         interval = (scheme.certificate_interval_s * NS_PER_S, scheme.certificate_interval_messages)
-        if (users_s := scheme.settings.certificate_interval) is not None:
+        if (users_s := self.rules.certificate_interval) is not None:
             interval = (users_s * NS_PER_S, math.inf)
-        spacing = scheme.settings.certificate_spacing or scheme.certificate_spacing
+        spacing = self.rules.certificate_spacing or scheme.certificate_spacing
         exempt = 3 + int(head_start * spacing)  # it varies, or the whole fleet would keep in step
         pseudonym = Pseudonym(scheme, self._rng, *enrolled, interval, head_start, spacing, exempt)
         pseudonym.splitter = self._splitters.get(scheme.code)

@@ -2,6 +2,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pqv2x_station::{
+    classes::Share,
     counters,
     delivery::{Delivery, Proof},
     frame_queue::Audience,
@@ -25,6 +26,7 @@ pub struct Positions(pub Arc<positions::Positions>);
 #[pymethods]
 impl Positions {
     #[new]
+    #[expect(clippy::too_many_arguments, reason = "an array for each field")]
     fn new(
         stations: Stations,
         x_m: PyReadonlyArray1<f64>,
@@ -32,11 +34,12 @@ impl Positions {
         speed_m_per_s: PyReadonlyArray1<f64>,
         heading_deg: PyReadonlyArray1<f64>,
         pqc: PyReadonlyArray1<bool>,
+        classes: PyReadonlyArray1<u8>,
         counted: PyReadonlyArray1<bool>,
     ) -> PyResult<Self> {
         let (x_m, y_m, pqc) = (x_m.as_slice()?, y_m.as_slice()?, pqc.as_slice()?);
         let (speed_m_per_s, heading_deg) = (speed_m_per_s.as_slice()?, heading_deg.as_slice()?);
-        let counted = counted.as_slice()?;
+        let (classes, counted) = (classes.as_slice()?, counted.as_slice()?);
         let place = |&station: &u32| Place {
             station,
             x_m: x_m[station as usize],
@@ -44,6 +47,7 @@ impl Positions {
             speed_m_per_s: speed_m_per_s[station as usize] as f32,
             heading_deg: heading_deg[station as usize] as f32,
             pqc: pqc[station as usize],
+            class: classes[station as usize],
             counted: counted[station as usize],
         };
         let places = stations.as_slice()?.iter().map(place).collect();
@@ -241,6 +245,18 @@ impl DeliveryCounters {
     fn warnings(&self) -> (u64, u64, [[u64; 2]; 2]) {
         let all = &self.0.delivery.warnings;
         (all.events, all.pairs, all.warned)
+    }
+
+    fn between_classes(&self, sender: u8, receiver: u8) -> ([f64; 3], [u64; 3], [u64; 3]) {
+        fn cells<T: Copy>(share: Share<T>) -> [T; 3] {
+            [share.of, share.trusted[0], share.trusted[1]]
+        }
+        let all = &self.0.delivery;
+        (
+            cells((all.neighbours.sums.tracked_by_class_ns).get(sender, receiver)),
+            cells(all.warnings.by_class.get(sender, receiver)),
+            cells(all.by_class.get(sender, receiver)),
+        )
     }
 
     fn conflicts(&self) -> Vec<(i64, [i64; 2])> {

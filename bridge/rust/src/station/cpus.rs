@@ -18,7 +18,9 @@ use pyo3::{
 };
 use smallvec::SmallVec;
 
-use super::{Integers, NewArray, Stations, one_each, per_station::KnownFrom, verdicts::Verdicts};
+use super::{
+    Integers, NewArray, Stations, named, one_each, per_station::KnownFrom, verdicts::Verdicts,
+};
 
 /// In place of a time on this host, for an operation that was not run.
 const UNTIMED: i64 = -1;
@@ -90,19 +92,30 @@ impl Flags<'_> {
     }
 }
 
+struct Price {
+    algorithm: String,
+    operation: String,
+    by_device: Vec<Step>,
+    /// A bit for each kind of device that has been charged it.
+    charged_on: u8,
+}
+
 #[pyclass]
 pub struct CpuQueues {
     cpus: Cpus,
-    /// An algorithm, one of its operations, and what that costs. A run has only a few.
-    prices: Vec<(String, String, Step)>,
+    /// How many kinds of device the run has.
+    devices: usize,
+    /// A run has only a few.
+    prices: Vec<Price>,
     /// Row after row: the time, the price's number, the host's time, the total charge, and runs.
     cells: Vec<i64>,
 }
 
 impl CpuQueues {
     fn price_number(&self, operation: &Operation) -> Option<usize> {
-        (self.prices.iter()).position(|(algorithm, name, _)| {
-            *name.as_bytes() == *operation.name && *algorithm.as_bytes() == *operation.algorithm
+        (self.prices.iter()).position(|price| {
+            *price.operation.as_bytes() == *operation.name
+                && *price.algorithm.as_bytes() == *operation.algorithm
         })
     }
 
@@ -127,13 +140,17 @@ impl CpuQueues {
         }))
     }
 
-    fn job<'a>(&self, now_ns: i64, work: impl IntoIterator<Item = &'a (usize, i64)>) -> Job {
-        let steps = work.into_iter().map(|&(price, _)| self.prices[price].2);
-        Job::new(now_ns, steps.collect())
+    fn job<'a>(&self, now_ns: i64, work: impl Iterator<Item = &'a (usize, i64)> + Clone) -> Job {
+        let mut steps = PerStep::new();
+        for device in 0..self.devices {
+            steps.extend((work.clone()).map(|&(price, _)| self.prices[price].by_device[device]));
+        }
+        Job::new(now_ns, steps, self.devices)
     }
 
-    fn record(&mut self, now_ns: i64, work: &Priced, totals_ns: &[i64], runs: i64) {
+    fn record(&mut self, now_ns: i64, work: &Priced, totals_ns: &[i64], runs: i64, on: u8) {
         for (&(price, host_ns), &total_ns) in work.iter().zip(totals_ns).filter(|_| runs > 0) {
+            self.prices[price].charged_on |= on;
             (self.cells).extend([now_ns, price as i64, host_ns, total_ns, runs]);
         }
     }
@@ -142,20 +159,42 @@ impl CpuQueues {
 #[pymethods]
 impl CpuQueues {
     #[new]
-    fn new(cores: usize, queue_limit: usize) -> Self {
+    #[pyo3(signature = (cores, queue_limit, devices = 1))]
+    fn new(cores: usize, queue_limit: usize, devices: usize) -> Self {
         Self {
+            devices,
             cpus: Cpus::new(cores, queue_limit),
             prices: Vec::new(),
             cells: Vec::new(),
         }
     }
 
-    fn add_price(&mut self, names: (String, String), mean_ns: f64, sd_ns: f64, accelerated: bool) {
-        (self.prices).push((names.0, names.1, Step::new(mean_ns, sd_ns, accelerated)));
+    fn add_price(
+        &mut self,
+        names: (String, String),
+        by_device: Vec<(f64, f64, String)>,
+    ) -> PyResult<()> {
+        let steps = (by_device.iter())
+            .map(|(mean_ns, sd_ns, unit)| Ok(Step::new(*mean_ns, *sd_ns, named(unit)?)));
+        self.prices.push(Price {
+            algorithm: names.0,
+            operation: names.1,
+            by_device: steps.collect::<PyResult<_>>()?,
+            charged_on: 0,
+        });
+        Ok(())
     }
 
-    fn add(&mut self, station: u32, seed: u64) {
-        self.cpus.add(station, seed);
+    fn charged_on(&self) -> Vec<u32> {
+        self.prices
+            .iter()
+            .map(|price| price.charged_on.into())
+            .collect()
+    }
+
+    #[pyo3(signature = (station, seed, device = 0))]
+    fn add(&mut self, station: u32, seed: u64, device: usize) {
+        self.cpus.add(station, seed, device);
     }
 
     fn remove(&mut self, station: u32) {
@@ -187,10 +226,10 @@ impl CpuQueues {
 
     fn run_own(&mut self, station: u32, now_ns: i64, work: Work) -> PyResult<(i64, i64)> {
         let [work] = self.priced([work])?;
-        let mut job = self.job(now_ns, &work);
+        let mut job = self.job(now_ns, work.iter());
         let absent = || PyValueError::new_err(format!("station {station} is not in the run"));
         let completion = self.cpus.run_own(station, &mut job).ok_or_else(absent)?;
-        self.record(now_ns, &work, &job.step_totals_ns, job.runs);
+        self.record(now_ns, &work, &job.step_totals_ns, job.runs, job.ran_on);
         Ok((completion.done_ns, completion.charged_ns))
     }
 
@@ -207,7 +246,7 @@ impl CpuQueues {
         let repeats = repeats.as_ref().map(Integers::as_slice).transpose()?;
         let repeats = repeats.map(|all| one_each(all, stations)).transpose()?;
         let [work] = self.priced([work])?;
-        let mut job = self.job(now_ns, &work);
+        let mut job = self.job(now_ns, work.iter());
         let (done_ns, charged_ns): (Vec<i64>, Vec<i64>) = (stations.iter().enumerate())
             .map(|(index, station)| {
                 let repeats = repeats.map_or(1, |all| all[index]);
@@ -218,7 +257,7 @@ impl CpuQueues {
                 ended.map_or((NEVER, 0), |ended| (ended.done_ns, ended.charged_ns))
             })
             .unzip();
-        self.record(now_ns, &work, &job.step_totals_ns, job.runs);
+        self.record(now_ns, &work, &job.step_totals_ns, job.runs, job.ran_on);
         let as_array = |times_ns| PyArray1::from_slice(py, times_ns);
         Ok((as_array(&done_ns), as_array(&charged_ns)))
     }
@@ -249,7 +288,7 @@ impl CpuQueues {
             now_ns,
             known_from_ns: known.as_mut().map(|known| &mut known.0),
             certificate_and_message: self.job(now_ns, certificate_work.iter().chain(&work)),
-            message_only: self.job(now_ns, &work),
+            message_only: self.job(now_ns, work.iter()),
         };
         let each = (stations.iter().enumerate())
             .map(|(n, &station)| {
@@ -263,8 +302,9 @@ impl CpuQueues {
         for (total_ns, more_ns) in alone.step_totals_ns.iter_mut().zip(then_ns) {
             *total_ns += more_ns;
         }
-        self.record(now_ns, &certificate_work, first_ns, both.runs);
-        self.record(now_ns, &work, &alone.step_totals_ns, alone.runs + both.runs);
+        self.record(now_ns, &certificate_work, first_ns, both.runs, both.ran_on);
+        let (runs, ran_on) = (alone.runs + both.runs, alone.ran_on | both.ran_on);
+        self.record(now_ns, &work, &alone.step_totals_ns, runs, ran_on);
         Ok(Verdicts::of(stations, each))
     }
 
@@ -278,11 +318,7 @@ impl CpuQueues {
     }
 
     fn busy_ns(&self, station: u32) -> (i64, i64) {
-        let accelerated_ns = self.cpus.accelerated_ns(station);
-        (
-            self.cpus.charged_ns(station) - accelerated_ns,
-            accelerated_ns,
-        )
+        self.cpus.busy_ns(station)
     }
 
     #[getter]

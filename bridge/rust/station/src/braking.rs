@@ -2,6 +2,7 @@
 
 use crate::{
     NEVER,
+    classes::{ByClass, Share},
     neighbours::Trust,
     positions::Positions,
     tracking::{ALLOWANCE_NS, ANY, QUANTUM_SAFE},
@@ -26,6 +27,8 @@ pub struct Warnings {
     pub pairs: u64,
     /// Of those, by kind of trust and then by deadline.
     pub warned: [[u64; 2]; 2],
+    /// By the longer deadline.
+    pub by_class: ByClass<Share<u64>>,
 }
 
 impl Warnings {
@@ -67,14 +70,21 @@ impl Warnings {
     /// Counts the events whose deadline has passed, except for stations that have left the run.
     pub fn settle(&mut self, positions: &Positions, now_ns: i64) {
         let is_over = |event: &mut Event| event.began_ns + ALLOWANCE_NS <= now_ns;
-        for mut event in self.open.extract_if(.., is_over) {
-            (event.receivers).retain(|&(station, _)| positions.find(station).is_some());
-            if event.receivers.is_empty() || positions.find(event.sender).is_none() {
+        for event in self.open.extract_if(.., is_over) {
+            let Some(sender) = positions.find(event.sender) else {
                 continue;
-            }
-            self.events += 1;
-            self.pairs += event.receivers.len() as u64;
-            for (_, warned_ns) in event.receivers {
+            };
+            let present: Vec<_> = (event.receivers.into_iter())
+                .filter_map(|(station, warned_ns)| Some((positions.find(station)?, warned_ns)))
+                .collect();
+            self.events += u64::from(!present.is_empty());
+            self.pairs += present.len() as u64;
+            for (receiver, warned_ns) in present {
+                let share = self.by_class.at(sender.class, receiver.class);
+                share.of += 1;
+                for (count, warned_ns) in share.trusted.iter_mut().zip(warned_ns) {
+                    *count += u64::from(warned_ns <= event.began_ns + ALLOWANCE_NS);
+                }
                 for (counts, warned_ns) in self.warned.iter_mut().zip(warned_ns) {
                     for (count, deadline_ns) in counts.iter_mut().zip(DEADLINES_NS) {
                         *count += u64::from(warned_ns <= event.began_ns + deadline_ns);

@@ -8,6 +8,7 @@ use rand::SeedableRng;
 use rand_distr::{Distribution, LogNormal};
 use rand_pcg::Pcg64Mcg;
 use smallvec::{SmallVec, smallvec};
+use strum::EnumString;
 
 /// Jobs seldom have more steps, and there are some for every message.
 pub type PerStep<T> = SmallVec<[T; 4]>;
@@ -15,22 +16,32 @@ pub type PerStep<T> = SmallVec<[T; 4]>;
 /// Ended checks are cleared out this many at a time, which is much faster than one by one.
 const STALE_CHECKS: usize = 16;
 
+/// Where an operation runs. Each unit has its own queue.
+#[derive(Clone, Copy, EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Unit {
+    Core,
+    Accelerator,
+    /// A hardware security module, which holds the station's keys and signs.
+    Hsm,
+}
+
 /// One operation of a job. Its time is log-normal, with the profile's mean and spread.
 #[derive(Clone, Copy)]
 pub struct Step {
     mean_ns: f64,
     spread: Option<LogNormal<f64>>,
-    accelerated: bool,
+    unit: Unit,
 }
 
 impl Step {
-    pub fn new(mean_ns: f64, sd_ns: f64, accelerated: bool) -> Self {
+    pub fn new(mean_ns: f64, sd_ns: f64, unit: Unit) -> Self {
         let varies = mean_ns > 0.0 && sd_ns > 0.0;
         let spread = varies.then(|| LogNormal::from_mean_cv(mean_ns, sd_ns / mean_ns).ok());
         Self {
             mean_ns,
             spread: spread.flatten(),
-            accelerated,
+            unit,
         }
     }
 }
@@ -42,8 +53,11 @@ pub struct Completion {
 }
 
 struct Cpu {
+    /// Its number among the kinds of device in the run.
+    device: usize,
     core_free_ns: SmallVec<[i64; 2]>,
     accelerator_free_ns: i64,
+    hsm_free_ns: i64,
     /// In rising order. Some may be past.
     check_ends_ns: VecDeque<i64>,
     /// The latest end so far. Reading it from the queue would miss the cache at every receiver.
@@ -51,7 +65,8 @@ struct Cpu {
     /// When a check last found no work waiting.
     idle_ns: i64,
     charged_ns: i64,
-    /// The accelerator's part of `charged_ns`.
+    /// The cores' part of `charged_ns`, and the accelerator's.
+    cores_ns: i64,
     accelerated_ns: i64,
     rng: Pcg64Mcg,
 }
@@ -63,6 +78,7 @@ pub struct Busy {
 }
 
 impl Cpu {
+    /// The HSM is left out, as no check waits for it.
     fn backlog_ns(&self, now_ns: i64) -> i64 {
         let core_free_ns = self.core_free_ns.iter().copied().min().unwrap_or(0);
         (core_free_ns.max(self.accelerator_free_ns) - now_ns).max(0)
@@ -79,17 +95,23 @@ impl Cpu {
             done_ns: job.now_ns,
             charged_ns: 0,
         };
-        for (step, total_ns) in job.steps.iter().zip(&mut job.step_totals_ns) {
+        let steps = &job.steps[self.device * job.step_totals_ns.len()..];
+        for (step, total_ns) in steps.iter().zip(&mut job.step_totals_ns) {
             let drawn_ns = step
                 .spread
                 .map_or(step.mean_ns, |law| law.sample(&mut self.rng));
             let cost_ns = (drawn_ns * repeats as f64 + 0.5) as i64;
-            let free_ns = if step.accelerated {
-                self.accelerated_ns += cost_ns;
-                &mut self.accelerator_free_ns
-            } else {
-                busy.cores_ns += cost_ns;
-                &mut *core_free_ns
+            let free_ns = match step.unit {
+                Unit::Core => {
+                    busy.cores_ns += cost_ns;
+                    self.cores_ns += cost_ns;
+                    &mut *core_free_ns
+                }
+                Unit::Accelerator => {
+                    self.accelerated_ns += cost_ns;
+                    &mut self.accelerator_free_ns
+                }
+                Unit::Hsm => &mut self.hsm_free_ns,
             };
             *free_ns = completion.done_ns.max(*free_ns) + cost_ns;
             completion.done_ns = *free_ns;
@@ -97,6 +119,7 @@ impl Cpu {
             *total_ns += cost_ns;
         }
         job.runs += repeats;
+        job.ran_on |= 1 << self.device;
         self.charged_ns += completion.charged_ns;
         completion
     }
@@ -105,17 +128,21 @@ impl Cpu {
 /// The same work for one station or many, and what each step has been charged so far.
 pub struct Job {
     now_ns: i64,
+    /// All the steps on the first kind of device, then on the second, and so on.
     steps: PerStep<Step>,
     pub step_totals_ns: PerStep<i64>,
     pub runs: i64,
+    /// A bit for each kind of device that has run it.
+    pub ran_on: u8,
 }
 
 impl Job {
-    pub fn new(now_ns: i64, steps: PerStep<Step>) -> Self {
+    pub fn new(now_ns: i64, steps: PerStep<Step>, devices: usize) -> Self {
         Self {
             now_ns,
-            step_totals_ns: smallvec![0; steps.len()],
+            step_totals_ns: smallvec![0; steps.len() / devices],
             runs: 0,
+            ran_on: 0,
             steps,
         }
     }
@@ -141,14 +168,17 @@ impl Cpus {
         }
     }
 
-    pub fn add(&mut self, station: u32, seed: u64) {
+    pub fn add(&mut self, station: u32, seed: u64, device: usize) {
         let processor = Cpu {
+            device,
             core_free_ns: smallvec![0; self.cores],
             accelerator_free_ns: 0,
+            hsm_free_ns: 0,
             check_ends_ns: VecDeque::new(),
             last_check_end_ns: 0,
             idle_ns: 0,
             charged_ns: 0,
+            cores_ns: 0,
             accelerated_ns: 0,
             rng: Pcg64Mcg::seed_from_u64(seed),
         };
@@ -172,18 +202,20 @@ impl Cpus {
             .map_or(0, |processor| processor.charged_ns)
     }
 
-    /// The accelerator's part of `charged_ns`.
-    pub fn accelerated_ns(&self, station: u32) -> i64 {
+    /// The cores' part of `charged_ns`, and the accelerator's.
+    pub fn busy_ns(&self, station: u32) -> (i64, i64) {
         (self.by_station.get(station as usize))
             .and_then(Option::as_ref)
-            .map_or(0, |processor| processor.accelerated_ns)
+            .map_or((0, 0), |each| (each.cores_ns, each.accelerated_ns))
     }
 
     pub fn backlog_ns(&self, station: u32, now_ns: i64) -> i64 {
         self.by_station
             .get(station as usize)
             .and_then(Option::as_ref)
-            .map_or(0, |processor| processor.backlog_ns(now_ns))
+            .map_or(0, |each| {
+                each.backlog_ns(now_ns).max(each.hsm_free_ns - now_ns)
+            })
     }
 
     /// The backlog of a full queue of such checks as it holds now. 0 if it was idle after `since_ns`.
@@ -260,15 +292,16 @@ mod tests {
     use crate::NEVER;
 
     fn done_ns(cpus: &mut Cpus, now_ns: i64, step: Step) -> Option<i64> {
-        let completion = cpus.run_check(0, &mut Job::new(now_ns, smallvec![step]), 1, NEVER);
+        let completion = cpus.run_check(0, &mut Job::new(now_ns, smallvec![step], 1), 1, NEVER);
         completion.map(|completion| completion.done_ns)
     }
 
     #[test]
     fn two_cores_share_a_bounded_queue() {
         let mut cpus = Cpus::new(2, 3);
-        cpus.add(0, 1);
-        let ends = [0, 0, 0, 0, 10].map(|at| done_ns(&mut cpus, at, Step::new(10., 0., false)));
+        cpus.add(0, 1, 0);
+        let ends =
+            [0, 0, 0, 0, 10].map(|at| done_ns(&mut cpus, at, Step::new(10., 0., Unit::Core)));
         assert_eq!(ends, [Some(10), Some(10), Some(20), None, Some(20)]);
         assert_eq!((cpus.drops, cpus.busy.cores_ns), (1, 40));
     }
@@ -276,9 +309,15 @@ mod tests {
     #[test]
     fn an_accelerator_does_not_wait_for_the_core() {
         let mut cpus = Cpus::new(1, 8);
-        cpus.add(0, 1);
-        done_ns(&mut cpus, 0, Step::new(100., 0., false));
-        assert_eq!(done_ns(&mut cpus, 0, Step::new(7., 0., true)), Some(7));
-        assert_eq!(done_ns(&mut cpus, 0, Step::new(7., 0., true)), Some(14));
+        cpus.add(0, 1, 0);
+        done_ns(&mut cpus, 0, Step::new(100., 0., Unit::Core));
+        assert_eq!(
+            done_ns(&mut cpus, 0, Step::new(7., 0., Unit::Accelerator)),
+            Some(7)
+        );
+        assert_eq!(
+            done_ns(&mut cpus, 0, Step::new(7., 0., Unit::Accelerator)),
+            Some(14)
+        );
     }
 }

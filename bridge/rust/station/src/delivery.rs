@@ -4,11 +4,13 @@ use strum::{EnumString, IntoStaticStr};
 
 use crate::{
     braking::Warnings,
+    classes::{ByClass, Share},
     conflicts::Conflicts,
     frame_queue::Audience,
     neighbours::{Neighbours, Trust},
     positions::{Place, Positions},
     tally::{BAND_M, BANDS, Count, Tally, Zone},
+    tracking::{ANY, QUANTUM_SAFE},
     trends::{Slice, Trends},
 };
 
@@ -104,6 +106,8 @@ pub struct Delivery {
     confirm_deadline_ns: i64,
     /// Legacy, then PQC.
     pub tallies: [Tally; 2],
+    /// The pairs offered within range, and those verified and those confirmed in time.
+    pub by_class: ByClass<Share<u64>>,
     pub latency: LatencySums,
     pub neighbours: Neighbours,
     pub warnings: Warnings,
@@ -118,6 +122,7 @@ impl Delivery {
             deadline_ns: deadlines_ns.0,
             confirm_deadline_ns: deadlines_ns.1,
             tallies: Default::default(),
+            by_class: ByClass::default(),
             latency: LatencySums::default(),
             neighbours: Neighbours::new(range_m, counted_ns),
             warnings: Warnings::default(),
@@ -175,7 +180,7 @@ impl Delivery {
             {
                 let zone = Zone::new(distance_m, self.range_m);
                 let latency_ns = verdict.done_ns - message.made_ns;
-                confirmed += u64::from(self.count_confirmation(place, zone, latency_ns));
+                confirmed += self.count_confirmation(origin, place, zone, latency_ns);
             }
         }
         self.trends.slice(message.made_ns).confirmed += confirmed;
@@ -210,8 +215,8 @@ impl Delivery {
             if let Some(place) = message.positions.find(station)
                 && let Some(distance_m) = intended_distance_m(message, origin, place)
             {
-                let heard = reception(index);
-                self.count_reception(message, place, distance_m, missed_as, heard, &mut pairs);
+                let (ends, heard) = ((origin, place), reception(index));
+                self.count_reception(message, ends, distance_m, missed_as, heard, &mut pairs);
             }
         }
         self.trends.station(message.sender).verified_as_sender += pairs.verified;
@@ -270,20 +275,29 @@ impl Delivery {
             let tally = &mut self.tallies[usize::from(place.pqc)];
             tally.counts(zone, message.clear)[missed_as as usize] += 1;
             self.trends.station(place.station).offered += u64::from(zone.within_range);
+            self.by_class.at(origin.class, place.class).of += u64::from(zone.within_range);
             within_range += u64::from(zone.within_range);
         }
         within_range
     }
 
-    /// Returns whether it was in range and in time.
-    fn count_confirmation(&mut self, place: &Place, zone: Zone, latency_ns: i64) -> bool {
+    /// Returns 1 if it was in range and in time, and else 0.
+    fn count_confirmation(
+        &mut self,
+        origin: &Place,
+        place: &Place,
+        zone: Zone,
+        latency_ns: i64,
+    ) -> u64 {
         let tally = &mut self.tallies[usize::from(place.pqc)];
         let in_time = latency_ns <= self.confirm_deadline_ns;
         tally.counts(zone, false)[Count::Confirmed as usize] += u64::from(in_time);
         if zone.within_range {
             tally.confirmed.add(latency_ns);
         }
-        in_time && zone.within_range
+        let confirmed = u64::from(in_time && zone.within_range);
+        self.by_class.at(origin.class, place.class).trusted[QUANTUM_SAFE] += confirmed;
+        confirmed
     }
 
     /// Turns a pair that `offer` counted as missed into what became of it.
@@ -291,7 +305,7 @@ impl Delivery {
     fn count_reception(
         &mut self,
         message: &Message,
-        place: &Place,
+        (origin, place): (&Place, &Place),
         distance_m: f64,
         missed_as: Count,
         heard: Verdict,
@@ -312,6 +326,7 @@ impl Delivery {
         counts[Count::Received as usize] += u64::from(!was_held);
         if outcome == Count::Verified && zone.within_range {
             self.trends.station(place.station).verified += 1;
+            self.by_class.at(origin.class, place.class).trusted[ANY] += 1;
             pairs.verified += 1;
         }
         let latency_ns = heard.done_ns - message.made_ns;
@@ -330,7 +345,7 @@ impl Delivery {
         }
         let trusted = matches!(heard.status, Status::Accepted | Status::Duplicate);
         if trusted && message.proof == Proof::AtOnce && place.pqc {
-            pairs.confirmed += u64::from(self.count_confirmation(place, zone, latency_ns));
+            pairs.confirmed += self.count_confirmation(origin, place, zone, latency_ns);
         }
     }
 

@@ -2,6 +2,7 @@
 
 pub mod braking;
 pub mod checking;
+pub mod classes;
 pub mod conflicts;
 pub mod counters;
 pub mod cpus;

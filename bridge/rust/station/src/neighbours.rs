@@ -41,6 +41,7 @@ struct Standing {
     in_range: bool,
     near: bool,
     pqc: bool,
+    class: u8,
 }
 
 struct Pair {
@@ -67,6 +68,7 @@ struct Sender {
     window_ns: i64,
     /// Its messages can have quantum-safe proof.
     protected: bool,
+    class: u8,
 }
 
 pub struct Neighbours {
@@ -115,6 +117,7 @@ impl Neighbours {
             };
             sender.window_ns = window_ns(origin.speed_m_per_s.into());
             sender.protected = self.has_proof && origin.pqc;
+            sender.class = origin.class;
             for place in positions.around(origin, reach_m) {
                 let squared_m2 = origin.squared_distance_m2(place);
                 if squared_m2 <= reach_m * reach_m && place.station != number {
@@ -212,6 +215,7 @@ impl Standing {
             in_range: squared_m2 <= range_m * range_m && place.counted,
             near: squared_m2 <= NEAR_M * NEAR_M,
             pqc: place.pqc,
+            class: place.class,
         }
     }
 }
@@ -263,7 +267,9 @@ impl Sender {
     fn sum(&self, pair: &Pair, span_ns: Range<i64>, sums: &mut Sums) {
         let (from_ns, to_ns) = (span_ns.start, span_ns.end);
         let (length_ns, near) = ((to_ns - from_ns) as f64, usize::from(pair.standing.near));
+        let (sender, receiver) = (self.class, pair.standing.class);
         sums.in_range_ns[near] += length_ns;
+        sums.tracked_by_class_ns.at(sender, receiver).of += length_ns;
         for kind in [ANY, QUANTUM_SAFE, WHOLE] {
             // Of a neighbour never heard, what is known is as old as the encounter, at the least.
             let made_ns = match pair.made_ns[kind] {
@@ -277,7 +283,9 @@ impl Sender {
                 |window_ns: i64| (pair.made_ns[kind] + window_ns).min(to_ns).max(from_ns);
             sums.aware_ns[kind] += (until_ns(FIXED_WINDOW_NS) - from_ns) as f64;
             let lost_ns = until_ns(self.window_ns);
-            sums.tracked_ns[kind][near] += (lost_ns - from_ns) as f64;
+            let tracked_ns = (lost_ns - from_ns) as f64;
+            sums.tracked_ns[kind][near] += tracked_ns;
+            sums.tracked_by_class_ns.at(sender, receiver).trusted[kind] += tracked_ns;
             if lost_ns == to_ns {
                 continue;
             }
@@ -304,6 +312,7 @@ impl Pair {
                 in_range: false,
                 near: false,
                 pqc: false,
+                class: 0,
             },
             stranger: true,
             made_ns: [NONE; 3],
@@ -380,6 +389,7 @@ mod tests {
             speed_m_per_s: 20.0,
             heading_deg: 90.0,
             pqc: true,
+            class: 0,
             counted: true,
         };
         let places = [(0, 0.0), (1, apart_m)].map(place);

@@ -9,6 +9,7 @@ pub struct Place {
     /// Clockwise from north.
     pub heading_deg: f32,
     pub pqc: bool,
+    pub class: u8,
     /// Whether the measures count it as a receiver here.
     pub counted: bool,
 }

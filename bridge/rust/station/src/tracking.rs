@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::{
+    classes::{ByClass, Share},
     histogram::Histogram,
     untracked::{CAUSES, Cause},
 };
@@ -36,6 +37,7 @@ pub struct Sums {
     pub in_range_ns: [f64; 2],
     /// By kind of trust, and then as `in_range_ns`.
     pub tracked_ns: [[f64; 2]; 2],
+    pub tracked_by_class_ns: ByClass<Share<f64>>,
     pub untracked_ns: [[f64; CAUSES]; 2],
     pub aware_ns: [f64; 2],
     /// The integral of the newest message's age over time.
