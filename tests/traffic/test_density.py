@@ -22,7 +22,8 @@ def names(settings, folder):
 )
 def test_scale_multiplies_the_files_demand(demand, own, scale, cars, tmp_path):
     config = write_scenario(tmp_path / "in", demand, scale=own)
-    assert len(names(settings_for(config, traffic={"scale": scale}), tmp_path)) == cars
+    settings = settings_for(config, duration=120, traffic={"scale": scale, "begin": 0})
+    assert len(names(settings, tmp_path)) == cars
 
 
 def test_scale_multiplies_a_built_in_scenarios_vehicles(tmp_path):

@@ -85,7 +85,8 @@ def test_nothing_happens_for_a_station_that_is_fixed_or_has_left(use_libsumo, tm
 
 def test_a_mesoscopic_run_reports_no_lane_change(use_libsumo, tmp_path):
     flow = '<flow id="f" route="r" begin="0" end="50" period="5"/>'
-    settings = settings_for(write_scenario(tmp_path / "in", flow, mesosim="true"), duration=50)
+    config = write_scenario(tmp_path / "in", flow, mesosim="true")
+    settings = settings_for(config, duration=50, traffic={"begin": 0})
     drives = [change_lane(30, station=station) for station in range(6)]
     events = play(settings, tmp_path, drives, use_libsumo)
     assert len(events[-1].stations) == 10
