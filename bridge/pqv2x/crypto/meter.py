@@ -26,6 +26,7 @@ class Key:
 
     pair: KeyPair
     quantum_safe: bool
+    algorithm: str = ""  # the signature algorithm whose `keygen` made it, if one did
 
     @property
     def public(self) -> bytes:
@@ -108,7 +109,8 @@ class MeteredSignature:
         """Takes the public key, the message and the signature."""
 
     def keygen(self, rng: Random) -> Key:
-        return Key(self._run(self.name, "keygen", self._real.keygen, rng), self.quantum_safe)
+        pair = self._run(self.name, "keygen", self._real.keygen, rng)
+        return Key(pair, self.quantum_safe, self.name)
 
     def sign(self, key: Key, message: bytes, rng: Random) -> bytes:
         return self._run(self.name, "sign", self._real.sign, key.pair, message, rng)

@@ -1,6 +1,6 @@
 """Implicit tickets, as US vehicles have them: IEEE 1609.2's form of ECQV."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from pqv2x import its
@@ -34,7 +34,7 @@ class ImplicitAuthority(TicketAuthority):
         )
         encoded = assemble_certificate(self.aa_digest, to_be_signed(point), None)
         ticket = Ticket.read(encoded, {self.aa_digest: self})
-        return ticket, keys | {"signing": Key(pair, quantum_safe=False)}
+        return ticket, keys | {"signing": replace(keys["signing"], pair=pair)}
 
     def holder_key(self, ticket: Dot2Certificate) -> bytes | None:
         if (point := ticket.reconstruction_value) is None:
