@@ -56,6 +56,15 @@ def test_a_long_revocation_list_reaches_fewer_vehicles_and_the_report_shows_it(r
     assert "plugin.revocation.entries=8000" in page
 
 
+def test_the_revocation_list_revokes_an_insider_and_nobody_else(run):
+    settings = REVOCATION | {"attack.kind": "insider", "output.trace": True}
+    tables = run(EXAMPLES / "revocation_list.py", settings)
+    roles = tables["stations"].set_index("station").role
+    revoked = tables["receptions"].query("outcome == 'revoked'")
+    assert set(revoked.sender.map(roles)) == {"attacker"} and revoked.receiver.nunique() == 4
+    assert tables["runs"]["revoked_receptions"].item() == len(revoked)
+
+
 def test_false_certificates_are_never_accepted_and_cost_a_check_each(run):
     tables = run(
         EXAMPLES / "false_certificates.py", ATTACK | {"plugin.false-certificates.burst": 5}

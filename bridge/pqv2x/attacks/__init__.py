@@ -48,6 +48,8 @@ class Attacker(ABC):
     name: ClassVar[str]
     # How often `act` is called, unless `attack.rate` is set.
     rate_hz: ClassVar[float] = 10
+    # The value of `protocol.name` without which it has nothing to attack, if there is one.
+    needs_protocol: ClassVar[str | None] = None
     # It holds every private key that is not quantum-safe, the authority's included.
     quantum: ClassVar[bool] = False
     # It lies under a true certificate of its own, which no label promises to stop.
@@ -108,5 +110,6 @@ _KINDS = (
     *("timing", "poison", "insider", "impostor", "combined"),
 )
 _BUILT_IN = dict.fromkeys(_KINDS, "pqv2x.attacks.built_in")
+_BUILT_IN["false-crl"] = "pqv2x.attacks.false_crl"
 ATTACKERS = Registry[type[Attacker]]("attacker", "attack.kind", _BUILT_IN, reserved="none")
 register_attacker = ATTACKERS.register

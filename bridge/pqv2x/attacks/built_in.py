@@ -109,7 +109,14 @@ class Insider(Forge):
     uses_own_certificate = True
 
     def act(self) -> None:
-        self.alter_heard(self.forger.enrolled)
+        host, lie = self.host, partial(self.alter_heard, self.forger.enrolled)
+        clock_ns = host.clock_ns(self.station)
+        if self.heard and (
+            wait_ns := self.forger.wait_for_slot_ns(self.heard.arrival.sent.type, clock_ns)
+        ):
+            host.at(host.now_ns + wait_ns, self.station, lie)
+        else:
+            lie()
 
 
 @register_attacker

@@ -130,9 +130,22 @@ class Forger:
 
     def enrolled(self, type: MessageType, body: Pieces, clock_ns: int) -> Pieces:
         """A message under a certificate that the real authority issued to the attacker."""
-        identity = self._issued_by(self._honest.all[0], clock_ns)
+        if registrar := self._honest.registrar:
+            identity = registrar.identity(self._station, clock_ns)
+        else:
+            identity = self._issued_by(self._honest.all[0], clock_ns)
         request = self._request(type, body, clock_ns)
         return self._encoding.secure(self._own.all[0], identity, request, self._rng)
+
+    def wait_for_slot_ns(self, type: MessageType, clock_ns: int) -> int:
+        """An insider that is to be revoked keeps to its scheme's slots, as honest stations do.
+
+        Otherwise receivers might drop its messages as late, and the list would get the credit.
+        """
+        scheme, registrar = self._honest.all[0], self._honest.registrar
+        if not (registrar and isinstance(scheme, StatefulScheme)):
+            return 0
+        return scheme.wait_for_slot_ns(registrar.identity(self._station, clock_ns), type, clock_ns)
 
     def posing(
         self,

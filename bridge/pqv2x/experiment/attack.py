@@ -102,7 +102,8 @@ def plan_attacks(scheme: str, overrides: Matrix, plugins: Sequence[Path]) -> Pla
     cases = [case | {"security.scheme": Axis((scheme,), "SCHEME")} for case in chosen.cases]
     plan = make_plan(replace(chosen, cases=cases), plugins)  # which loads the plugins' attackers
     tried = {job.settings.attack.kind for job in plan.jobs} | {"quantum"}
-    if others := tuple(name for name in ATTACKERS.names() if name not in tried):
+    general = (name for name in ATTACKERS.names() if not ATTACKERS.find(name).code.needs_protocol)
+    if others := tuple(name for name in general if name not in tried):
         cases.append(cases[0] | {"attack.kind": Axis(others, "--plugin")})
         plan = make_plan(replace(chosen, cases=cases), plugins)
     # A trial counts forgeries, for which delivery need not be steady.

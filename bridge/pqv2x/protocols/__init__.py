@@ -17,6 +17,8 @@ from pqv2x.seam import Command, Integers, Stations
 from pqv2x.security.encodings.compact import HEADER_BYTES, SHORT_ALERT_BYTES, short_alert
 from pqv2x.security.host import SchemeHost, Verification
 from pqv2x.security.message import Arrival, Journey, MessageType, Motion, Pieces, Scope
+from pqv2x.security.pki.management import Pki
+from pqv2x.security.scheme_set import SchemeSet
 from pqv2x.settings import RunSettings
 from pqv2x.tables import SUMMARY_COLUMNS, Cell, Column
 
@@ -155,6 +157,13 @@ class Host(SchemeHost, typing.Protocol):
         """Add a row to `exchanges`, ending now."""
 
 
+class PkiHost(Host, typing.Protocol):
+    """For our own protocols that manage trust."""
+
+    schemes: SchemeSet
+    pki: Pki
+
+
 class Protocol:
     """What stations say, and when. One object serves the whole fleet."""
 
@@ -190,6 +199,10 @@ class Protocol:
         # Its own settings, if it declares any with `with_settings`.
         self.options = options_of(type(self), self.name, host.settings.plugin)
         check_returns(self, f"protocol {self.name or type(self).__name__}", {"results": _CELLS})
+
+    @classmethod
+    def check_settings(cls, settings: RunSettings) -> None:
+        """Raise InputError, before any run starts, if it cannot work under them."""
 
     def joined(self, station: int) -> None:
         """An honest station appeared."""
@@ -248,6 +261,8 @@ _BUILT_IN = {
     "alert": "pqv2x.protocols.alert",
     "key-exchange": "pqv2x.protocols.key_exchange",
     "awareness": "pqv2x.protocols.awareness",
+    "crl": "pqv2x.protocols.revocation",
+    "p2pcd": "pqv2x.protocols.unknown_ca",
 }
 # Names that runs.csv and the report already use, so a plugin's column may not.
 _OTHER_COLUMNS = ("run", "obstacles", "notes", "configuration", "scheme", "conditions", "density")

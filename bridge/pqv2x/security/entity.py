@@ -114,6 +114,9 @@ class SecurityEntity:
         if wanted:
             room = encoding.room_for_requests(scheme, type, request.body)
             request.requests = pki.store.requests(station, wanted, room)
+        if pki.wanted_issuers and type.requests_at is not None and station in pki.wanted_issuers:
+            room = encoding.room_for_requests(scheme, type, request.body)
+            request.requests = [pki.wanted_issuers.pop(station), *request.requests][:room]
         if station in pki.asked:
             pki.asked.remove(station)
             for each in pseudonyms.by_scheme.values():
@@ -254,8 +257,8 @@ class SecurityEntity:
         is_fresh_by_every_clock = (
             margin_ns - self._max_lead_ns <= age_ns <= self._max_age_ns - margin_ns
         )
-        is_revoked = certificate.digest in store.revoked
-        if is_fresh_by_every_clock and repeated_at is None and not (schemes.mixed or is_revoked):
+        trust_differs = store.issuer_known_ns or certificate.digest in store.revoked
+        if is_fresh_by_every_clock and repeated_at is None and not (schemes.mixed or trust_differs):
             verdicts = self._check(signed, receivers, attached, True)
         else:
             verdicts = self._check_in_groups(signed, attached, repeated_at)
@@ -281,6 +284,10 @@ class SecurityEntity:
             revoked = remaining & (revoked_ns.get(receivers) <= now_ns)
             verdicts.restate(receivers[revoked], "revoked")
             remaining &= ~revoked
+        if self._pki.store.issuer_known_ns:
+            knows = self._pki.store.knows_issuer(signed.reception.certificate, receivers, now_ns)
+            verdicts.restate(receivers[remaining & np.logical_not(knows)], "no-certificate")
+            remaining &= knows
         is_pqc = host.pqc(receivers)
         for pqc, group in ((True, remaining & is_pqc), (False, remaining & ~is_pqc)):
             if len(stations := receivers[group]):

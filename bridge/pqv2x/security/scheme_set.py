@@ -15,6 +15,7 @@ from pqv2x.security.clock import CLOCK_START_NS
 from pqv2x.security.encodings import Encoding, World
 from pqv2x.security.encodings.compact import Compact
 from pqv2x.security.encodings.dot2 import CamContent, Dot2, Padding
+from pqv2x.security.pki.registrar import Registrar
 from pqv2x.security.scheme import Identity, Label, Scheme, StatefulScheme
 from pqv2x.settings import RunSettings
 from pqv2x.settings.fleet import LEGACY_SCHEME, Classes, VehicleClass
@@ -190,6 +191,7 @@ class SchemeSet:
         self.mixed = settings.pqc_share < 1 and self.uses_certificates
         is_refused = not settings.accept_legacy and has_legacy_senders(settings, fleet)
         self.refused = self.all[-1] if is_refused else None  # by PQC receivers
+        self.registrar: Registrar | None = None  # only in a run that revokes
         self.adapts = settings.scheme == ADAPTIVE
         # Each scheme, a step that it has been seen to take, and whether that took metered work.
         self.steps: set[tuple[Scheme, str, bool]] = set()

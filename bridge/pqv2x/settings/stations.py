@@ -12,7 +12,7 @@ CertificateDelivery = Literal["whole", "parts", "shares"]
 
 
 class ProtocolSettings(Section):
-    name: Literal["alert", "key-exchange", "awareness"] | str = "alert"
+    name: Literal["alert", "key-exchange", "awareness", "crl", "p2pcd"] | str = "alert"
     """What the stations do. A plugin can add a protocol."""
     rate: Annotated[float, Field(ge=0.01, le=100)] | Literal["etsi"] = 10
     """Awareness messages (CAMs) a second, or `etsi` for ETSI's 1 to 10 Hz generation rules."""
@@ -130,7 +130,7 @@ class AttackSettings(Section):
     kind: (
         Literal[
             "none", "forge", "replay", "flood", "quantum", "mint", "timing", "poison", "insider",
-            "impostor", "combined",
+            "impostor", "combined", "false-crl",
         ]
         | str
     ) = "none"  # fmt: skip

@@ -34,6 +34,10 @@ def check(settings: RunSettings) -> None:
         raise InputError(
             f"attack.kind={attack.kind} needs attack.stations or attack.share above 0."
         )
+    needed = None if attack.kind == "none" else ATTACKERS.find(attack.kind).code.needs_protocol
+    if needed not in (None, protocol.name):
+        raise InputError(f"attack.kind={attack.kind} needs protocol.name={needed}.")
+    PROTOCOLS.find(protocol.name).code.check_settings(settings)
     family = PROTOCOLS.find(protocol.name).code.family
     late = [s for s in schemes if issubclass(s, StatefulScheme) and s.confirms_late]
     if family != "awareness" and any(

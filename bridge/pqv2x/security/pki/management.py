@@ -47,6 +47,7 @@ class Pki:
         self.selector = SchemeSelector(host, schemes, self.pseudonyms) if schemes.adapts else None
         self.asks = schemes.uses_certificates and schemes.settings.certificate_requests
         self.wanted = WantedCertificates(_MAX_WANTED)
+        self.wanted_issuers: dict[int, bytes] = {}  # the HashedId3 of a CA that a station lacks
         # The certificate that each station last sent under, and each such station by HashedId3.
         self.answers_for: dict[int, bytes] = {}
         self._owners: dict[bytes, int] = {}
@@ -133,8 +134,9 @@ class Pki:
             entry = self.store.add(self.store.read(encoded), host.now_ns)
         except ValueError:
             return trusted_ns.get(stations)
+        can_check = self.store.knows_issuer(entry.certificate, stations, host.now_ns)
         for pqc in (True, False):
-            if len(group := stations[host.pqc(stations) == pqc]):
+            if len(group := stations[(host.pqc(stations) == pqc) & can_check]):
                 trusted, work = self.check(entry, pqc)
                 known = entry.known if trusted else entry.rejected
                 verdicts = host.cpus.verify(group, trusted, [], known, True, work, None)

@@ -7,6 +7,7 @@ import numpy as np
 
 from pqv2x._native import KnownFrom, StationMap
 from pqv2x.crypto import Work
+from pqv2x.device.cpus import Flags
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.encodings import HASHED_ID3_BYTES
 from pqv2x.security.message import Message
@@ -40,6 +41,19 @@ class CertificateStore:
         self._entries: dict[bytes, StoredCertificate] = {}
         # By digest: from when each receiver rejects the certificate. It is never forgotten.
         self.revoked: dict[bytes, StationMap] = {}
+        # By scheme, if only some receivers have its CA's certificate: from when each does.
+        self.issuer_known_ns: dict[int | None, StationMap] = {}
+        self._watchers: list[Callable[[Certificate], object]] = []
+
+    def watch(self, look_at: Callable[[Certificate], object]) -> None:
+        """Show it each certificate that anyone has heard, or hears from now on."""
+        self._watchers.append(look_at)
+        for entry in self._entries.values():
+            look_at(entry.certificate)
+
+    def knows_issuer(self, certificate: Certificate, stations: Stations, now_ns: int) -> Flags:
+        known_ns = self.issuer_known_ns.get(certificate.scheme_code)
+        return known_ns is None or known_ns.get(stations) <= now_ns
 
     def hear(self, message: Message, now_ns: int) -> tuple[StoredCertificate | None, bool]:
         """The signer's certificate if anyone has heard it, and whether this message brings it."""
@@ -88,6 +102,8 @@ class CertificateStore:
     def add(self, certificate: Certificate, now_ns: int) -> StoredCertificate:
         if (entry := self._entries.get(certificate.digest)) is None:
             entry = self._entries[certificate.digest] = StoredCertificate(certificate)
+            for look_at in self._watchers:
+                look_at(certificate)
         entry.heard_ns = now_ns
         if entry.certificate.encoded == certificate.encoded:
             return entry

@@ -1,6 +1,6 @@
 """IEEE 1609.2 certificates: a root, an authorisation authority (AA), and stations' tickets."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
@@ -19,13 +19,12 @@ from pqv2x.crypto.hashes import sha256
 from pqv2x.its import HASHED_ID8_BYTES, Algorithm, Record
 from pqv2x.security.clock import its_time_us, station_clock_ns
 from pqv2x.security.pki.certificate import SERIAL_BYTES, Authority, Certificate
+from pqv2x.security.pki.linkage import week_of
 from pqv2x.units import NS_PER_S
 
 TICKET_HOURS = 168  # a week, as many real tickets last
 _S_PER_HOUR = 3600
 _TICKET_S = TICKET_HOURS * _S_PER_HOUR
-# US pseudonyms count weeks from 2015-01-06 09:00 UTC, which is this many seconds after 2004.
-_FIRST_WEEK_S = 347_619_603
 _AA_HOURS, _ROOT_HOURS = 4 * 8766, 7 * 8766
 _TICKET_SERIAL_BYTES = 8
 _EVEN_Y = b"\2"  # SEC 1, 2.3.3. Our ECDSA keys are x alone, and always have an even y.
@@ -100,6 +99,8 @@ class TicketAuthority(Authority):
     permissions: Permissions
     root: bytes = b""
     aa: bytes = b""
+    # While it enrols a vehicle that may be revoked: a ticket's value, from its start and lifetime.
+    linkage_value: Callable[[int, int], bytes] | None = None
 
     def with_chain(self, rng: Random) -> Self:
         """With a new root, which certifies the scheme's key as the AA's."""
@@ -209,10 +210,20 @@ class TicketAuthority(Authority):
         lifetime_s = (self.profile and self.profile.lifetime_s) or _TICKET_S
         start_s = its_time_us(clock_ns - clock_ns % (lifetime_s * NS_PER_S)) // 1_000_000
         public = (self.tag, key if implicit else _key_prefix(self.tag) + key)
-        linkage = _linkage(key, start_s) if its.BSM_PSID in self.permissions else None
+        linkage = (
+            self._linkage(key, start_s, lifetime_s) if its.BSM_PSID in self.permissions else None
+        )
         return certificate_to_be_signed(
             None, start_s, lifetime_s, permissions, 0, public, linkage, implicit
         )
+
+    def _linkage(
+        self, key: bytes, start_s: int, lifetime_s: int
+    ) -> tuple[int, bytes, bytes, bytes]:
+        """A US pseudonym's week and linkage values. A hash stands in for those that no list has."""
+        values = sha256(key)
+        own = self.linkage_value(start_s, lifetime_s) if self.linkage_value else values[:9]
+        return week_of(start_s), own, values[9:13], values[13:22]
 
     def _signed(self, to_be_signed: bytes, issuer: bytes, key: Key, rng: Random) -> bytes:
         """A whole certificate, by IEEE 1609.2, 5.3.1. A root's issuer is empty."""
@@ -220,12 +231,6 @@ class TicketAuthority(Authority):
         signature = ca.sign(key, sha256(to_be_signed) + sha256(issuer), rng)
         digest = sha256(issuer)[-HASHED_ID8_BYTES:] if issuer else None
         return assemble_certificate(digest, to_be_signed, (_tag(ca), signature))
-
-
-def _linkage(key: bytes, start_s: int) -> tuple[int, bytes, bytes, bytes]:
-    """A US pseudonym's week and linkage values. Nothing is revoked by them, so a hash stands in."""
-    values = sha256(key)
-    return (start_s - _FIRST_WEEK_S) // _TICKET_S, values[:9], values[9:13], values[13:22]
 
 
 def _within(certificate: Dot2Certificate, issuer: Dot2Certificate) -> bool:
