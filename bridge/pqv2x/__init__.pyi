@@ -1,5 +1,15 @@
 from pqv2x.errors import InputError, RunError
-from pqv2x.experiment.api import capacity, compare, design, run, simulate
+from pqv2x.experiment.api import capacity, compare, design, migrate, run, simulate
 from pqv2x.results.reading import load
 
-__all__ = ["InputError", "RunError", "capacity", "compare", "design", "load", "run", "simulate"]
+__all__ = [
+    "InputError",
+    "RunError",
+    "capacity",
+    "compare",
+    "design",
+    "load",
+    "migrate",
+    "run",
+    "simulate",
+]

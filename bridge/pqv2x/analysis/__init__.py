@@ -11,9 +11,11 @@ from pqv2x.analysis.capacity import CapacityEstimate, capacities
 from pqv2x.analysis.comparison import Comparison, Sensitivity, Standings, comparisons, grouped
 from pqv2x.analysis.grouping import StudyNotice
 from pqv2x.analysis.measures import of_column
+from pqv2x.analysis.migration import MANIFEST_KEY as MIGRATION_KEY
 from pqv2x.analysis.notices import Forgeries, forgeries, notices
 from pqv2x.analysis.statistics import over_seeds
 from pqv2x.analysis.study import Study
+from pqv2x.analysis.timeline import Migration, read_migration
 from pqv2x.analysis.today import MANIFEST_KEY, AgainstToday, read_comparison
 from pqv2x.results.integrity import read_manifest
 
@@ -38,6 +40,8 @@ class Analysis:
     """Only for `pqv2x compare`, which has this in place of capacities."""
     designs: design.FoundDesigns | None = None
     """The same, for `pqv2x design`."""
+    migration: Migration | None = None
+    """The same, for `pqv2x migrate`."""
 
     @property
     def is_swept(self) -> bool:
@@ -49,6 +53,8 @@ def analyse(folder: Path | str) -> Analysis:
         return _analyse_comparison(Path(folder))
     if design.MANIFEST_KEY in read_manifest(folder):
         return _analyse_designs(Path(folder))
+    if MIGRATION_KEY in read_manifest(folder):
+        return _analyse_migration(Path(folder))
     whole = Study.read(Path(folder))
     study = whole.as_given()
     if study.runs.empty:
@@ -84,6 +90,12 @@ def _analyse_designs(folder: Path) -> Analysis:
     return Analysis(study, study, list(notices(study, ())), forgeries=forged, designs=found)
 
 
+def _analyse_migration(folder: Path) -> Analysis:
+    study, found = read_migration(folder)
+    forged = [] if study.runs.empty else forgeries(study)
+    return Analysis(study, study, list(notices(study, ())), forgeries=forged, migration=found)
+
+
 def as_json(analysis: Analysis) -> bytes:
     """analysis.json. A series is given once, and elsewhere by its id. NaN becomes null."""
     whole = analysis.whole
@@ -107,6 +119,7 @@ def as_json(analysis: Analysis) -> bytes:
         ],
         "today": analysis.today,
         "designs": analysis.designs,
+        "migration": analysis.migration,
         "rankings": [each for table in analysis.sensitivities for each in table.rankings],
         **{
             name: getattr(analysis, name)

@@ -18,6 +18,7 @@ _SUBCOMMANDS = {
     "run": ("sweeps", "run"),
     "compare": ("compare", "command"),
     "design": ("design", "command"),
+    "migrate": ("migrate", "command"),
     **{name: ("sweeps", name) for name in ("capacity", "attack")},
     **{name: ("folders", name) for name in ("report", "export")},
     **{name: ("cryptography", name) for name in ("algorithms", "sizes", "bench")},
@@ -33,7 +34,7 @@ def main() -> None:
         os.environ.update(LC_ALL="C.UTF-8", PYTHONUTF8="1")
         os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
     tolerate_any_encoding()
-    resumable = sys.argv[1:2] in (["run"], ["compare"], ["design"], ["capacity"])
+    resumable = sys.argv[1:2] in (["run"], ["compare"], ["design"], ["migrate"], ["capacity"])
     advice = " Finished runs are kept; repeat the command to go on." if resumable else ""
     try:
         with interruptible(f"Interrupted.{advice}\n"):

@@ -39,6 +39,8 @@ def print_summary(folder: Path, has_page: bool = True) -> None:
     analysis = analyse(folder)
     console.print(summary(analysis, papers.of(analysis)))
     table = layout.COMPARISON_CSV if analysis.today else layout.VERDICT_CSV
+    if analysis.migration:
+        table = layout.TIMELINE_CSV
     if analysis.designs:
         table = layout.DESIGNS_CSV
     if analysis.designs and analysis.designs.measured:

@@ -1,7 +1,7 @@
 """The commands `run`, `compare`, `design` and `capacity` from Python, and `pqv2x.simulate`."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from pqv2x.errors import InputError
 from pqv2x.experiment import stepping
 from pqv2x.experiment.design import DEFAULT_SEEDS
 from pqv2x.experiment.matrix import from_table
+from pqv2x.experiment.migrate import DEFAULT_FIRST_YEAR, DEFAULT_YEARS
 from pqv2x.experiment.plan import make_plan
 from pqv2x.experiment.search import DEFAULT_MAX_SEEDS, DEFAULT_WIDTH
 from pqv2x.experiment.sources import Experiment, open_experiment
@@ -108,6 +109,41 @@ def design(
     sweep_options = SweepOptions(out, jobs, scheduler, False, service, report, progress, force)
     chosen = _chosen(experiment, settings, engine)
     result = command.design(chosen, _paths(plugins), options, sweep_options)
+    result.raise_failures()
+    return result.folder
+
+
+def migrate(
+    experiment: AnyPath = "europe",
+    settings: Mapping[str, object] | None = None,
+    *,
+    strategies: AnyPath | Sequence[Mapping[str, object]] | None = None,
+    survival: AnyPath | float | None = None,
+    years: int = DEFAULT_YEARS,
+    first_year: int = DEFAULT_FIRST_YEAR,
+    seeds: int | None = None,
+    max_seeds: int | None = None,
+    engine: str | None = None,
+    out: AnyPath | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    plugins: Iterable[AnyPath] = (),
+    service: str | None = None,
+    report: bool = True,
+    progress: bool = True,
+    force: bool = False,
+) -> Path:
+    """Set each year of each strategy against today, and return the folder with timeline.csv.
+
+    `strategies` is a file of `[[strategy]]` tables, or a mapping for each. The other arguments and
+    the errors are those of `run`, and the options of `pqv2x migrate`.
+    """
+    from pqv2x.experiment.migrate import command  # it imports pandas
+
+    options = command.MigrateOptions(strategies, survival, years, first_year, seeds, max_seeds)
+    sweep_options = SweepOptions(out, jobs, scheduler, False, service, report, progress, force)
+    chosen = _chosen(experiment, settings, engine)
+    result = command.migrate(chosen, _paths(plugins), options, sweep_options)
     result.raise_failures()
     return result.folder
 

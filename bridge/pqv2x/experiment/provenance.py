@@ -26,6 +26,7 @@ _PACKAGE = Path(__file__).parents[1]
 _IRRELEVANT = {
     *(str(_PACKAGE / folder) for folder in ("cli", "report", "analysis", "papers", "_bundled")),
     *(str(_PACKAGE / "experiment" / name) for name in ("presets", "search", "compare", "design")),
+    str(_PACKAGE / "experiment" / "migrate"),
     *(str(OMNETPP_PROJECT / folder) for folder in ("out", "simulations/results")),
 }
 _LIBRARIES = ("pqv2x", "eclipse-sumo", "numpy", "pyarrow")

@@ -21,13 +21,16 @@ from pqv2x.report.design import answer as design_answer
 from pqv2x.report.design import exhibits as design_exhibits
 from pqv2x.report.exhibit import Exhibit
 from pqv2x.report.files import Figures, write_results
+from pqv2x.report.migration import answer as migration_answer
+from pqv2x.report.migration import exhibits as migration_exhibits
+from pqv2x.report.migration.tables import strategies_grid
 from pqv2x.report.today import answer as today
 from pqv2x.report.today.tables import designs_grid
 from pqv2x.results import layout
 from pqv2x.results.files import replacing
 
 _DPI = 220
-_ALSO_AS_PNG = ("ranking", "comparison", "designs")
+_ALSO_AS_PNG = ("ranking", "comparison", "designs", "timeline")
 _TITLES = wording.PROTOCOL_TITLES | {"awareness": "Awareness messages", "alert": "Signed alerts"}
 _EXCHANGE = (
     delivery.own_columns,
@@ -87,7 +90,12 @@ def write_page(analysis: Analysis, paper: Paper | None = None, one_column: bool 
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     page = environment.get_template("report.html").render(
-        content, wording=wording, today=today, design_answer=design_answer, alarm=alarm
+        content,
+        wording=wording,
+        today=today,
+        design_answer=design_answer,
+        migration_answer=migration_answer,
+        alarm=alarm,
     )
     with replacing(study.folder / layout.REPORT) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
@@ -101,12 +109,14 @@ def _texts(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]
         figures.add_latex(f"verdict-{number}", "Verdict", conditions, grid)
     security, run = verdict.security_grid(study), setup.run_to_animate(study)
     figures.add_latex("security", "Security", "whom each scheme resists", security)
-    return ({} if analysis.today or analysis.designs else paper.answer(analysis)._asdict()) | {
+    has_own_opening = analysis.today or analysis.designs or analysis.migration
+    return ({} if has_own_opening else paper.answer(analysis)._asdict()) | {
         "verdict_grids": grids,
         "conclusions": today.sensitivity_findings(analysis.today)
         if analysis.today
         else conclusions(analysis),
         "designs": analysis.today and designs_grid(analysis.today),
+        "strategies": analysis.migration and strategies_grid(analysis.migration),
         "security": security,
         "animation": setup.animation(study.folder, run),
         "animated": setup.describe(study, run),
@@ -121,6 +131,8 @@ def _exhibits(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, A
     differences = comparison.tables(found) if found else iter(())
     if analysis.designs:
         differences = design_exhibits.results(analysis.designs)
+    if analysis.migration:
+        differences = migration_exhibits.years(analysis.migration)
     return {
         "opening": _publish(_opening(analysis), figures),
         "paper_exhibits": _publish(paper.exhibits(study), figures),
@@ -135,6 +147,8 @@ def _exhibits(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, A
 
 
 def _opening(analysis: Analysis) -> Iterator[Exhibit]:
+    if analysis.migration:
+        return migration_exhibits.opening(analysis.migration)
     if analysis.designs:
         return design_exhibits.opening(analysis.designs)
     return comparison.opening(analysis.today) if analysis.today else verdict.opening(analysis)

@@ -13,6 +13,7 @@ from pqv2x.analysis.comparison import grouped
 from pqv2x.analysis.design import FoundDesigns
 from pqv2x.analysis.naming import file_names, listed
 from pqv2x.analysis.study import Study
+from pqv2x.analysis.timeline import Migration
 from pqv2x.analysis.today import AgainstToday
 from pqv2x.report import wording
 from pqv2x.report.answer import Paper, conclusions
@@ -20,6 +21,8 @@ from pqv2x.report.caveats import alarm, caveat, note
 from pqv2x.report.design import answer as design_answer
 from pqv2x.report.design import tables as design_tables
 from pqv2x.report.exhibit import Finding, Grid
+from pqv2x.report.migration import answer as migration_answer
+from pqv2x.report.migration import tables as migration_tables
 from pqv2x.report.today import answer as today
 from pqv2x.report.today import tables
 from pqv2x.report.today.names import blocks
@@ -71,6 +74,8 @@ def summary(analysis: Analysis, paper: Paper | None = None) -> Group:
     parts: Iterable[RenderableType] = ()
     if analysis.designs and not analysis.study.runs.empty:
         parts = _best_designs(analysis, analysis.designs)
+    elif analysis.migration and not analysis.study.runs.empty:
+        parts = _over_the_years(analysis, analysis.migration)
     elif not analysis.study.runs.empty:
         found = analysis.today
         parts = _against_today(analysis, found) if found else _results(analysis, paper or Paper())
@@ -134,6 +139,19 @@ def _best_designs(analysis: Analysis, found: FoundDesigns) -> Iterator[Renderabl
         yield _text(design_tables.results_key(found))
         yield Group("", _table(design_tables.changes_grid(found)), "")
     yield from map(_text, design_answer.notes(found))
+    yield from map(_text, _footnotes(analysis))
+
+
+def _over_the_years(analysis: Analysis, found: Migration) -> Iterator[RenderableType]:
+    yield from _alarm(analysis, "forged")
+    yield _text(migration_answer.headline(found), "bold")
+    yield from _findings(migration_answer.findings(found))
+    for alike in grouped(found.timelines, migration_answer.traffic_name)[:_MAX_BLOCKS]:
+        yield Group("", _text(migration_tables.years_title(alike), "bold"))
+        yield _table(migration_tables.years_grid(found, alike))
+    yield Group(_text(migration_tables.YEARS_KEY), "")
+    yield Group(_table(migration_tables.strategies_grid(found)), "")
+    yield from map(_text, migration_answer.notes(found))
     yield from map(_text, _footnotes(analysis))
 
 

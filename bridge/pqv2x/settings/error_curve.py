@@ -16,9 +16,9 @@ def parse_curve(curve: str, ratio: str) -> Curve:
     points = []
     is_table = not re.search(r"[\d%]\s*:", curve) and re.search(r"[\t\r\n]", curve.strip())
     typed = re.sub(r"\s*:\s*", ":", curve).replace(",", " ").replace(";", " ").split()
-    for point in _table_points(curve) if is_table else typed:
+    for point in table_points(curve) if is_table else typed:
         try:
-            db, rate = map(_number, point.split(":"))
+            db, rate = map(number, point.split(":"))
         except (ValueError, ArithmeticError):
             raise ValueError(f"{point!r} is not a point such as 10:0.4 (dB:error rate)") from None
         if not (math.isfinite(db) and 0 <= rate <= 1):
@@ -31,11 +31,11 @@ def parse_curve(curve: str, ratio: str) -> Curve:
     return points
 
 
-def _number(text: str) -> float:
+def number(text: str) -> float:
     return float(Decimal(text[:-1]) / 100 if text.endswith("%") else text)
 
 
-def _table_points(table: str) -> list[str]:
+def table_points(table: str) -> list[str]:
     """Each point as `dB:rate`, from two columns or two rows, which may have titles."""
     # Commas part the cells of a CSV file. Beside any other separator they are decimal commas.
     separator = next((each for each in "\t;," if each in table), " ")

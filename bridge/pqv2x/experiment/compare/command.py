@@ -50,7 +50,7 @@ def compare(
     options: CompareOptions,
     sweep_options: SweepOptions,
 ) -> SweepResult:
-    seeds, looks = _seeds_and_looks(experiment, options)
+    seeds, looks = seeds_and_looks(experiment, options)
     entries, given = lay_out(experiment, options.baseline, seeds[0], plugins)
     if options.sensitivity and any(job.settings.device.cost for job in given.jobs):
         raise InputError("--sensitivity sets device.cost itself, so the experiment must not.")
@@ -69,8 +69,8 @@ def compare(
         return opened.finish(runs.failures)
 
 
-def _seeds_and_looks(
-    experiment: Experiment, options: CompareOptions
+def seeds_and_looks(
+    experiment: Experiment, options: CompareOptions, usual_most: int = DEFAULT_MAX_SEEDS
 ) -> tuple[list[int], list[int]]:
     """Several seeds from the user are a fixed number. One is where the sequence starts."""
     axes = (case.get("seed") for case in experiment.cases)
@@ -91,7 +91,7 @@ def _seeds_and_looks(
     if options.seeds or (len(given) > 1 and not options.max_seeds):
         looks = [options.seeds or len(given)]
     else:
-        looks = looks_up_to(options.max_seeds or DEFAULT_MAX_SEEDS)
+        looks = looks_up_to(options.max_seeds or usual_most)
     return list(itertools.islice(every_seed(given), looks[-1])), looks
 
 

@@ -74,6 +74,10 @@ def default_designs(settings: RunSettings) -> list[Matrix]:
     ]
 
 
+def is_unreviewed(scheme: str) -> bool:
+    return _STANDINGS.get(scheme) == _OURS
+
+
 def is_design_key(key: str, case: Case) -> bool:
     if own := schema.plugin_key(key):
         return own[0] not in (case.settings.protocol.name, case.settings.attack.kind)
@@ -129,5 +133,5 @@ def describe(case: Case, baseline: Case) -> Design:
         standings,
         case.is_quantum_safe,
         is_today,
-        standings[scheme] == _OURS,
+        is_unreviewed(scheme),
     )

@@ -55,15 +55,15 @@ def lay_out(
         own = [todays, designs.without_idle_keys(case)]
         if not chose_schemes:
             own += _default_cases(case)
-        level_key = _level_key(case, whole.swept)
-        conditions = _conditions(case, whole.swept, level_key)
+        key_of_level = level_key(case, whole.swept)
+        differing = conditions(case, whole.swept, key_of_level)
         for each in own:
             design, lighter = designs.describe(each, todays), None
-            for level, pair in _levels(each, todays, level_key):
+            for level, pair in _levels(each, todays, key_of_level):
                 pair.lighter = None if design.is_today else lighter
                 # A pair that two of the user's cases share, as today's is, is listed once.
                 key = pair.case.first.run, pair.baseline.first.run
-                lighter = entries.setdefault(key, Entry(design, conditions, level, pair)).pair
+                lighter = entries.setdefault(key, Entry(design, differing, level, pair)).pair
     return sorted(entries.values(), key=lambda entry: not entry.design.is_today), whole
 
 
@@ -125,7 +125,7 @@ def _default_cases(case: Case) -> Iterator[Case]:
         yield designs.without_idle_keys(replace(case, matrix=case.matrix | own))
 
 
-def _level_key(case: Case, swept: Sequence[str]) -> str:
+def level_key(case: Case, swept: Sequence[str]) -> str:
     """The key that sets its density. Where there is none, its one level is its scenario."""
     if takes_every_state(case):
         return STATE
@@ -133,12 +133,12 @@ def _level_key(case: Case, swept: Sequence[str]) -> str:
     return next((key for key in chosen if key in swept), chosen[0] if chosen else "scenario")
 
 
-def _conditions(case: Case, swept: Sequence[str], level_key: str) -> dict[str, Cell]:
+def conditions(case: Case, swept: Sequence[str], key_of_level: str) -> dict[str, Cell]:
     settings = case.first.stored_settings
     return {
         key: settings[key]
         for key in swept
-        if key != level_key and settings.get(key) is not None
+        if key != key_of_level and settings.get(key) is not None
         if not designs.is_design_key(key, case)
     }
 
