@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
 from pqv2x.attacks.forger import Forger, Posing
+from pqv2x.attacks.gaps import Gap
 from pqv2x.plugins import Registry, options_of
 from pqv2x.protocols import Host, Protocol
 from pqv2x.seam import Stations
@@ -36,6 +37,20 @@ class AttackHost(Host, typing.Protocol):
         self, station: int, type: MessageType, pieces: Pieces, first_hearers: Stations | None
     ) -> None: ...
 
+    def plant(
+        self,
+        station: int,
+        type: MessageType,
+        pieces: Pieces,
+        receivers: Stations,
+        first_hearers: Stations | None,
+    ) -> None: ...
+
+    def honest_stations(self) -> Stations: ...
+
+    def guess_link(self, old: bytes, new: bytes, /) -> None:
+        """Say that the certificates with these digests are one station's."""
+
 
 class Heard(NamedTuple):
     arrival: Arrival
@@ -56,6 +71,12 @@ class Attacker(ABC):
     uses_own_certificate: ClassVar[bool] = False
     # It sends only certificates of its own making.
     only_mints: ClassVar[bool] = False
+    # It makes GNSS time jump at some stations only, which parts any clocks that follow GNSS.
+    parts_clocks: ClassVar[bool] = False
+    # It sends nothing, and is judged by the pseudonyms that it links.
+    only_listens: ClassVar[bool] = False
+    # What a run may lack that it would need. The run then says that it was not tested.
+    possible_gaps: ClassVar[tuple[Gap, ...]] = ()
 
     def __init__(self, host: AttackHost, station: int) -> None:
         self.host = host
@@ -90,6 +111,19 @@ class Attacker(ABC):
         self._type = self._type or type
         self.host.inject(self.station, type, pieces, first_hearers)
 
+    def plant(
+        self,
+        type: MessageType,
+        pieces: Pieces,
+        receivers: Stations,
+        first_hearers: Stations | None = None,
+    ) -> None:
+        """As `send`, but these stations have it at once, as if the attacker ruled the channel.
+
+        From within `hear`, it reaches them before the message that is being heard.
+        """
+        self.host.plant(self.station, type, pieces, receivers, first_hearers)
+
     def shifts_clock_of(self, station: int) -> bool:
         """True for every second station: if all clocks were shifted, they would still agree."""
         return self.host.settings.attack.clock_shift > 0 and station % 2 == 1
@@ -105,11 +139,17 @@ class Attacker(ABC):
             self.act()
 
 
-_KINDS = (
-    *("forge", "replay", "flood", "quantum", "mint"),
-    *("timing", "poison", "insider", "impostor", "combined"),
-)
-_BUILT_IN = dict.fromkeys(_KINDS, "pqv2x.attacks.built_in")
-_BUILT_IN["false-crl"] = "pqv2x.attacks.false_crl"
+_KINDS = {
+    "built_in": (
+        *("forge", "replay", "flood", "quantum", "mint"),
+        *("timing", "poison", "insider", "impostor", "combined"),
+    ),
+    "spoofing": ("rewind", "harvest"),
+    "interception": ("false-speed", "false-position", "backdate", "first-copy"),
+    "silence": ("silence",),
+    "linking": ("link",),
+    "false_crl": ("false-crl",),
+}
+_BUILT_IN = {kind: f"{__name__}.{module}" for module, kinds in _KINDS.items() for kind in kinds}
 ATTACKERS = Registry[type[Attacker]]("attacker", "attack.kind", _BUILT_IN, reserved="none")
 register_attacker = ATTACKERS.register

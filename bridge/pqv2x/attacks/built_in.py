@@ -1,10 +1,12 @@
-"""The built-in attackers. They use only what a plugin can, and the built-in protocols' layouts."""
+"""The attackers that forge, replay and flood over the radio, as any station could."""
 
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from typing import ClassVar
 
 from pqv2x.attacks import Attacker, AttackHost, Heard, Posing, register_attacker
+from pqv2x.attacks.gaps import Gap
 from pqv2x.protocols import Arrival, MessageType
 from pqv2x.protocols.alert import ALERT, alert_body
 from pqv2x.protocols.key_exchange.messages import Frame, Offer
@@ -23,6 +25,7 @@ class Forge(Attacker):
     """False messages in an honest station's name, by each way that the scheme offers in turn."""
 
     name = "forge"
+    possible_gaps: ClassVar[tuple[Gap, ...]] = (Gap.FORGE_FROM,)
 
     def __init__(self, host: AttackHost, station: int) -> None:
         super().__init__(host, station)
@@ -51,12 +54,17 @@ class Forge(Attacker):
             body = self.falsified(self.heard.arrival)
             self.send(type, secure(type, body, self.host.clock_ns(self.station)))
 
-    def pose(self, heard: Heard, enrolled: bool = False) -> Posing | None:
-        """None if the message has no signer to pose as."""
+    def just_heard(self, arrival: Arrival) -> Heard | None:
+        """For `hear`: the arrival, if it is a secured message that is worth attacking."""
+        heard = self.heard
+        return heard if heard and heard.arrival is arrival and arrival.sent.type.secured else None
+
+    def pose(self, heard: Heard, enrolled: bool = False, clock_ns: int = 0) -> Posing | None:
+        """None if the message has no signer to pose as. Its date is `clock_ns`, or else now."""
         arrival, type = heard.arrival, heard.arrival.sent.type
         if not (type.secured and heard.victim):
             return None
-        body, clock_ns = self.falsified(arrival), self.host.clock_ns(self.station)
+        body, clock_ns = self.falsified(arrival), clock_ns or self.host.clock_ns(self.station)
         return self.forger.posing(arrival.data, heard.victim, type, body, clock_ns, enrolled)
 
     def falsified(self, heard: Arrival) -> Pieces:
@@ -84,6 +92,7 @@ class Mint(Forge):
 
     name = "mint"
     only_mints = True
+    possible_gaps = ()
 
     def act(self) -> None:
         self.alter_heard(self.forger.minted)
@@ -95,6 +104,7 @@ class Impostor(Forge):
 
     name = "impostor"
     rate_hz = 50
+    possible_gaps = ()
 
     def act(self) -> None:
         if self.heard and (posing := self.pose(self.heard, enrolled=True)):
@@ -107,6 +117,7 @@ class Insider(Forge):
 
     name = "insider"
     uses_own_certificate = True
+    possible_gaps = ()
 
     def act(self) -> None:
         host, lie = self.host, partial(self.alter_heard, self.forger.enrolled)
@@ -128,6 +139,7 @@ class Poison(Forge):
 
     name = "poison"
     rate_hz = 100
+    possible_gaps = (Gap.FALSIFY, Gap.FALSE_CONTROL)
 
     def __init__(self, host: AttackHost, station: int) -> None:
         super().__init__(host, station)
@@ -158,6 +170,7 @@ class Timing(Forge):
     """
 
     name = "timing"
+    possible_gaps = (Gap.NO_SECRET, Gap.FORGE_FROM)
 
     def __init__(self, host: AttackHost, station: int) -> None:
         super().__init__(host, station)
@@ -223,9 +236,10 @@ class Flood(Attacker):
 
 @register_attacker
 class Combined(Attacker):
-    """Every way of forging at once."""
+    """Five attackers at once."""
 
     name = "combined"
+    possible_gaps = (Gap.FORGE_FROM, Gap.FALSIFY, Gap.FALSE_CONTROL)
 
     def __init__(self, host: AttackHost, station: int) -> None:
         super().__init__(host, station)

@@ -11,12 +11,16 @@ from random import Random
 
 from msgspec import structs
 
+from pqv2x.attacks.gaps import states_motion
+from pqv2x.attacks.kinematics import Track
 from pqv2x.crypto import Key, Meter
 from pqv2x.security.encodings import Encoding
 from pqv2x.security.message import (
+    Arrival,
     CertificatePart,
     Message,
     MessageType,
+    Motion,
     Pieces,
     Purpose,
     SignRequest,
@@ -26,6 +30,20 @@ from pqv2x.security.scheme import Draft, Identity, Scheme, StatefulScheme
 from pqv2x.security.scheme_set import SchemeSet
 
 _FALSE_PART_BYTES = 256
+
+
+def pseudonym_of(encoding: Encoding, message: Message) -> bytes | None:
+    """The digest of its signer's certificate, if it names one."""
+    if message.certificate is None:
+        return message.digest
+    return encoding.read_certificate(message.certificate).digest
+
+
+def track_of(encoding: Encoding, arrival: Arrival, message: Message) -> Track | None:
+    """What a CAM or BSM states, in a run whose CAMs state a motion."""
+    is_cam = arrival.sent.type.service == "awareness"
+    motion = encoding.claimed_motion(arrival.data) if is_cam else None
+    return Track.of(motion, message.made_ns) if motion else None
 
 
 @dataclass(frozen=True)
@@ -43,6 +61,14 @@ class Posing:
     request: SignRequest
     rng: Random
 
+    def claiming(self, motion: Motion) -> "Posing":
+        """The same ways, for a CAM or BSM that states this motion and not the attacker's own."""
+        return replace(self, request=structs.replace(self.request, false_motion=motion))
+
+    def with_digest(self) -> "Posing":
+        """The same ways, without the certificate."""
+        return replace(self, request=structs.replace(self.request, with_certificate=False))
+
     def signed(self) -> Pieces:
         return self.encoding.secure(self.scheme, self.stolen, self.request, self.rng)
 
@@ -53,6 +79,10 @@ class Posing:
             trailer = trailer.rjust(-profile.signature_at, b"\0")
             trailer, signature = trailer[: profile.signature_at], trailer[profile.signature_at :]
         return self._with_trailer(lambda _: [(Purpose.SIGNATURE, trailer)], signature)
+
+    def with_heard_fields(self) -> Pieces:
+        """The heard trailer, under a new signature if the scheme's profile has one."""
+        return self._with_trailer(lambda _: [(Purpose.SIGNATURE, self.heard.trailer)])
 
     def with_disclosed(self) -> Pieces:
         """A forgery made with the secrets that the heard message disclosed."""
@@ -119,6 +149,13 @@ class Forger:
         self._identities: dict[Scheme, Identity] = {}  # by issuer
         self._encoding = honest.encoding
         self.parse = honest.encoding.parse
+        self.pseudonym = partial(pseudonym_of, honest.encoding)
+
+    def track(self, arrival: Arrival) -> Track | None:
+        """The date and motion that a CAM or BSM states."""
+        is_readable = arrival.sent.type.secured and states_motion(self._honest)
+        message = self.parse(arrival.data) if is_readable else None
+        return track_of(self._encoding, arrival, message) if message else None
 
     def minted(
         self, type: MessageType, body: Pieces, clock_ns: int, scheme_code: int = 0

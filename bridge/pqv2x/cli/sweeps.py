@@ -153,7 +153,7 @@ def attack(
         Option(metavar="DIR", help="Keep the runs, and a report, in this result folder."),
     ] = None,
 ) -> None:
-    """Run every simulated attacker against a scheme. Exits with 1 if one contradicts its label."""
+    """Run every simulated attacker against a scheme. Exits with 1 unless its claim stands up."""
     from tempfile import TemporaryDirectory
 
     from pqv2x.cli.attack_table import print_trials

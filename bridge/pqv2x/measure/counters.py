@@ -3,14 +3,9 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from pqv2x._native import DeliveryCounters, RunningHash, Verdicts
+from pqv2x._native import DeliveryCounters, RunningHash
 from pqv2x.protocols.alert import BRAKING_BSM, BRAKING_DENM
-from pqv2x.seam import Integers, Stations
-from pqv2x.security.claim import Guarantee
-from pqv2x.security.host import Verification
-from pqv2x.security.message import Arrival, MessageType, Transmission
+from pqv2x.security.message import MessageType, Transmission
 from pqv2x.settings import RunSettings
 from pqv2x.tables import TABLES, Batch, Coded
 from pqv2x.units import NS_PER_S, to_ns
@@ -45,8 +40,6 @@ class Metrics:
         self.unsent: Counter[str] = Counter()
         self.oversized: tuple[int, int] | None = None  # bytes and airtime
         self.max_oversized_bytes = 0
-        self.forgeries_received = self.forgeries_delivered = self.forgeries_accepted = 0
-        self.forgery_cost_ns = self.max_forgery_cost_ns = 0
 
     def kind_number(self, type: MessageType, over_limit: str) -> int:
         """The number by which the native counters know a row's `kind` and `over_limit`."""
@@ -67,28 +60,6 @@ class Metrics:
             self.oversized = (size_bytes, airtime_ns)
             self.max_oversized_bytes = max(self.max_oversized_bytes, size_bytes)
 
-    def count_confirmed_forgery(self, arrival: Arrival, verdicts: Verdicts) -> None:
-        stations = verdicts.stations_with("accepted")
-        self.forgeries_accepted += len(_among(arrival.sent.first_hearers, stations))
-
-    def count_forgery(
-        self, arrival: Arrival, verification: Verification, costs_ns: Integers
-    ) -> None:
-        self.forgeries_received += len(arrival.receivers)
-        self.forgery_cost_ns += int(costs_ns.sum())
-        self.max_forgery_cost_ns = max(self.max_forgery_cost_ns, int(costs_ns.max()))
-        if arrival.sent.type.auxiliary and not arrival.sent.type.secured:
-            return  # a control message, such as a key frame, says nothing that could be believed
-        self.count_fooled(arrival, verification)
-
-    def count_fooled(self, arrival: Arrival, verification: Verification) -> None:
-        fooled = _among(arrival.sent.first_hearers, verification.verdicts.stations_with("accepted"))
-        self.forgeries_delivered += len(fooled)
-        scheme = verification.scheme
-        if scheme and scheme.security_claim().quantum is Guarantee.CONFIRMED:
-            fooled = fooled[~self._stations.pqc[fooled]]  # the others wait for confirmation
-        self.forgeries_accepted += len(fooled)
-
     def take_messages(self) -> Batch | None:
         """The `messages` table's new rows."""
         if not len(cells := self.counters.take_cells()):
@@ -105,7 +76,3 @@ class Metrics:
             self.counters.settle_unsent(
                 self._stations.positions, addresses, message.made_ns, outcome
             )
-
-
-def _among(first_hearers: Stations | None, stations: Stations) -> Stations:
-    return stations if first_hearers is None else np.intersect1d(stations, first_hearers)

@@ -53,6 +53,7 @@ WARNINGS = {
         "nothing to send, so this run does not test {untested}.",
     "attacking-vehicles-unheard": "Nobody heard an attacking vehicle, so this run does not test "
         "the attack.",
+    "attack-untested": "The attack was not tested in full, as {lack}.",
     "accident-missed": "The accident at {time:g} s never happened: the run ended before that time, "
         "or before a vehicle was on the road.",
     "accident-vehicle-missed": "The accident at {time:g} s never happened: the run ended before "
@@ -129,6 +130,19 @@ NOTES = {
 # Releases before 0.2.0 stored only sentences. Such a notice's values are the sentence's pieces.
 OLD_WARNING, OLD_NOTE = "old-warning", "old-note"
 
+# By the values of `attacks.gaps.Gap`.
+LACKS: dict[Cell, str] = {
+    "no-secret": "the scheme's receivers keep no state, so it discloses no secret to forge with",
+    "no-motion": "no message states a motion",
+    "no-pseudonym": "the scheme has no pseudonyms",
+    "forge_from": "the scheme has no forge_from to say what its disclosed secrets can forge",
+    "falsify": "the scheme has no falsify to make false fields",
+    "false_control": "the scheme's false_control did not make each of its control messages",
+    "unheard": "no false message reached a receiver",
+    "unchecked": "receivers were too busy to check any false message",
+    "no-change": "the attacker heard no vehicle under two pseudonyms",
+    "never-wins": "the scheme's forge_from forges nothing even with clocks far past their bound",
+}
 # The English for a value that is itself a code, by the value's name and then its code.
 _WORDS: dict[str, dict[Cell, str]] = {
     "limit": {
@@ -156,6 +170,7 @@ _WORDS: dict[str, dict[Cell, str]] = {
         "radio.category": "plain DCF with one queue, stored as VO",
         "traffic.extrapolate": "positions that hold until the next traffic update",
     },
+    "lack": LACKS,
     "untested": {"attack": "the attack", "attacker": "that one"},
     "radios": {
         "vehicles": "Every vehicle carries a radio, buses and bicycles too; pedestrians carry none",

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pqv2x.attacks import ATTACKERS
 from pqv2x.capture.pattern import Pattern
 from pqv2x.errors import RunError
 from pqv2x.measure.channel import ChannelStats
@@ -94,12 +95,8 @@ def summarise(
     }
     if summary["alerts_accepted"] is not None or stats.lane_changes:
         summary["lane_changes"] = stats.lane_changes
-    if settings.attack.kind != "none":
-        for name in ("forgeries_received", "forgeries_delivered", "forgeries_accepted"):
-            summary[name] = getattr(metrics, name)
-        if received := metrics.forgeries_received:
-            summary["forgery_cost"] = to_seconds(metrics.forgery_cost_ns) / received
-            summary["forgery_cost_max"] = to_seconds(metrics.max_forgery_cost_ns)
+    if host.judge:
+        summary |= host.judge.columns()
     # What the processors did shows on air only in part, so its results join the fingerprint.
     work = (processors.core_busy_ns, processors.drops)
     metrics.fingerprint.update(repr((*work, sensed["busy_ns"], summary["verified_pdr"])).encode())
@@ -202,13 +199,13 @@ def _percentile(histogram: Histogram, rank: int) -> float | None:
 
 
 def _limits(host: FleetHost, summary: Summary) -> Iterator[Notice]:
-    metrics, attack = host.metrics, host.settings.attack
+    metrics = host.metrics
     if not summary["vehicles"]:
         yield notice("no-vehicles")
     elif summary["pdr"] is None:
         yield notice("no-receivers")
-    if attack.kind != "none" and not attack.stations and not metrics.forgeries_received:
-        yield notice("attacking-vehicles-unheard")
+    if host.judge:
+        yield from host.judge.notices()
     if capture := host.settings.protocol.capture:
         for omission, count in Pattern.of(capture).left_out.items():
             yield notice(f"capture-{omission}", count=count)
@@ -244,6 +241,8 @@ class CoverageCheck:
         self._reached_nobody = set(range(len(self.fixed)))
         self._heard_no_vehicle = set(range(self._rsus))
         self._attackers_drive = settings.attack.share > 0
+        kind = settings.attack.kind
+        self._attackers_send = kind != "none" and not ATTACKERS.find(kind).code.only_listens
         self._sent: set[int] = set()
 
     def arrived(self, sender: int, receivers: Stations) -> None:
@@ -265,7 +264,7 @@ class CoverageCheck:
         if more := unheard_rsus[_NAMED_RSUS:]:
             yield notice("more-rsus-unheard", count=len(more))
         attackers = set(range(self._rsus, len(self.fixed)))
-        if unheard := attackers & self._reached_nobody:
+        if self._attackers_send and (unheard := attackers & self._reached_nobody):
             first = min(unheard)
             code = "attacker-unheard" if first in self._sent else "attacker-silent"
             none_heard = unheard == attackers and not self._attackers_drive

@@ -130,13 +130,14 @@ class AttackSettings(Section):
     kind: (
         Literal[
             "none", "forge", "replay", "flood", "quantum", "mint", "timing", "poison", "insider",
-            "impostor", "combined", "false-crl",
+            "impostor", "combined", "rewind", "harvest", "false-speed", "false-position",
+            "backdate", "first-copy", "silence", "link", "false-crl",
         ]
         | str
     ) = "none"  # fmt: skip
     """What simulated attackers put on the air. A plugin can add one."""
     rate: float | None = Field(None, gt=0, le=5000)
-    """Each one's turns a second. Without a value, the kind's own: 10, or 500 for `flood`."""
+    """Each one's turns a second. Without a value, the kind's own, from 10 to 750."""
     quantum: bool = False
     """They hold every classical private key, as the kind `quantum` always does."""
     clock_shift: float = Field(0, ge=0, le=1)

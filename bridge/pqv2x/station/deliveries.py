@@ -37,7 +37,7 @@ class Deliveries:
     """The subscribers are the trace, the protocols that name a message's type, and the counters."""
 
     def __init__(self, host: "FleetHost") -> None:
-        self._host, self._metrics, self._counters = host, host.metrics, host.metrics.counters
+        self._host, self._counters = host, host.metrics.counters
         self._traces = host.settings.output.trace
         # What a PQC receiver knows as it accepts a message under each scheme.
         self._levels: dict[Scheme | None, Level] = {s: _level(s) for s in host.schemes.all}
@@ -63,21 +63,22 @@ class Deliveries:
             if type(protocol).delivered is not Protocol.delivered:
                 for delivery in self._by_level(arrival, verification):
                     protocol.delivered(delivery)
+        judge = self._host.judge
         if verification.was_held:
             quantum_safe = self._levels.get(verification.scheme) is _QUANTUM_SAFE
             self._counters.settle_held(arrival.reassembled, now_ns, verdicts, quantum_safe)
-            if not arrival.sent.honest:
-                self._metrics.count_fooled(arrival, verification)
+            if judge and not arrival.sent.honest:
+                judge.count_fooled(arrival, verification)
         elif confirms is None:
             quantum_safe = self._levels.get(verification.scheme) is _QUANTUM_SAFE
             later = verification.scheme in self._confirm_late
             self._counters.settle(arrival.reassembled, now_ns, verdicts, quantum_safe, later)
-        elif not arrival.sent.honest:
-            self._metrics.count_confirmed_forgery(arrival, verdicts)
-        elif confirms is _WHOLE:
+        elif arrival.sent.honest and confirms is _WHOLE:
             self._counters.confirm(arrival.reassembled, now_ns, verdicts, arrival.pending)
-        else:
+        elif arrival.sent.honest:
             self._counters.confirm_motion(arrival.reassembled, now_ns, verdicts)
+        if judge and confirms:
+            judge.count_confirmation(arrival, verification)
 
     def _by_level(self, arrival: Arrival, verification: Verification) -> Iterator[Delivery]:
         verdicts, confirms = verification.verdicts, verification.confirms

@@ -21,8 +21,10 @@ from pqv2x.seam import (
     Moved,
     Received,
     Released,
+    Send,
     Sensed,
     SidelinkSensed,
+    Stations,
 )
 from pqv2x.security.message import Arrival, MessageType, Transmission
 from pqv2x.security.pki.acquaintances import Acquaintances
@@ -40,6 +42,7 @@ from pqv2x.units import to_ns
 _ORDER = (Released, Received, LaneChanged, Left, Joined, Moved, Sensed, SidelinkSensed)
 _RANKS: dict[type, int] = {kind: rank for rank, kind in enumerate(_ORDER)}
 _FRAME_RANKS = 2  # the first two kinds are of frames
+_PLANTED_AIRTIME_NS = 1  # none at all would mean that the frame was dropped
 
 
 def _with_companions(protocol: Protocol) -> Iterator[Protocol]:
@@ -77,6 +80,7 @@ class Fleet:
         self.braking = Braking(host)
         self._coverage = CoverageCheck(settings)
         self.attackers: dict[int, Attacker] = {}
+        host.carry_at_once = self._carry_at_once
         self._reactions: dict[type, Callable[[Any], None]] = {
             LaneChanged: self._stats.lane_changed,
             Left: self._left,
@@ -172,7 +176,8 @@ class Fleet:
             before_ns = host.cpus.queues.charged_ns(arrival.receivers)
             verification = host.security.decapsulate(arrival)
             costs_ns = host.cpus.queues.charged_ns(arrival.receivers) - before_ns
-            host.metrics.count_forgery(arrival, verification, costs_ns)
+            assert host.judge
+            host.judge.count_arrival(arrival, verification, costs_ns)
         if arrival.accepted_by is not None:
             having = verification.verdicts.stations_with
             arrival.accepted_by = np.union1d(having("accepted"), having("pending"))
@@ -180,12 +185,32 @@ class Fleet:
     def _overhear(self, arrival: Arrival) -> bool:
         """Gives it to the attackers among its receivers. Returns whether any others are left."""
         receivers = arrival.receivers
-        if hearers := [each for each in receivers.tolist() if each in self.attackers]:
+        hearers = [each for each in receivers.tolist() if each in self.attackers]
+        if arrival.sent.honest and self.host.judge:
+            self.host.judge.note_honest(arrival, bool(hearers))
+        if hearers:
             arrival.receivers = np.setdiff1d(receivers, np.array(hearers, np.uint32), True)
             arrival.accepted_by = receivers[:0]
             for station in hearers:
                 self.attackers[station].hear(arrival)
         return len(arrival.receivers) > 0
+
+    def _carry_at_once(self, forgery: Transmission, receivers: Stations) -> None:
+        """Do the engine's part for an attacker's message, with no wait and no loss."""
+        link, frames, now_ns = self.host.link, self._frames, self.host.now_ns
+        waiting, link.actions = link.actions, []
+        link.transmit(forgery)
+        sends, link.actions = link.actions, waiting
+        for send in sends:
+            assert isinstance(send, Send)
+            if self._tap:
+                self._tap.released(send.frame, now_ns, _PLANTED_AIRTIME_NS)
+            frames.released(now_ns, send.frame, _PLANTED_AIRTIME_NS, True)
+            message = frames.received(now_ns, send.frame, receivers, 0)
+            if (early := frames.take_for_legacy()) is not None:
+                self._arrive(early, *link.in_flight[early.id], now_ns)
+            if message is not None:
+                self._arrive(message, *link.in_flight.pop(message.id), now_ns)
 
     def _joined(self, event: Joined) -> None:
         host, number = self.host, event.station

@@ -1,6 +1,6 @@
 """The fleet's side of `protocols.Host`: it puts a run's parts together, and passes calls on."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
 import numpy as np
@@ -12,6 +12,7 @@ from pqv2x.capture.pattern import Pattern
 from pqv2x.crypto import Meter
 from pqv2x.device import DeviceProfile
 from pqv2x.device.cpus import Cpus
+from pqv2x.measure.attack import AttackJudge
 from pqv2x.measure.counters import Metrics
 from pqv2x.measure.loads import Loads
 from pqv2x.protocols import PROTOCOLS, Neighbours, Role
@@ -92,6 +93,9 @@ class FleetHost(Timers):
         self.send = self.security.encapsulate
         self.send_short_alert = partial(self.send, body=[], is_short_alert=True)
         self.protocol = protocol(self)
+        self.judge = AttackJudge(self) if settings.attack.kind != "none" else None
+        # The fleet sets it, as only the fleet can make a frame arrive.
+        self.carry_at_once: Callable[[Transmission, Stations], None]
 
     def admit(self, station: int) -> None:
         super().admit(station)
@@ -140,9 +144,32 @@ class FleetHost(Timers):
     def inject(
         self, station: int, type: MessageType, pieces: Pieces, first_hearers: Stations | None
     ) -> None:
+        self.link.transmit(self._forgery(station, type, pieces, first_hearers))
+
+    def plant(
+        self,
+        station: int,
+        type: MessageType,
+        pieces: Pieces,
+        receivers: Stations,
+        first_hearers: Stations | None,
+    ) -> None:
+        honest = np.intersect1d(receivers, self.stations.honest).astype(np.uint32)
+        self.carry_at_once(self._forgery(station, type, pieces, first_hearers), honest)
+
+    def _forgery(
+        self, station: int, type: MessageType, pieces: Pieces, first_hearers: Stations | None
+    ) -> Transmission:
         forgery = Transmission(type, station, pieces, self.now_ns, self.now_ns, honest=False)
         forgery.first_hearers = first_hearers
-        self.link.transmit(forgery)
+        return forgery
+
+    def honest_stations(self) -> Stations:
+        return self.stations.honest
+
+    def guess_link(self, old: bytes, new: bytes, /) -> None:
+        assert self.judge
+        self.judge.guess_link(old, new)
 
     def forger(self, station: int, quantum: bool) -> Forger:
         return Forger(self.schemes, self.settings.seed, self.rng(station, "keys"), quantum, station)
