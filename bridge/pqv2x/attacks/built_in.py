@@ -195,7 +195,8 @@ class Timing(Forge):
             self._next_victim = sender
 
     def _forge(self, heard: Heard) -> None:
-        if self.has_room() and (posing := self.pose(heard)):
+        slow_ns = self.host.clock_ns(self.station) - to_ns(self.host.settings.attack.clock_shift)
+        if self.has_room() and (posing := self.pose(heard, clock_ns=slow_ns)):
             self.send(heard.arrival.sent.type, posing.with_disclosed())
 
 
