@@ -174,7 +174,8 @@ def plan_attacks(scheme: str, overrides: Matrix, plugins: Sequence[Path]) -> Pla
     if all(claim.quantum not in _OF_MESSAGES for claim in claims):
         cases = [_without_quantum_alone(case) for case in cases]
     tried = {kind for case in cases for kind in case["attack.kind"].values} | {"quantum"}
-    general = (name for name in ATTACKERS.names() if not ATTACKERS.find(name).code.needs_protocol)
+    attackers, is_loaded = map(ATTACKERS.find, ATTACKERS.names()), first.jobs[0].plugins.covers
+    general = (a.name for a in attackers if is_loaded(a.module) and not a.code.needs_protocol)
     if others := tuple(name for name in general if name not in tried):
         own = {"attack.kind": others, "attack.quantum": (False, True)}
         cases.append(cases[0] | {key: Axis(values, "--plugin") for key, values in own.items()})
