@@ -1,12 +1,15 @@
 """`pqv2x compare`, on a short road with real traffic and radios."""
 
 import json
+import runpy
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pqv2x
 import pytest
 from pqv2x.analysis import analyse
+from pqv2x.analysis.today import CheckRecord, _real_check
 from pqv2x.experiment import schema
 from pqv2x.experiment.compare import designs
 from pqv2x.experiment.compare.grid import lay_out
@@ -129,6 +132,34 @@ def test_a_scheme_that_fails_only_with_real_cryptography_is_exposed(tmp_path):
     assert answer.disagreement(found)
 
 
+@pytest.mark.parametrize(("largest", "agrees"), [(2720, True), (2950, False)])
+def test_a_mean_size_that_differs_only_by_how_often_certificates_went_is_no_alarm(
+    slow_falcon, largest, agrees
+):
+    real = {"tracked_share": 0.85, "message_bytes": 1457, "max_message_bytes": 2723}
+    real |= {"frames_received": 1, "modelled_algorithms": ""}
+    rows = {"real": real, "twin": real | {"message_bytes": 1568, "max_message_bytes": largest}}
+    record = analyse(slow_falcon[0]).today.record
+    assert _real_check(CheckRecord(0, "twin", "real"), record, rows).agrees is agrees
+
+
+def test_the_readmes_tables_are_what_the_command_prints(slow_falcon):
+    folder, printed = slow_falcon
+    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts/comparison_docs.py"))
+    pages = script["renewed"](dict.fromkeys(script["DEPLOYMENTS"], analyse(folder).today))
+    lines = [" ".join(line.split()) for line in printed.splitlines()]
+    section = pages["README.md"].split("<!-- comparison: us -->")[1].split("<!-- end -->")[0]
+    said, _, _, _, *rows = section.strip().splitlines()
+    assert said == f'`pqv2x compare us` answers: "{lines[0]}"'
+    assert len(rows) == 2
+    for row in rows:
+        cells = [cell.strip().replace("\\", "").split("<br>") for cell in row.split("|")[1:-1]]
+        own = [" ".join(cell[n] for cell in cells if n < len(cell)) for n in range(3)]
+        assert lines[lines.index(own[0]) :][:3] == own
+    with pytest.raises(pqv2x.InputError, match="not from `pqv2x compare europe`: traffic"):
+        script["read"](folder, "europe")
+
+
 def test_a_failed_run_stops_only_its_scheme(tmp_path):
     plugin = sabotage(tmp_path, "if settings.security.scheme == 'pqc':", "    raise ValueError")
     with pytest.raises(pqv2x.RunError):
@@ -147,6 +178,7 @@ def test_sensitivity_changes_the_channel_for_both_schemes(folder):
     assert set(runs["radio.fading"][pair.runs + pair.baseline_runs]) == {"none"}
     assert all(each.of("tracked_share").difference.mean < -0.3 for each in varied.values())
     assert len(table(folder).query("measure == 'tracked_share'")) == 2
+    assert answer.headline(analyse(folder).today).endswith("in free traffic.")
 
 
 @pytest.mark.parametrize("deployment", ["europe", "us"])
