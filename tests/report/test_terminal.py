@@ -73,3 +73,13 @@ def test_among_buildings_the_conflicts_stand_beside_the_tracked_share(tmp_path):
     folder = write_folder(tmp_path / "out", [run])
     assert "buildings" in codes(analyse(folder))
     assert any(line.endswith("98.7 60 0") for line in printed(folder))
+
+
+def test_a_migration_that_dips_is_never_said_to_meet_the_target_throughout(tmp_path):
+    runs = [
+        untracked({"security.scheme": "pqc", "security.pqc_share": share, "seed": seed}, check=lost)
+        for share, lost in ((0, 0.01), (0.25, 0.3), (0.75, 0.3), (1, 0.01))
+        for seed in range(4)
+    ]
+    said = " ".join(printed(write_search(tmp_path / "out", "security.pqc_share", (runs, {}))))
+    assert "the target is missed at security.pqc_share=0.25 and 0.75, and met" in said

@@ -13,11 +13,14 @@ _PIPED_WIDTH = 200
 _MAX_PLAIN_ROWS = 40
 _MEASURES = (
     "vehicles",
+    "mean_speed",
+    "message_rate",
     "frames_sent",
     "message_bytes",
     "cbr",
     "pdr",
     "verified_pdr",
+    "tracked_share",
     "latency",
     "handshakes_completed",
     "alerts_accepted",
