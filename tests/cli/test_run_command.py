@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from pqv2x import traffic
@@ -115,3 +116,12 @@ def test_an_ascii_terminal_gets_every_character_spelt_out(tmp_path, city):
     assert rows(tmp_path / "ö")[0]["scenario"] == "Köln.sumocfg"
     assert "runs.csv: 1 row" in pqv2x_command("export", "ö", **options).stdout
     assert "report.html" in pqv2x_command("report", "ö", **options).stdout
+
+
+def test_migrate_gives_the_budget_of_a_plugins_scheme_without_a_run(command, tmp_path):
+    plugin = Path(__file__).parents[2] / "examples/compact_ca.py"
+    chosen = ("--plugin", plugin, "--set", "security.signature=Falcon-512")
+    status, out, _ = command("migrate", "us", "--budget-only", "--years", 1, *chosen)
+    (row,) = (line.split() for line in out.splitlines() if line.startswith("compact-ca "))
+    assert not status and not list(tmp_path.iterdir())
+    assert row[1:5] == ["quantum-safe", "20", "21.5", "17.9"]  # 20 times 1074 B, and 897 B

@@ -168,3 +168,12 @@ def test_bad_input_is_refused_before_any_run(strategy, options, cause, tmp_path)
     with pytest.raises(InputError, match=cause):
         migrate(tmp_path / "out", [strategy], **options)
     assert not (tmp_path / "out").exists()
+
+
+def test_the_budget_has_each_strategys_design_on_its_device_and_every_other_scheme(folder):
+    table = pd.read_csv(folder / "lifecycle.csv").query("provisioning == 'today'")
+    used = table.query("in_strategy").set_index("security.scheme")
+    assert list(used.index) == ["ecdsa", "pqc", "hybrid"]
+    assert used.upload_bytes_a_week.tolist() == [100 * 33, 100 * 897, 100 * (33 + 897)]
+    assert used.device["hybrid"] == "default"
+    assert {"stride", "anchor", "tesla"} < set(table.query("not in_strategy")["security.scheme"])

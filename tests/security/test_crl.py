@@ -43,3 +43,12 @@ def test_a_list_is_read_back_whole_and_never_when_cut_short(count):
                 crl.decode(data[:length])
         with pytest.raises(ValueError):
             crl.decode(data + b"\0")
+
+
+def test_a_list_starts_with_the_bytes_that_rasn_its_reads_and_writes_again():
+    linked = crl.encode_linked([bytes(33)] * 300, 20, CLOCK_START_NS)
+    assert linked[:44].hex() == (
+        "010000000000000000000029625605296b9085008240023d00010100140101000001000201010002d902012c"
+    )
+    hashed = crl.encode_hashed([bytes(15)] * 2, CLOCK_START_NS)
+    assert hashed[:28].hex() == "010000000000000000000029625605296b9085008000000000010102"

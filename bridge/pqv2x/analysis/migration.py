@@ -4,6 +4,7 @@ import msgspec
 
 from pqv2x.analysis.today import Level
 from pqv2x.security.claim import Guarantee
+from pqv2x.security.lifecycle import Budget
 from pqv2x.tables import Cell
 
 MANIFEST_KEY = "migrate"
@@ -59,9 +60,23 @@ class TimelineRecord(msgspec.Struct, frozen=True):
     years: list[YearRecord]
 
 
+class BudgetRecord(msgspec.Struct, frozen=True):
+    """What one design costs a vehicle off the air."""
+
+    today: Budget
+    lean: Budget
+    device: str
+    security: str
+    """The scheme's label."""
+    is_unreviewed: bool
+    is_in_strategy: bool
+    """Today's scheme is too."""
+
+
 class MigrationRecord(msgspec.Struct, frozen=True):
     looks: list[int]
     first_year: int
     """The calendar year at whose start the first new car is sold."""
     lifetimes: Lifetimes
     timelines: list[TimelineRecord]
+    budgets: list[BudgetRecord] = []

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pqv2x.cli import sweeps
+from pqv2x.errors import InputError
 from pqv2x.experiment.migrate import DEFAULT_FIRST_YEAR, DEFAULT_MAX_SEEDS, DEFAULT_YEARS
 
 
@@ -37,6 +38,10 @@ def command(
         int | None,
         Option(metavar="N", help=f"Add seeds up to this many. [default: {DEFAULT_MAX_SEEDS}]"),
     ] = None,
+    budget_only: Annotated[
+        bool,
+        Option("--budget-only", help="Print what each scheme costs off the air, and run nothing."),
+    ] = False,
     assignments: sweeps.Assignments = None,
     engine: sweeps.Engine = None,
     out: sweeps.Out = None,
@@ -52,11 +57,16 @@ def command(
 
     chosen = open_experiment(experiment).with_settings(sweeps.overrides_from(assignments, engine))
 
-    from pqv2x.cli.summary import print_summary
-    from pqv2x.experiment.migrate.command import MigrateOptions, migrate
+    from pqv2x.cli.summary import print_budgets, print_summary
+    from pqv2x.experiment.migrate.command import MigrateOptions, budgets, migrate
     from pqv2x.experiment.sweep import SweepOptions
 
     options = MigrateOptions(strategies, survival, years, first_year, seeds, max_seeds)
+    if budget_only:
+        if out:
+            raise InputError("--budget-only writes no folder, so it cannot go with --out.")
+        print_budgets(budgets(chosen, plugins or (), options))
+        return
     sweep_options = SweepOptions(out, jobs, scheduler, False, service, not no_report, force=force)
     result = migrate(chosen, plugins or (), options, sweep_options)
     if result.records:

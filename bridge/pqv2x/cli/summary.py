@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pqv2x.experiment.terminal import aligned, printable
 from pqv2x.measure.notices import Notice, in_words, read_notices
 from pqv2x.results import layout
 from pqv2x.results.record import RunRecord
 from pqv2x.tables import Cell
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from pqv2x.analysis.migration import BudgetRecord
 
 _PIPED_WIDTH = 200
 _MAX_PLAIN_ROWS = 40
@@ -29,16 +35,27 @@ _MEASURES = (
 )
 
 
-def print_summary(folder: Path, has_page: bool = True) -> None:
+def _console() -> "Console":
     from rich.console import Console
-
-    from pqv2x import papers
-    from pqv2x.analysis import analyse
-    from pqv2x.report.terminal import summary
 
     console = Console()
     if not console.is_terminal:
         console.width = _PIPED_WIDTH
+    return console
+
+
+def print_budgets(records: Sequence["BudgetRecord"]) -> None:
+    from pqv2x.report.terminal import budgets
+
+    _console().print(budgets(records))
+
+
+def print_summary(folder: Path, has_page: bool = True) -> None:
+    from pqv2x import papers
+    from pqv2x.analysis import analyse
+    from pqv2x.report.terminal import summary
+
+    console = _console()
     analysis = analyse(folder)
     console.print(summary(analysis, papers.of(analysis)))
     table = layout.COMPARISON_CSV if analysis.today else layout.VERDICT_CSV

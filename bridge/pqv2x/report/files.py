@@ -14,6 +14,7 @@ from pqv2x.analysis.study import Study
 from pqv2x.report.caveats import note
 from pqv2x.report.design.tables import designs_table
 from pqv2x.report.exhibit import Grid
+from pqv2x.report.migration.lifecycle import budgets_table
 from pqv2x.report.migration.tables import timeline_table
 from pqv2x.report.today.tables import comparison_table
 from pqv2x.report.wording import Estimates, losses, without_controls
@@ -51,6 +52,8 @@ def write_results(analysis: Analysis) -> None:
     if analysis.migration:
         with replacing(folder / layout.TIMELINE_CSV) as draft:
             write_csv(draft, [timeline_table(analysis.migration)])
+        with replacing(folder / layout.LIFECYCLE_CSV) as draft:
+            write_csv(draft, [budgets_table(analysis.migration.record.budgets)])
     if analysis.capacities:
         with replacing(folder / layout.VERDICT_CSV) as draft:
             write_csv(draft, [verdict_table(analysis.capacities, analysis.study)])

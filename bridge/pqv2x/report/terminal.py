@@ -11,6 +11,7 @@ from rich.text import Text
 from pqv2x.analysis import Analysis, measures
 from pqv2x.analysis.comparison import grouped
 from pqv2x.analysis.design import FoundDesigns
+from pqv2x.analysis.migration import BudgetRecord
 from pqv2x.analysis.naming import file_names, listed
 from pqv2x.analysis.study import Study
 from pqv2x.analysis.timeline import Migration
@@ -22,6 +23,7 @@ from pqv2x.report.design import answer as design_answer
 from pqv2x.report.design import tables as design_tables
 from pqv2x.report.exhibit import Finding, Grid
 from pqv2x.report.migration import answer as migration_answer
+from pqv2x.report.migration import lifecycle
 from pqv2x.report.migration import tables as migration_tables
 from pqv2x.report.today import answer as today
 from pqv2x.report.today import tables
@@ -152,7 +154,16 @@ def _over_the_years(analysis: Analysis, found: Migration) -> Iterator[Renderable
     yield Group(_text(migration_tables.YEARS_KEY), "")
     yield Group(_table(migration_tables.strategies_grid(found)), "")
     yield from map(_text, migration_answer.notes(found))
+    if in_use := [each for each in found.record.budgets if each.is_in_strategy]:
+        yield Group("", budgets(in_use), "")
     yield from map(_text, _footnotes(analysis))
+
+
+def budgets(records: Sequence[BudgetRecord]) -> Group:
+    table, key = _table(lifecycle.budgets_grid(records)), lifecycle.budgets_key(records)
+    return Group(
+        _text(lifecycle.TITLE, "bold"), table, _text(key), _text(lifecycle.algorithms_note(records))
+    )
 
 
 def _findings(found: Iterable[Finding]) -> Iterator[RenderableType]:

@@ -19,6 +19,7 @@ VERDICT_CSV = "verdict.csv"
 COMPARISON_CSV = "comparison.csv"
 DESIGNS_CSV = "designs.csv"
 TIMELINE_CSV = "timeline.csv"
+LIFECYCLE_CSV = "lifecycle.csv"
 BEST_TOML = "best.toml"
 SIGNATURES = "signatures.json"
 FIGURES = "figures"
@@ -54,7 +55,7 @@ def summaries(folder: Path) -> list[str]:
     exported = (RUNS_CSV, EXPORT_LEDGER, *(f"{table}.csv" for table in TABLES))
     paths = [
         *(folder / name for name in (MANIFEST, RUNS_CSV, REPORT, ANALYSIS, SIGNATURES)),
-        *(folder / name for name in (VERDICT_CSV, COMPARISON_CSV, TIMELINE_CSV)),
+        *(folder / name for name in (VERDICT_CSV, COMPARISON_CSV, TIMELINE_CSV, LIFECYCLE_CSV)),
         *(folder / name for name in (DESIGNS_CSV, BEST_TOML)),
         *(table_file(folder, table) for table in TABLES),
         *(folder / CSV / name for name in exported),

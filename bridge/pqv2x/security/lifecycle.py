@@ -4,7 +4,7 @@ The figures come from one real enrolment, so a plugin's scheme needs to declare 
 """
 
 from collections.abc import Callable, Iterator
-from enum import IntEnum
+from enum import StrEnum
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -13,6 +13,7 @@ from msgspec import Struct
 from pqv2x.crypto import ECDSA, Key, Meter
 from pqv2x.device import DeviceProfile
 from pqv2x.device.charging import charged_cost
+from pqv2x.errors import InputError
 from pqv2x.plugins import PluginValues
 from pqv2x.security import registry
 from pqv2x.security.clock import CLOCK_START_NS
@@ -56,12 +57,15 @@ US = System("us", linkage.TICKETS_A_WEEK, 156, True)
 EUROPE = System("europe", 100, 13, False)
 
 
-class Evidence(IntEnum):
-    """Against whom a recorded message proves its sender to a third party."""
+class Evidence(StrEnum):
+    """Against whom a recorded message proves its sender to a third party, from the weakest up."""
 
-    NONE = 0
-    CLASSICAL = 1
-    QUANTUM_SAFE = 2
+    NONE = "none"
+    CLASSICAL = "classical"
+    QUANTUM_SAFE = "quantum-safe"
+
+
+_strength = list(Evidence).index
 
 
 class Budget(Struct, frozen=True):
@@ -76,7 +80,7 @@ class Budget(Struct, frozen=True):
     tickets_a_week: int
     download_bytes_a_week: int
     upload_bytes_a_week: int
-    key_time_s_a_week: float
+    key_time_s_a_week: float | None  # None if the device has no time for one of the algorithms
     key_time_is_estimated: bool
     storage_bytes: int
     trust_list_bytes: int
@@ -139,7 +143,7 @@ def budgets(settings: RunSettings, profile: DeviceProfile) -> list[Budget]:
     work = [(s.algorithm, s.operation, 1) for s in steps if s.operation == "keygen"]
     if isinstance(identity.state, KeyChain):
         work.append(("SHA-256", "hash", _hashes(identity.state)))
-    costs = [(charged_cost(profile, settings.device, name, step), n) for name, step, n in work]
+    key_time_s, is_estimated = _time_s(work, settings, profile)
     signers = [meter.signature(key.algorithm) for key in _signing_keys(scheme.authority)]
     signature_bytes = sum(each.signature_bytes for each in signers)
     ecdsa = meter.signature(ECDSA)
@@ -148,7 +152,7 @@ def budgets(settings: RunSettings, profile: DeviceProfile) -> list[Budget]:
     trust_list_growth = _TRUST_LIST_CERTIFICATES * (key_growth + signature_growth)
     keys = _signing_keys(identity.keys), _signing_keys(scheme.authority)
     evidence = [
-        min(_evidence(scheme, encoding, identity, meter, type, rng))
+        min(_evidence(scheme, encoding, identity, meter, type, rng), key=_strength)
         for type in (_AWARENESS, _ALERT)
     ]
 
@@ -163,8 +167,8 @@ def budgets(settings: RunSettings, profile: DeviceProfile) -> list[Budget]:
             tickets_a_week=tickets,
             download_bytes_a_week=tickets * download_bytes,
             upload_bytes_a_week=tickets * _upload_bytes(identity, system),
-            key_time_s_a_week=tickets * sum(cost.mean_s * count for cost, count in costs),
-            key_time_is_estimated=any(cost.estimated for cost, _ in costs),
+            key_time_s_a_week=key_time_s and tickets * key_time_s,
+            key_time_is_estimated=is_estimated,
             storage_bytes=weeks * tickets * download_bytes + SEED_BYTES,
             trust_list_bytes=_TRUST_LIST_BYTES + trust_list_growth + signature_growth,
             crl_bytes=_crl_bytes(system, weeks * tickets) + signature_bytes,
@@ -174,6 +178,17 @@ def budgets(settings: RunSettings, profile: DeviceProfile) -> list[Budget]:
         )
 
     return [budget(False, system.weeks_ahead, whole_bytes), budget(True, LEAN_WEEKS, lean_bytes)]
+
+
+def _time_s(
+    work: list[tuple[str, str, int]], settings: RunSettings, profile: DeviceProfile
+) -> tuple[float | None, bool]:
+    """Of each algorithm and operation, so many times; and whether any cost is an estimate."""
+    try:
+        costs = [(charged_cost(profile, settings.device, name, op), n) for name, op, n in work]
+    except InputError:  # a plugin's algorithm may lack this time, as no run charges for it
+        return None, False
+    return sum(cost.mean_s * n for cost, n in costs), any(cost.estimated for cost, _ in costs)
 
 
 def _signing_keys(keys: dict[str, Key]) -> list[Key]:
@@ -259,4 +274,4 @@ def _evidence(
             for key in identity.keys.values()
             if key.pair in signers
         ]
-        yield max(levels, default=Evidence.NONE)
+        yield max(levels, key=_strength, default=Evidence.NONE)

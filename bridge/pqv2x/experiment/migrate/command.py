@@ -10,7 +10,13 @@ from typing import NamedTuple
 import msgspec
 
 from pqv2x.analysis import migration
-from pqv2x.analysis.migration import MigrationRecord, Strategy, TimelineRecord, YearRecord
+from pqv2x.analysis.migration import (
+    BudgetRecord,
+    MigrationRecord,
+    Strategy,
+    TimelineRecord,
+    YearRecord,
+)
 from pqv2x.analysis.naming import setting_text
 from pqv2x.analysis.paired import Verdict
 from pqv2x.analysis.timeline import ClassShares, timeline
@@ -21,6 +27,7 @@ from pqv2x.experiment.compare.command import CompareOptions, seeds_and_looks
 from pqv2x.experiment.compare.pairs import PLACE, Case, PairedRuns
 from pqv2x.experiment.matrix import Axis, Matrix, at
 from pqv2x.experiment.migrate import DEFAULT_FIRST_YEAR, DEFAULT_MAX_SEEDS, DEFAULT_YEARS, years
+from pqv2x.experiment.migrate.budgets import budget_records
 from pqv2x.experiment.migrate.strategies import (
     CALENDAR_YEARS,
     FLEET_KEYS,
@@ -57,6 +64,8 @@ class _Timeline(NamedTuple):
     todays: Case
     cases: dict[int, Case]
     """By year, for those that are simulated."""
+    given: Case
+    """As the user set it, with any keys of a design."""
 
 
 def migrate(
@@ -68,23 +77,48 @@ def migrate(
     _check(experiment, options)
     seed_options = CompareOptions(options.seeds, options.max_seeds)
     seeds, looks = seeds_and_looks(experiment, seed_options, DEFAULT_MAX_SEEDS)
-    own, file = None, None
-    if options.strategies is not None:
-        own, file = read_strategies(options.strategies, options.first_year)
-    given, swept = _given_cases(experiment, seeds[0], plugins)
-    region = "us" if given[0].settings.security.encoding == "wave" else "europe"
-    curve = survival(region if options.survival is None else str(options.survival))
-    planned = list(_planned(given, own, swept, options.first_year))
-    _check_count(len(planned))
-    timelines = [_lay_out(case, each, swept, curve, options.years) for case, each in planned]
-    today = replace(given[0].experiment, cases=[each.todays.matrix for each in timelines])
+    timelines, curve, file = _lay_out_all(experiment, plugins, options, seeds[0])
+    today = replace(timelines[0].todays.experiment, cases=[t.todays.matrix for t in timelines])
     starts = make_plan(today, plugins)
     files = [InputFile.read(path) for path in (file, curve.file) if path]
     starts = replace(starts, files=starts.files + files)
     head = MigrationRecord(looks, options.first_year, curve.lifetimes, [])
     decisive = head, seeds, [(t.record, [c.first.run for c in t.cases.values()]) for t in timelines]
+    head = msgspec.structs.replace(head, budgets=_budgets_of(timelines))
     with open_sweep(starts, sweep_options, search=decisive) as opened:
         return _Rounds(opened, starts, head, seeds, timelines).perform()
+
+
+def budgets(
+    experiment: Experiment, plugins: Sequence[Path], options: MigrateOptions
+) -> list[BudgetRecord]:
+    """Those that `migrate` would give, without any run."""
+    _check(experiment, options)
+    return _budgets_of(_lay_out_all(experiment, plugins, options, seed=1)[0])
+
+
+def _budgets_of(timelines: list[_Timeline]) -> list[BudgetRecord]:
+    cases = (case for each in timelines for case in (each.todays, *each.cases.values()))
+    return budget_records([case.first for case in cases], timelines[0].given.first)
+
+
+def _lay_out_all(
+    experiment: Experiment, plugins: Sequence[Path], options: MigrateOptions, seed: int
+) -> tuple[list[_Timeline], Survival, Path | None]:
+    """Each strategy under each case, the survival curve, and the user's file of strategies."""
+    own, file = None, None
+    if options.strategies is not None:
+        own, file = read_strategies(options.strategies, options.first_year)
+    given, swept = _given_cases(experiment, seed, plugins)
+    region = "us" if given[0].settings.security.encoding == "wave" else "europe"
+    curve = survival(region if options.survival is None else str(options.survival))
+    planned = list(_planned(given, own, swept, options.first_year))
+    _check_count(len(planned))
+    return (
+        [_lay_out(case, each, swept, curve, options.years) for case, each in planned],
+        curve,
+        file,
+    )
 
 
 def _check(experiment: Experiment, options: MigrateOptions) -> None:
@@ -202,7 +236,7 @@ def _lay_out(
     key = grid.level_key(case, swept)
     level = Level(key, case.first.stored_settings[key])
     record = TimelineRecord(planned.strategy, grid.conditions(case, swept, key), level, records)
-    return _Timeline(record, todays, cases)
+    return _Timeline(record, todays, cases, case)
 
 
 class _Rounds:

@@ -7,6 +7,7 @@ from pqv2x.analysis.paired import TRACKED
 from pqv2x.analysis.timeline import Migration
 from pqv2x.report.charts.years import over_the_years
 from pqv2x.report.exhibit import Exhibit
+from pqv2x.report.migration import lifecycle
 from pqv2x.report.migration.answer import traffic_name
 from pqv2x.report.migration.tables import YEARS_KEY, timeline_table, years_grid, years_title
 from pqv2x.report.today.names import SHARE_MEANINGS
@@ -25,3 +26,5 @@ def years(found: Migration) -> Iterator[Exhibit]:
     for number, alike in enumerate(grouped(found.timelines, traffic_name), 1):
         data, grid = timeline_table(found, alike), years_grid(found, alike)
         yield Exhibit(f"years-{number}", years_title(alike), YEARS_KEY, data, grid=grid)
+    if found.record.budgets:
+        yield lifecycle.exhibit(found.record.budgets)

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from pqv2x.crypto.hashes import sha256
 
@@ -49,6 +48,9 @@ class LinkageSeed(NamedTuple):
 
 def linkage_values(vehicles: Sequence[Sequence[LinkageSeed]], indices: range) -> list[bytes]:
     """For each vehicle in turn, the value of each of its tickets. A vehicle has two seeds."""
+    # It is slow to import, and only a run that revokes needs it.
+    from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+
     seeds = [seed for vehicle in vehicles for seed in vehicle]
     inputs = {
         name: b"".join(name + index.to_bytes(4) + bytes(10) for index in indices)
