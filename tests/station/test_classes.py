@@ -6,6 +6,7 @@ from fleet_support import highway
 from pqv2x import InputError
 from pqv2x.analysis.study import Study
 from pqv2x.device import load_profile
+from pqv2x.experiment.compare.grid import lay_out
 from pqv2x.experiment.matrix import from_assignments
 from pqv2x.experiment.plan import make_plan
 from pqv2x.experiment.sources import open_experiment
@@ -207,3 +208,14 @@ def test_the_service_gets_a_class_its_device_and_opens_no_file(tmp_path):
     service.advance(job.settings.duration_ns, [], 0)
     operations = service.finish(job.settings.duration_ns)["tables"]["operations"]
     assert {row[4] for row in operations if row[2] == "sign"} == {0.05}
+
+
+def test_a_fleet_is_compared_with_ecdsa_on_the_same_devices_and_named_by_its_share():
+    given = "fleet.share=0.3 fleet.scheme=hybrid fleet.1.scheme=ecdsa fleet.1.device=cortex-a53"
+    experiment = open_experiment("free-space").with_settings(
+        from_assignments([*given.split(), "traffic.vehicles=10"])
+    )
+    (_, entry), _ = lay_out(experiment, {}, 1, ())
+    todays = [(each.scheme, each.device) for each in entry.pair.baseline.settings.fleet]
+    assert todays == [("ecdsa", "default"), ("ecdsa", "cortex-a53")]
+    assert "security.pqc_share" in entry.design.named_by and not entry.design.quantum_safe

@@ -20,10 +20,11 @@ from pqv2x.tables import Cell
 SCHEME, SIGNATURE, CA = "security.scheme", "security.signature", "security.ca_signature"
 TODAYS_SCHEME = "ecdsa"
 
+_PQC_SHARE = "security.pqc_share"
 _SHARED_SECURITY_KEYS = ("security.encoding", "security.backend", "security.clock_error")
 _SHARED_CLASS_KEYS = (".name", ".share", ".device")
 # Whatever a preset says of these, it says for other schemes.
-_NOT_ECDSAS_KEYS = (SIGNATURE, CA, "security.pqc_share")
+_NOT_ECDSAS_KEYS = (SIGNATURE, CA, _PQC_SHARE)
 _CHANNEL_KEYS = (
     *("protocol.rate", "radio.bitrate_mbps", "radio.category", "radio.alert_category"),
     *("radio.congestion_control", "radio.reactive_table", "radio.reactive_scales_wait"),
@@ -116,6 +117,9 @@ def describe(case: Case, baseline: Case) -> Design:
         if own[key] != todays.get(key) and (own[key] is not None or key in case.matrix)
     }
     named_by = [key for key in changes if key in case.matrix and not case.matrix[key].inherited]
+    if case.settings.fleet and own[_PQC_SHARE] != todays[_PQC_SHARE]:  # its classes imply that
+        changes[_PQC_SHARE] = own[_PQC_SHARE]
+        named_by.append(_PQC_SHARE)
     scheme = case.settings.security.scheme
     signature, ca = (None if own[key] is None else str(own[key]) for key in (SIGNATURE, CA))
     if not scheme_types(case.settings.security)[0].uses_certificates:
