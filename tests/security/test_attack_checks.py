@@ -167,6 +167,12 @@ def test_without_a_check_an_attack_contradicts_the_claim(scheme, kind, part, che
     assert attack(scheme, kind).fault is Fault.CONTRADICTED
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_an_insider_keeps_to_the_slots_and_is_believed(seed):
+    trial = attack("stride-hybrid", "insider", f"seed={seed}", "duration=2")
+    assert trial.total("forgeries_accepted") > 0.7 * trial.total("forgeries_received")
+
+
 def test_a_replay_counts_only_where_the_original_was_proved_too(monkeypatch):
     assert attack("stride", "replay", "attack.rate=40").fault is None
     monkeypatch.setattr(entity, "ReplayFilter", lambda _: Forgetful())

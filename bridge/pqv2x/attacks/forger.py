@@ -167,22 +167,18 @@ class Forger:
 
     def enrolled(self, type: MessageType, body: Pieces, clock_ns: int) -> Pieces:
         """A message under a certificate that the real authority issued to the attacker."""
-        if registrar := self._honest.registrar:
-            identity = registrar.identity(self._station, clock_ns)
-        else:
-            identity = self._issued_by(self._honest.all[0], clock_ns)
-        request = self._request(type, body, clock_ns)
+        identity, request = self._enrolled(clock_ns), self._request(type, body, clock_ns)
         return self._encoding.secure(self._own.all[0], identity, request, self._rng)
 
     def wait_for_slot_ns(self, type: MessageType, clock_ns: int) -> int:
-        """An insider that is to be revoked keeps to its scheme's slots, as honest stations do.
+        """An insider keeps to its scheme's slots, as honest stations do.
 
-        Otherwise receivers might drop its messages as late, and the list would get the credit.
+        Otherwise receivers might drop its messages as late, and the scheme would get the credit.
         """
-        scheme, registrar = self._honest.all[0], self._honest.registrar
-        if not (registrar and isinstance(scheme, StatefulScheme)):
+        scheme = self._honest.all[0]
+        if not isinstance(scheme, StatefulScheme) or not scheme.has_slots():
             return 0
-        return scheme.wait_for_slot_ns(registrar.identity(self._station, clock_ns), type, clock_ns)
+        return scheme.wait_for_slot_ns(self._enrolled(clock_ns), type, clock_ns)
 
     def posing(
         self,
@@ -221,6 +217,11 @@ class Forger:
     def noise(self, heard: bytes, clock_ns: int) -> Pieces | None:
         """A heard message with a new date: its signature is well-formed, and costs a full check."""
         return self._encoding.redated(heard, clock_ns)
+
+    def _enrolled(self, clock_ns: int) -> Identity:
+        if registrar := self._honest.registrar:
+            return registrar.identity(self._station, clock_ns)
+        return self._issued_by(self._honest.all[0], clock_ns)
 
     def _issued_by(self, issuer: Scheme, clock_ns: int) -> Identity:
         identity = self._identities.get(issuer)

@@ -129,7 +129,9 @@ class Trial:
             column = "confirmed_pdr" if quantum is Guarantee.CONFIRMED else "latency"
             if not any(self.values(column)):
                 return Fault.TRUSTS_NOTHING
-        is_open = not self.has_succeeded and any(gap.leaves_claim_open for gap in self.gaps)
+        is_claimed = guarantee is not Guarantee.NOTHING
+        is_claimed |= self.attacker.only_listens and self.claim.unlinkable
+        is_open = is_claimed and any(gap.leaves_claim_open for gap in self.gaps)
         return Fault.NOT_TESTED if is_open else None
 
     @property

@@ -270,6 +270,10 @@ class StatefulScheme(Scheme):
         """How long a periodic message that is due must wait before it is made. 0 is not at all."""
         return 0
 
+    @classmethod
+    def has_slots(cls) -> bool:
+        return cls.wait_for_slot_ns is not StatefulScheme.wait_for_slot_ns
+
     def echo_after_ns(self, identity: Identity, type: MessageType, clock_ns: int) -> int | None:
         """When to send an alert's body once more, secured as an ordinary message. None is never."""
         return None

@@ -99,6 +99,8 @@ def weakest_scheme(settings: SecuritySettings, fleet: Classes = ()) -> type[Sche
 def run_claim(settings: SecuritySettings, fleet: Classes = ()) -> Claim:
     """What holds at a PQC receiver. A quantum attacker can pose as any legacy sender."""
     claim = weakest_scheme(settings, fleet).security_claim()
+    if settings.scheme == ADAPTIVE:  # a station goes back and forth between its certificates
+        claim = replace(claim, unlinkable=False)
     if accepts_legacy_senders(settings, fleet):
         return replace(claim, quantum=Guarantee.NOTHING)
     return claim

@@ -22,7 +22,6 @@ from pqv2x.security.clock import Clocks
 from pqv2x.security.entity import SecurityEntity
 from pqv2x.security.message import Arrival, Journey, MessageType, Pieces, SignRequest, Transmission
 from pqv2x.security.pki.management import Pki
-from pqv2x.security.scheme import StatefulScheme
 from pqv2x.security.scheme_set import SchemeSet, run_encoding, scheme_types
 from pqv2x.settings import RunSettings
 from pqv2x.station.dead_reckoning import DeadReckoning
@@ -71,10 +70,7 @@ class FleetHost(Timers):
         self.jump_gnss = Gnss(self).jump
 
         self._gate_type = gate_type(settings) if is_periodic else None
-        self.has_slots = any(
-            type(scheme).wait_for_slot_ns is not StatefulScheme.wait_for_slot_ns
-            for scheme in schemes.stateful.values()
-        )
+        self.has_slots = any(scheme.has_slots() for scheme in schemes.stateful.values())
         self.gated = self.has_slots or self._gate_type is not None
         self.link = link = Link(self, sink, gated=self._gate_type is not None)
         self.takes_message, self.send_unsecured = link.takes_message, link.send_unsecured
