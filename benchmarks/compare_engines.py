@@ -83,7 +83,10 @@ def compare(study: str, settings: dict[str, object], out: Path, jobs: int | None
 def markdown(table: pd.DataFrame) -> str:
     lines = ["| case | measure | runs | embedded | Veins | agrees |", "|---|---|--:|--:|--:|---|"]
     for (case, measure), row in table.iterrows():
-        means = [f"{row[engine, 'mean']:.4g} ± {row[engine, 'interval']:.2g}" for engine in ENGINES]
+        means = [f"{row[engine, 'mean']:.4g}" for engine in ENGINES]
+        if row["veins", "runs"] > 1:
+            pairs = zip(means, ENGINES, strict=True)
+            means = [f"{mean} ± {row[engine, 'interval']:.2g}" for mean, engine in pairs]
         cells = [case, measure, f"{row['veins', 'runs']:.0f}", *means]
         lines.append(f"| {' | '.join(cells)} | {'yes' if row['both', 'agrees'] else 'NO'} |")
     return "\n".join(lines)
