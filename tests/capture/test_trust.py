@@ -88,8 +88,7 @@ def test_no_forgery_is_verified(tmp_path, scheme, kind, quantum):
     assert len(forged) > 5
     assert not any(map(is_verified, forged))
     assert not any(isinstance(finding, Failed) for finding in honest)
-    if (scheme, quantum) != ("tesla", True):  # there, false shares can hide a credential
-        assert honest.count(None) >= len(honest) - 4
+    assert honest.count(None) >= len(honest) - 4
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,8 @@ def pair_under(name="europe", security=(), **given):
 def certified(outcome, station):
     """The numbers of the station's messages that had its certificate."""
     sent = outcome["messages"].query(f"station == {station} and kind == 'cam'")
-    return np.flatnonzero(sent.certificate_bytes > 100).tolist()
+    # A digest has 8 B, and each of `tesla`'s shares 241 B.
+    return np.flatnonzero(sent.certificate_bytes % 241 != 8).tolist()
 
 
 @pytest.mark.parametrize("scheme", ["ecdsa", "pqc", "hybrid", "zks", "tesla"])

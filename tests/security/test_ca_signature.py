@@ -37,13 +37,13 @@ def test_without_it_the_ca_signs_as_vehicles_do_and_a_real_one_verifies(scheme):
 
 
 @pytest.mark.parametrize(
-    ("name", "share_bytes"), [(None, 78), ("Falcon-512", 88), ("MAYO-2", 25), ("ML-DSA-44", 273)]
+    ("name", "share_bytes"), [(None, 241), ("Falcon-512", 263), ("MAYO-2", 121), ("ML-DSA-44", 679)]
 )
 def test_teslas_credential_is_signed_with_it(name, share_bytes):
     outcome = highway(
         "tesla", 2, duration=3, security={"ca_signature": name}, verdict={"warmup": 2}
     )
-    assert outcome["messages"].certificate_bytes.min() == 8 + share_bytes
+    assert 8 + share_bytes in set(outcome["messages"].certificate_bytes)
     assert outcome["confirmed_pdr"] == 1
     assert (name or PADDED) in set(outcome["operations"].algorithm)
 

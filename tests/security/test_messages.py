@@ -24,7 +24,6 @@ def sizes(bench, count):
         ("partially-hybrid", 1072, 222, 5),
         ("zks", 1644, 1644, 1),
         ("zks-bound", 524, 350, 10),
-        ("tesla", 469, 327, 10),
         ("raw", 3882, 3882, 1),
         ("none", 150, 150, 1),
     ],

@@ -1,8 +1,12 @@
+from random import Random
+
 import pytest
 from anchor_support import beacon, confirmed, forged, hashes_charged
+from pqv2x.attacks.forger import Forger
+from pqv2x.security.message import join
 from pqv2x.security.tesla import KEY_FRAMES
 from pqv2x.security.tesla.sender import KEY_FRAME
-from scheme_bench import MS, PQC, Bench, parse
+from scheme_bench import BEACON, MS, PQC, Bench, body, parse
 
 
 def key_frame(bench):
@@ -11,18 +15,28 @@ def key_frame(bench):
     bench.hear(bench.control_frames[-1], type=KEY_FRAMES)
 
 
-def test_a_newcomer_confirms_its_buffer_with_the_ninth_share():
+def test_a_share_goes_in_every_third_message():
+    lengths = [len(data) for data in beacon(Bench("tesla"), 10)]
+    assert lengths[0] == 632 and sorted(lengths[1:]) == [249] * 6 + [490] * 3
+
+
+def until_the_fourth_share(bench, sent):
+    while sum(len(data) > 400 for data in sent) < 4:
+        assert confirmed(bench) == []
+        sent += beacon(bench, 1)
+    return sent
+
+
+def test_a_newcomer_confirms_its_buffer_with_the_fourth_share():
     bench = Bench("tesla")
-    sent = beacon(bench, 8)
-    assert confirmed(bench) == []
-    sent += beacon(bench, 1)
-    assert confirmed(bench) == sent[:8]
+    sent = until_the_fourth_share(bench, [])
+    assert confirmed(bench) == sent[:-1]
     beacon(bench, 1)
-    assert bench.confirmed[-1] == (sent[8], bench.now_ns)
+    assert bench.confirmed[-1] == (sent[-1], bench.now_ns)
     assert bench.take_charged().count(("Falcon-padded-512", "verify")) == 1
 
 
-def test_any_nine_shares_and_any_later_key_will_do():
+def test_any_four_shares_and_any_later_key_will_do():
     bench = Bench("tesla")
     lost = {2, 3, 7, 11}
     sent = beacon(bench, 14, lose=lost)
@@ -32,7 +46,7 @@ def test_any_nine_shares_and_any_later_key_will_do():
 def test_at_1_hz_a_key_frame_confirms_after_110_ms():
     bench = Bench("tesla")
     sent = beacon(bench, 3, period_ms=1000)
-    assert len(sent[-1]) == 1093
+    assert len(sent[-1]) in (391 + 3 * 241, 391 + 4 * 241)
     bench.now_ns += 110 * MS
     key_frame(bench)
     assert confirmed(bench) == sent
@@ -81,14 +95,16 @@ def test_a_disclosed_key_forges_only_past_the_clock_bound(slow_ms, succeeds):
     assert (forgery in confirmed(bench)) == succeeds
 
 
-def test_false_shares_delay_a_newcomer_and_then_age_out():
+def test_false_shares_delay_no_newcomer():
     bench = Bench("tesla")
-    heard = beacon(bench, 4)[-1]
-    bench.hear(bench.forgeries(heard, quantum=True)[0])
-    beacon(bench, 5)
-    assert confirmed(bench) == []
-    beacon(bench, 1)
-    assert len(confirmed(bench)) == 9
+    sent = beacon(bench, 4)
+    for number in range(20):
+        forger = Forger(bench.schemes, 1, Random(number), True)
+        posing = forger.posing(
+            sent[0], bench.identity, BEACON, body(b"%d" % number), bench.clock_ns
+        )
+        assert bench.hear(join(posing.with_false_fields())) == "accepted"
+    assert until_the_fourth_share(bench, sent)[:-1] == confirmed(bench)
 
 
 def test_a_message_that_arrives_too_late_to_be_safe_stays_classical():

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property, partial
 from pathlib import Path
-from random import Random
 
 import numpy as np
 
@@ -26,18 +25,20 @@ from pqv2x.capture.certificates import (
     post_quantum_algorithms,
     post_quantum_holds,
 )
-from pqv2x.crypto import commitment, erasure
+from pqv2x.crypto import commitment
 from pqv2x.its import Algorithm, AuthorityPolicy, Record
 from pqv2x.seam import Stations
 from pqv2x.security.clock import station_clock_ns
 from pqv2x.security.encodings.dot2.part_record import read_part
-from pqv2x.security.pki.parts import PartStore
+from pqv2x.security.message import CertificatePart
+from pqv2x.security.pki.parts import Check, PartStore
+from pqv2x.security.schemes.tesla import SHARES_NEEDED, SHARES_TOTAL
+from pqv2x.security.tesla import TESLA_FIELDS_BYTES
 
 MAX_TAGS = 2_000_000
 _READER = np.zeros(1, np.uint32)  # a capture is one receiver
 _PARTS_KEPT = 20_000  # of the latest, as a file of false ones must not fill the memory
 _HASH_BYTES, _ROOT_BYTES, _KEY_FRAME_BYTES = 32, 36, 26
-_SHARES_NEEDED, _SHARES_TOTAL, _SHARE_TRIES = 9, 255, 50
 _STRIDE_ANCHOR_BYTES, _STRIDE_WINDOW_US = 32, 300_000_000
 _TWICE_CERTIFIED = ("hybrid", "chasm", "partially-hybrid", "anchor-hybrid")
 _WITHOUT_FIELDS = ("ecdsa", "ecdsa-brainpool", "pqc", "partially-hybrid")
@@ -55,7 +56,7 @@ class _Signer:
         permissions = dict(certificate.fields.permissions)
         self.psids, self.own_ssp = set(permissions), permissions.get(its.OWN_PSID, b"")
         self.annex: tuple[bytes, bytes] | None = None
-        self.annex_is_certified = self.sends_fields = False
+        self.annex_is_certified = self.sends_fields = self.has_credential = False
 
     def offer_annex(self, annex: tuple[bytes, bytes], packet: ItsPacket) -> None:
         """Keeps the first that the CA certified. Without the CA's key, that is the first of all."""
@@ -161,21 +162,18 @@ class _Signer:
         }
         return findings[keys.check(fields, covered, message.frame, clock_ns)]
 
-    def rebuild_root(self, keys: CapturedKeyChain) -> None:
-        """From `tesla`'s shares. Some may be false, so random sets of them are tried."""
-        rng, ca_key = Random(0), self.policy.post_quantum_key
-        for shares in (each for each in keys.shares() if len(dict(each)) >= _SHARES_NEEDED):
-            for _ in range(_SHARE_TRIES):
-                chosen = list(dict(rng.sample(shares, len(shares))).items())[:_SHARES_NEEDED]
-                credential = erasure.decode(dict(chosen), _SHARES_NEEDED, _SHARES_TOTAL)
-                root, rest = credential[:_ROOT_BYTES], credential[_ROOT_BYTES:]
-                # Padding follows the signature. One that varies in length comes after its length.
-                signatures = {rest[: each.output_bytes] for each in post_quantum_algorithms(ca_key)}
-                signatures.add(rest[4:][: int.from_bytes(rest[:4])])
-                covered = b"pqv2x/tesla" + self.certificate.hash + root
-                certified = any(post_quantum_holds(ca_key, covered, each) for each in signatures)
-                if (certified or not ca_key) and keys.adopt(root, certified):
-                    return
+    def adopt_credential(self, reader: Stations, credential: bytes) -> Stations:
+        """What `tesla`'s shares gave, which may be false."""
+        assert self.keys
+        ca_key = self.policy.post_quantum_key
+        root, rest = credential[:_ROOT_BYTES], credential[_ROOT_BYTES:]
+        # Padding follows the signature. One that varies in length comes after its length.
+        signatures = {rest[: each.output_bytes] for each in post_quantum_algorithms(ca_key)}
+        signatures.add(rest[4:][: int.from_bytes(rest[:4])])
+        covered = b"pqv2x/tesla" + self.certificate.hash + root
+        certified = any(post_quantum_holds(ca_key, covered, each) for each in signatures)
+        self.has_credential = (certified or not ca_key) and self.keys.adopt(root, certified)
+        return reader
 
 
 class Verifier:
@@ -220,10 +218,24 @@ class Verifier:
             return
         ticket = packet.certificate.canonical if packet.certificate else None
         if part := read_part(message.records[Record.PART], ticket):
-            self._parts_read += 1  # it stands for the time, which a file need not have
-            self._parts.hear(digest, part, _READER, self._parts_read, partial(self._adopt, packet))
-            if self._parts_read % _PARTS_KEPT == 0:
-                self._parts.forget_silent(self._parts_read - _PARTS_KEPT)
+            self._hear_part(digest, part, partial(self._adopt, packet))
+
+    def _collect_shares(self, signer: _Signer, numbered: bytes) -> None:
+        """A `tesla` message does not say how many it has, so each count is tried."""
+        shares, name = numbered[1:], signer.certificate.hash
+        for count in range(1, SHARES_NEEDED + 1):
+            size, spare = divmod(len(shares), count)
+            for n in range(count if size and not spare else 0):
+                number, data = (numbered[0] + n) % SHARES_TOTAL, shares[n * size :][:size]
+                share = CertificatePart(number, SHARES_TOTAL, data, SHARES_NEEDED)
+                if not signer.has_credential:
+                    self._hear_part(name, share, signer.adopt_credential)
+
+    def _hear_part(self, name: bytes, part: CertificatePart, check: Check) -> None:
+        self._parts_read += 1  # it stands for the time, which a file need not have
+        self._parts.hear(name, part, _READER, self._parts_read, check)
+        if self._parts_read % _PARTS_KEPT == 0:
+            self._parts.forget_silent(self._parts_read - _PARTS_KEPT)
 
     def _adopt(self, packet: ItsPacket, reader: Stations, encoded: bytes) -> Stations:
         """Take a certificate that parts gave. The parts stay, as its annex may yet prove false."""
@@ -253,12 +265,13 @@ class Verifier:
                 signer.sends_fields |= is_signed
                 if is_signed and signer.keys:
                     signer.keys.add_fields(fields, message.frame)
+                    if signer.scheme == "tesla" and not signer.has_credential:
+                        self._collect_shares(signer, fields[TESLA_FIELDS_BYTES:])
                     tags += 1
             if tags > MAX_TAGS:
                 raise capture.over_limit(f"{MAX_TAGS:,} tags and key frames")
         for signer in self._signers.values():
             if signer.keys:
-                signer.rebuild_root(signer.keys)
                 signer.keys.settle()
 
     def _signer(self, packet: ItsPacket) -> _Signer | None:

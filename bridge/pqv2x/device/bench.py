@@ -23,7 +23,7 @@ _LEAST_ITERATIONS = 3
 _EMPTY_CALLS = 200
 MESSAGE_BYTES = 150
 _SAMPLES = 64
-# TESLA's credential, and how it is shared out.
+# The stored profiles timed this code. The smaller ones in use are charged the same.
 _CREDENTIAL_BYTES, _SHARES_NEEDED, _SHARES = 702, 9, 255
 _BULK_BYTES = 2**16
 _BLOCK_BYTES, _PADDING_BYTES = 64, 9  # FIPS 180-4, 5.1.1

@@ -13,8 +13,17 @@ from pqv2x.security.adaptive import LADDER, Observation
 from pqv2x.security.claim import MotionBound
 from pqv2x.security.clock import Clocks
 from pqv2x.security.host import SchemeHost
-from pqv2x.security.message import Message, MessageType, Motion, Pieces, Purpose, Scope
+from pqv2x.security.message import (
+    CertificatePart,
+    Message,
+    MessageType,
+    Motion,
+    Pieces,
+    Purpose,
+    Scope,
+)
 from pqv2x.security.pki.certificate import Certificate, SecurityProfile
+from pqv2x.security.pki.parts import PartStore, cut_shares, share_bytes
 from pqv2x.security.registry import register_policy, register_scheme, scheme_label, scheme_names
 from pqv2x.security.scheme import Confirm, Draft, Identity, Label, Reception, Scheme, StatefulScheme
 from pqv2x.settings.stations import CertificateDelivery, SecuritySettings
@@ -25,6 +34,7 @@ __all__ = [
     "NEVER",
     "Certificate",
     "CertificateDelivery",
+    "CertificatePart",
     "Clocks",
     "Confirm",
     "Draft",
@@ -40,6 +50,7 @@ __all__ = [
     "Motion",
     "MotionBound",
     "Observation",
+    "PartStore",
     "Pieces",
     "Purpose",
     "Reception",
@@ -51,10 +62,12 @@ __all__ = [
     "StatefulScheme",
     "StationMap",
     "Stations",
+    "cut_shares",
     "load_plugin",
     "register_policy",
     "register_scheme",
     "scheme_label",
     "scheme_names",
+    "share_bytes",
     "when_both",
 ]

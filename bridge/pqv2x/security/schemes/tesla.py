@@ -3,16 +3,17 @@
 A post-quantum CA signs each chain's root. That credential travels in erasure-coded shares.
 """
 
-import math
 from collections import deque
+from functools import cached_property
 from random import Random
 
 import numpy as np
 
-from pqv2x.crypto import ECDSA, MeteredSignature, Work, erasure
+from pqv2x.crypto import ECDSA, MeteredSignature, Work
 from pqv2x.security import (
     NEVER,
     Certificate,
+    CertificatePart,
     Clocks,
     Confirm,
     Draft,
@@ -20,9 +21,9 @@ from pqv2x.security import (
     Integers,
     Key,
     Label,
-    LatestParts,
     Message,
     MessageType,
+    PartStore,
     Pieces,
     Purpose,
     Reception,
@@ -31,7 +32,9 @@ from pqv2x.security import (
     StatefulScheme,
     StationMap,
     Stations,
+    cut_shares,
     register_scheme,
+    share_bytes,
     when_both,
 )
 from pqv2x.security.tesla import (
@@ -51,9 +54,9 @@ from pqv2x.security.tesla import (
 from pqv2x.units import NS_PER_MS, NS_PER_S
 
 TIMETABLE = Timetable()
-SHARES_NEEDED = 9
-SHARES_TOTAL = 255
-_SHARE_PERIOD_NS = 100 * NS_PER_MS
+SHARES_NEEDED = 4
+SHARES_TOTAL = 16
+_SHARE_PERIOD_NS = 300 * NS_PER_MS
 _LENGTH_BYTES = 4
 _EARLY_MESSAGES = 32
 # A longer walk down the chain needs a signed message, and this long since the last that failed.
@@ -69,23 +72,22 @@ class _CredentialAuthority:
         self._algorithm = algorithm
         self._length_bytes = _LENGTH_BYTES if algorithm.varies_in_length else 0
         self._longest_bytes = ROOT_BYTES + self._length_bytes + algorithm.signature_bytes
-        self.share_bytes = math.ceil(self._longest_bytes / SHARES_NEEDED)
+        self.share_bytes = share_bytes(self._longest_bytes, SHARES_NEEDED)
 
     def issue(self, key: Key, root: Root, certificate: Certificate, rng: Random) -> list[bytes]:
-        return self._shares(root, self._algorithm.sign(key, self._signed(root, certificate), rng))
+        """The credential's shares."""
+        signature = self._algorithm.sign(key, self._signed(root, certificate), rng)
+        length = len(signature).to_bytes(_LENGTH_BYTES) if self._length_bytes else b""
+        data = (root.encode() + length + signature).ljust(self._longest_bytes, b"\0")
+        return [share.data for share in cut_shares(data, SHARES_NEEDED)]
 
-    def check(self, key: Key, data: bytes, certificate: Certificate) -> list[bytes] | None:
-        """All the shares of a rebuilt credential, if it is true."""
+    def check(self, key: Key, data: bytes, certificate: Certificate) -> bool:
+        if len(data) != self._longest_bytes:
+            return False
         root, at = Root.decode(data), ROOT_BYTES + self._length_bytes
         length = int.from_bytes(data[ROOT_BYTES:at]) or self._algorithm.signature_bytes
         signature = data[at : at + length]
-        is_true = self._algorithm.verify(key.public, self._signed(root, certificate), signature)
-        return self._shares(root, signature) if is_true else None
-
-    def _shares(self, root: Root, signature: bytes) -> list[bytes]:
-        length = len(signature).to_bytes(_LENGTH_BYTES) if self._length_bytes else b""
-        data = (root.encode() + length + signature).ljust(self._longest_bytes, b"\0")
-        return erasure.encode(data, SHARES_NEEDED, SHARES_TOTAL)
+        return self._algorithm.verify(key.public, self._signed(root, certificate), signature)
 
     def _signed(self, root: Root, certificate: Certificate) -> bytes:
         return b"pqv2x/tesla" + certificate.hash + root.encode()
@@ -94,20 +96,21 @@ class _CredentialAuthority:
 class _SharedChain(KeyChain):
     shares: list[bytes]  # of its credential
     _next_share = 0
-    _last_message_ns: int | None = None
+    _share_due_ns: int | None = None
 
     def take_shares(self, clock_ns: int) -> tuple[int, bytes]:
-        """One share for each 100 ms since the last message, so that any rate sends 9 a second."""
-        elapsed_ns = clock_ns - (self._last_message_ns or clock_ns)
-        count = min(max(round(elapsed_ns / _SHARE_PERIOD_NS), 1), SHARES_NEEDED)
-        first = self._next_share
+        """Those that have fallen due since the last message, so that any rate sends as many."""
+        if (due_ns := self._share_due_ns) is None:  # each sender has a phase of its own
+            due_ns = clock_ns - self.root.salt[0] * _SHARE_PERIOD_NS // 256
+        count = max((clock_ns - due_ns) // _SHARE_PERIOD_NS + 1, 0)
+        self._share_due_ns = due_ns + count * _SHARE_PERIOD_NS
+        first, count = self._next_share, min(count, SHARES_NEEDED)
         self._next_share = (first + count) % SHARES_TOTAL
-        self._last_message_ns = clock_ns
         return first, b"".join([self.shares[(first + n) % SHARES_TOTAL] for n in range(count)])
 
 
 class _Credential:
-    """How receivers rebuild and check one sender's credential from its shares."""
+    """Which receivers have rebuilt and checked one sender's credential."""
 
     def __init__(
         self, host: SchemeHost, authority: _CredentialAuthority, key: Key, certificate: Certificate
@@ -116,54 +119,26 @@ class _Credential:
         self.certificate = certificate
         self.root: Root | None = None
         self.known_from_ns = StationMap()
-        # Keeping only the latest lets false shares age out.
-        self._held = LatestParts(SHARES_NEEDED)
-        self._versions: dict[tuple[int, bytes], int] = {}  # of each number and share ever heard
-        self._shares: list[bytes] = []  # by version
-        # Once one receiver has rebuilt it, any set of true shares gives the same bytes and result.
-        self._true_shares: list[bytes] = []
-        self._work: Work = []
+        self._true: tuple[bytes, Work] | None = None  # checked once, and paid for by each
 
-    def collect(self, first: int, shares: bytes, stations: Stations) -> None:
-        """At stations that do not yet know the credential."""
-        size, parts = self._authority.share_bytes, []
-        for offset, at in enumerate(range(0, len(shares), size)):
-            number, share = (first + offset) % SHARES_TOTAL, shares[at : at + size]
-            version = self._versions.setdefault((number, share), len(self._shares))
-            if version == len(self._shares):
-                self._shares.append(share)
-                if self._true_shares and self._true_shares[number] == share:
-                    self._held.vouch_for([version])
-            parts.append((number, version))
-        learners, doubtful = self._held.add(stations, parts)
-        if doubtful:
-            rebuilt = [station for station, held in doubtful if self._try(station, held)]
-            learners = np.union1d(learners, np.array(rebuilt, np.uint32))
-        if len(learners):
-            self._held.clear(learners)
-            self.known_from_ns.set(learners, self._host.charge_checks(learners, self._work)[0])
+    def collect(self, store: PartStore, first: int, shares: bytes, stations: Stations) -> None:
+        size, digest = self._authority.share_bytes, self.certificate.digest
+        for number, at in enumerate(range(0, len(shares), size), first):
+            data, lacking = shares[at : at + size], self.known_from_ns.absent(stations)
+            share = CertificatePart(number % SHARES_TOTAL, SHARES_TOTAL, data, SHARES_NEEDED)
+            store.hear(digest, share, lacking, self._host.now_ns, self._check)
 
-    def _try(self, station: int, held: list[tuple[int, int]]) -> bool:
-        """Whether the station's shares rebuild the credential. A failure is charged here."""
-        shares = {number: self._shares[version] for number, version in held}
-        is_true, work = self._host.meter.measure(self._rebuild, shares)
-        if is_true:
-            self._work = self._work or work
-        else:
-            self._host.charge_checks(np.array([station], np.uint32), work)
-        return is_true
-
-    def _rebuild(self, held: dict[int, bytes]) -> bool:
-        if self._true_shares and all(self._true_shares[n] == share for n, share in held.items()):
-            return True
-        data = self._host.meter.run(
-            "Reed-Solomon", "decode", erasure.decode, held, SHARES_NEEDED, SHARES_TOTAL
-        )
-        if (true := self._authority.check(self._key, data, self.certificate)) is None:
-            return False
-        self.root, self._true_shares = Root.decode(data), true
-        self._held.vouch_for([v for (n, share), v in self._versions.items() if true[n] == share])
-        return True
+    def _check(self, stations: Stations, data: bytes) -> Stations:
+        host = self._host
+        if not (self._true and self._true[0] == data):
+            check = self._authority.check
+            is_true, work = host.meter.measure(check, self._key, data, self.certificate)
+            if not is_true:
+                host.charge_checks(stations, work)
+                return stations[:0]
+            self.root, self._true = Root.decode(data), (data, work)
+        self.known_from_ns.set(stations, host.charge_checks(stations, self._true[1])[0])
+        return stations
 
 
 class _Receivers:
@@ -260,6 +235,10 @@ class Tesla(StatefulScheme):
         self._receivers: dict[bytes, _Receivers] = {}  # by the sender's digest
         return {"signing": ecdsa.keygen(rng), "pq": pq.keygen(rng)}
 
+    @cached_property
+    def _shares(self) -> PartStore:
+        return PartStore(self.host.charge_checks)
+
     def enrol(self, clock_ns: int, rng: Random) -> Identity:
         identity = super().enrol(clock_ns, rng)
         chain = identity.state = _SharedChain(TIMETABLE, clock_ns, rng)
@@ -287,8 +266,7 @@ class Tesla(StatefulScheme):
         if receivers.credential.certificate.hash != certificate.hash:
             return
         (fields, first, shares), stations = trailer, reception.receivers
-        if len(lacking := receivers.credential.known_from_ns.absent(stations)):
-            receivers.credential.collect(first, shares, lacking)
+        receivers.credential.collect(self._shares, first, shares, stations)
         buffered = BufferedMessage(
             message.payload, fields.tag_index, fields.tag, host.now_ns, confirm
         )
@@ -300,6 +278,7 @@ class Tesla(StatefulScheme):
 
     def forget_silent(self, since_ns: int) -> None:
         self._receivers = {d: r for d, r in self._receivers.items() if r.heard_ns >= since_ns}
+        self._shares.forget_silent(since_ns)
 
     def forget_at(self, digest: bytes, receivers: Stations) -> None:
         if known := self._receivers.get(digest):
@@ -331,7 +310,7 @@ class Tesla(StatefulScheme):
         """Its fields, the first share's number, and the shares."""
         shares = trailer[TESLA_FIELDS_BYTES + 1 :]
         count, spare = divmod(len(shares), self._credentials.share_bytes)
-        if spare or not 1 <= count <= SHARES_NEEDED or trailer[TESLA_FIELDS_BYTES] >= SHARES_TOTAL:
+        if spare or count > SHARES_NEEDED or len(trailer) <= TESLA_FIELDS_BYTES:
             return None
         fields = TeslaFields.decode(trailer, TIMETABLE)
         return (fields, trailer[TESLA_FIELDS_BYTES], shares) if fields else None

@@ -145,10 +145,6 @@ impl CapturedKeyChain {
         self.0.add_fields(fields, frame);
     }
 
-    fn shares(&self) -> Vec<Vec<(usize, Vec<u8>)>> {
-        self.0.shares()
-    }
-
     fn adopt(&mut self, root: &[u8], certified: bool) -> bool {
         self.0.adopt(root, certified)
     }

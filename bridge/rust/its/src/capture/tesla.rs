@@ -20,9 +20,6 @@ const LAST_INDEX: u16 = 6001;
 const TAGGING_BYTES: usize = 2 + 16 + 8;
 const LEAVES: u8 = 32;
 const PATH_BYTES: usize = 5 * 16;
-const SHARES_NEEDED: usize = 9;
-const SHARES_TOTAL: usize = 255;
-const MESSAGES_WITH_SHARES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TagResult {
@@ -126,7 +123,6 @@ pub struct KeyChain {
     /// The key at index 0, once the root is known to vouch for it.
     first_key: Option<Key>,
     first_heard: Option<(u16, Key)>,
-    shares: Vec<Vec<u8>>,
     /// Each index and key that was disclosed, true or false, and the first frame that did so.
     disclosed: BTreeMap<(u16, Key), u64>,
     /// Each true key, and the first frame that disclosed it or a later one.
@@ -160,28 +156,9 @@ impl KeyChain {
         let (index, key) = (tagging.disclosed_index, tagging.disclosed_key);
         self.disclosed.entry((index, key)).or_insert(frame);
         self.first_heard.get_or_insert((index, key));
-        if !self.has_tree {
-            if tagging.rest.len() > 1 && self.shares.len() < MESSAGES_WITH_SHARES {
-                self.shares.push(tagging.rest.to_vec());
-            }
-        } else if self.first_key.is_none() && self.root.certifies(&tagging) {
+        if self.has_tree && self.first_key.is_none() && self.root.certifies(&tagging) {
             self.first_key = Some(self.root.key_below(index, key, 0));
         }
-    }
-
-    /// The numbered shares, once for each size that they could have: a message holds one to nine,
-    /// and does not say how many.
-    pub fn shares(&self) -> Vec<Vec<(usize, Vec<u8>)>> {
-        let length = self.shares.first().map_or(0, |shares| shares.len() - 1);
-        let counts = (1..=SHARES_NEEDED.min(length)).filter(|count| length.is_multiple_of(*count));
-        let of_size = |size: usize| {
-            let numbered = self.shares.iter().flat_map(|each| {
-                let numbers = (usize::from(each[0])..).map(|number| number % SHARES_TOTAL);
-                numbers.zip(each[1..].chunks_exact(size).map(<[u8]>::to_vec))
-            });
-            numbered.collect()
-        };
-        counts.map(|count| of_size(length / count)).collect()
     }
 
     /// Takes the root that `tesla`'s shares gave. Unless it is `certified`, it must at least lead
