@@ -13,7 +13,7 @@ from pqv2x.protocols import CAM
 from pqv2x.security import load_plugin
 from pqv2x.security.message import CertificatePart
 from pqv2x.security.pki import collector, parts
-from scheme_bench import LEGACY, MS, PQC, Bench
+from scheme_bench import LEGACY, MS, PQC, SENDER, Bench, parse
 from two_stations import TwoStations
 
 DIGEST, TRUE = b"8 bytes!", Random(1).randbytes(1700)
@@ -249,3 +249,10 @@ def test_shares_are_the_default_where_each_message_then_takes_one_frame(
     outcome = TwoStations(security=security | {"backend": "modelled"}).run(1.5, warmup=0.5)
     assert outcome.fleet.host.schemes.all[0].delivery == delivery
     assert delivery == "whole" or set(outcome["messages"].frames) == {1}
+
+
+def test_shares_go_on_after_a_clock_is_set_back():
+    bench = bench_for("pqc", "shares", share_interval=0.2)
+    list(cams(bench, 6))
+    bench.host.stations.shift_clock(SENDER, -60_000 * MS)
+    assert sum(bool(parse(data).part) for data in cams(bench, 7)) == 3

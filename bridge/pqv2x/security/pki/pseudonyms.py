@@ -88,6 +88,8 @@ class Pseudonym:
             interval_ns = to_ns(users_s)
         if is_first:
             self._share_due_ns = clock_ns + int(self.head_start * interval_ns)
+        # A clock that is set back must not stop them.
+        self._share_due_ns = min(self._share_due_ns, clock_ns + interval_ns)
         if clock_ns < self._share_due_ns:
             return False
         # It keeps the mean interval, whatever the messages' own, and saves up one share at most.

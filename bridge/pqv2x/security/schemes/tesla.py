@@ -102,7 +102,8 @@ class _SharedChain(KeyChain):
         """Those that have fallen due since the last message, so that any rate sends as many."""
         if (due_ns := self._share_due_ns) is None:  # each sender has a phase of its own
             due_ns = clock_ns - self.root.salt[0] * _SHARE_PERIOD_NS // 256
-        count = max((clock_ns - due_ns) // _SHARE_PERIOD_NS + 1, 0)
+        due_ns = min(due_ns, clock_ns + _SHARE_PERIOD_NS)  # the clock may have been set back
+        count = (clock_ns - due_ns) // _SHARE_PERIOD_NS + 1
         self._share_due_ns = due_ns + count * _SHARE_PERIOD_NS
         first, count = self._next_share, min(count, SHARES_NEEDED)
         self._next_share = (first + count) % SHARES_TOTAL
