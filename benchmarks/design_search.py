@@ -34,7 +34,6 @@ SPACE = (
     "radio.reactive_table=A.2",
 )
 SEEDS = range(1, SEARCH_SEEDS + 1)
-POINT = 0.01
 
 Table = dict[Candidate, list[float]]
 """Each design's score under each seed."""
@@ -82,6 +81,11 @@ def repeat(space: Space, table: Table, rng: Random) -> tuple[Candidate, int]:
     return search([[space]], scores)[0][0], len(runs)
 
 
+def within(gaps_points: Sequence[float]) -> str:
+    near, nearer = (sum(gap <= points for gap in gaps_points) for points in (1, 0.1))
+    return f"{near} of {len(gaps_points)} are within a point of it, and {nearer} within 0.1."
+
+
 def small_space() -> Space:
     experiment = open_experiment("europe").with_settings(from_assignments(SPACE))
     return lay_out(read_task(experiment, (), {}, standard_only=True))[1][0]
@@ -99,15 +103,13 @@ def main() -> None:
     table = read_table(file, space)
     means = {design: statistics.fmean(scores) for design, scores in table.items()}
     best = max(means.values())
-    near = sum(mean >= best - POINT for mean in means.values())
-    total = len(table) * len(SEEDS)
-    print(f"{len(table)} designs, {total} runs. {near} lie within a point of the best, {best:.4f}.")
-    hits = 0
-    for number in range(given.repeats):
-        found, runs = repeat(space, table, Random(number))
-        hits += means[found] >= best - POINT
-        print(f"{100 * (best - means[found]):.2f} points behind in {runs} runs: {name(found)}")
-    print(f"{hits} of {given.repeats} are within a point.")
+    gaps = {design: 100 * (best - mean) for design, mean in means.items()}
+    print(f"{len(table)} designs in {len(table) * len(SEEDS)} runs. The best scores {best:.4f}.")
+    print(f"Of all designs, {within(list(gaps.values()))}")
+    found = [repeat(space, table, Random(number)) for number in range(given.repeats)]
+    for design, runs in found:
+        print(f"{gaps[design]:.2f} points behind after {runs} runs: {name(design)}")
+    print(f"Of the searches, {within([gaps[design] for design, _ in found])}")
 
 
 if __name__ == "__main__":

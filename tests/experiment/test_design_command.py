@@ -206,10 +206,11 @@ def test_a_plugins_setting_is_searched_only_if_it_says_so(tagged):
         ("radio.bitrate_mbps=18", {"legacy": True}, "3, 6 and 12"),
         ("security.ca_signature=ov-is", {"standard_only": True}, "OV-Is is not standard"),
         ("radio.bitrate_mbps=6,7", {}, "no rate of 7"),
+        ("fleet.share=1 fleet.scheme=pqc", {}, "all vehicles one design"),
         ("seed=1,2", {}, "--seeds"),
         ("radio.preset=etsi,j3161", {}, "one radio.preset"),
     ],
 )
 def test_what_a_search_may_not_choose_is_refused_before_any_run(tagged, given, rules, said):
     with pytest.raises(pqv2x.InputError, match=said):
-        spaces("europe", given, plugins=tagged, **rules)
+        spaces("europe", *given.split(), plugins=tagged, **rules)

@@ -60,6 +60,11 @@ def read_task(
         grid.check(sample, baseline, "design")
         own = {key: axis for key, axis in matrix.items() if designs.is_design_key(key, sample)}
         chosen = {key: axis for key, axis in own.items() if not axis.inherited}
+        if of_class := [axis for key, axis in chosen.items() if key.startswith("fleet.")]:
+            raise InputError(
+                f"{of_class[0].place}: a search gives all vehicles one design, so classes may "
+                "differ only in their device. Try best.toml's settings in your fleet afterwards."
+            )
         for key, axis in canonical_case(chosen, load_profile).items():
             for value in axis.values[1:]:  # a slip must not pass for a design that cannot run
                 replace(sample, matrix=sample.matrix | {key: axis._replace(values=(value,))})
