@@ -178,6 +178,8 @@ def test_legacy_leaves_what_todays_cars_decode_and_verify():
     assert values(rivals["hybrid"])["radio.bitrate_mbps"] == (6, 12)
     shares = {"security.certificate_delivery": "shares", "security.signature": "Falcon-512"}
     assert rivals["hybrid"].candidate(shares) and not ecdsa.candidate(shares)
+    rare_tickets = {"security.certificate_interval": 5.0, "security.certificate_requests": False}
+    assert rivals["hybrid"].candidate(shares | rare_tickets) is rivals["hybrid"].candidate(shares)
 
 
 @pytest.mark.parametrize("deployment", ["europe", "us"])

@@ -19,12 +19,12 @@ from pqv2x.tables import Cell
 
 DELIVERY, CONTROL = "security.certificate_delivery", "radio.congestion_control"
 REQUESTS, SPACING = "security.certificate_requests", "security.certificate_spacing"
-_BITRATE = "radio.bitrate_mbps"
+_BITRATE, _ON_NEW_NEIGHBOUR = "radio.bitrate_mbps", "security.certificate_on_new_neighbour"
 _SHARE_INTERVAL, _PARTS = "security.share_interval", "security.certificate_parts"
 
 # Each key also takes the deployment's own value. None of them touches what a scheme claims.
 TIMING_VALUES: dict[str, tuple[Cell, ...]] = {
-    "security.certificate_on_new_neighbour": (False, True),
+    _ON_NEW_NEIGHBOUR: (False, True),
     "security.certificate_interval": (0.45, 0.95, 2.0, 5.0),
     REQUESTS: (False, True),
     SPACING: (1, 3, 6),
@@ -105,13 +105,13 @@ def _tunables(plugin: Plugin[Any]) -> dict[str, Tunable]:
 
 def dimensions_of(task: Task, scheme: str, shortlist: Shortlist) -> Iterator[Dimension]:
     """In the search's order. Congestion control is last, as adaptive control is slow to run."""
-    today = task.todays[0]
+    today, algorithms = task.todays[0], list(_of_algorithms(scheme, shortlist))
     main = [*_of_channel(task), *_of_plugin(SCHEMES.find(scheme))]
     ours = [
         *(each._replace(is_main=True) for each in main),
         *_of_mcs(today),
-        *_of_certificates(today, scheme),
-        *_of_algorithms(scheme, shortlist),
+        *_of_certificates(today, scheme, algorithms),
+        *algorithms,
         *_of_congestion_control(task),
     ]
     known = {each.key for each in ours} | {SCHEME}
@@ -142,15 +142,21 @@ def _of_algorithms(scheme: str, shortlist: Shortlist) -> Iterator[Dimension]:
         yield Dimension(key, names, start, standard)
 
 
-def _of_certificates(today: Case, scheme: str) -> Iterator[Dimension]:
-    """Whole certificates get their best timing before parts and shares are set against them."""
+def _of_certificates(today: Case, scheme: str, algorithms: list[Dimension]) -> Iterator[Dimension]:
+    """From the scheme's own delivery, as a poor one would drive the search to a high bit rate."""
+    code, security = SCHEMES.find(scheme).code, today.settings.security
+    first = {each.key.removeprefix("security."): each.start for each in algorithms}
+    delivery = code.delivery_under(security.model_copy(update=first | {"scheme": scheme}))
+    yield Dimension(DELIVERY, get_args(CertificateDelivery), delivery, ("whole",))
     for key, values in TIMING_VALUES.items():
-        if key == SPACING and today.settings.security.certificate_spacing is None:
-            own = SCHEMES.find(scheme).code.certificate_spacing
+        if key == SPACING and security.certificate_spacing is None:
+            own = code.certificate_spacing
             yield Dimension(key, _in_order((own, *values)), own, (1,))
+        elif key == _ON_NEW_NEIGHBOUR and delivery == "shares" and scheme != TODAYS_SCHEME:
+            # Shares ignore it. Off, it gives so large a certificate a fair try in the other forms.
+            yield _from_today(today, key, values)._replace(start=False)
         else:
             yield _from_today(today, key, values)
-    yield Dimension(DELIVERY, get_args(CertificateDelivery), "whole", ("whole",))
     # Shares and parts are one change to a standard, however they are cut and timed.
     yield Dimension(_SHARE_INTERVAL, _SHARE_INTERVALS_S, 0.4, _SHARE_INTERVALS_S)
     yield _from_today(today, _PARTS, _PART_COUNTS)

@@ -1,6 +1,6 @@
 """Chooses which designs to run: a coordinate search for each scheme, and races between them.
 
-Each scheme starts from today's settings, and changes one at a time for as long as that pays. So
+Each scheme starts from its defaults, and changes one at a time for as long as that pays. So
 no change is made without a gain, and searches that share a scheme share its stored runs.
 """
 
@@ -139,17 +139,17 @@ class _Race:
         """All get their main settings, the leading ones a whole pass, and the best any more."""
         climbs = self._climbs
         yield _Needs(screened=[climb.point.design for climb in climbs])
-        starts = {climb: climb.worth for climb in climbs}
         yield from _together([climb.one_pass(main=True) for climb in climbs])
+        worths = {climb: climb.worth for climb in climbs}
         ranked = sorted(climbs, key=lambda climb: -climb.worth)
         most_shortfall = _SHORTFALL_FACTOR * (1 - ranked[0].worth)
         leaders = [each for each in ranked[:_SCHEMES_TUNED] if 1 - each.worth <= most_shortfall]
         yield from _together([climb.one_pass(main=False) for climb in leaders])
         best = max(climbs, key=lambda climb: climb.worth)
-        before = starts[best]
+        before = worths[best]
         while best.worth > before + _CLOSE:
-            before = best.worth
             yield from best.one_pass(main=True)
+            before = best.worth
             yield from best.one_pass(main=False)
 
     def _decide(self) -> _Steps[None]:

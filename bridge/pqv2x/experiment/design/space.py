@@ -93,7 +93,7 @@ class Space:
         return Candidate(choice, cases, changes, sizes)
 
     def _needless_keys(self, case: Case, sizes: PacketSizes) -> Iterator[str]:
-        """Those without which it would do the same, and so must not give it runs of its own."""
+        """Those whose values the search could not tell apart. They get no runs of their own."""
         security, code = case.settings.security, SCHEMES.find(self.scheme).code
         yield from idle_settings(case.settings, case.matrix)
         todays = self.task.todays[0].settings.security
@@ -103,13 +103,11 @@ class Space:
         is_whole_ecdsa = (self.scheme, security.certificate_delivery) == (TODAYS_SCHEME, "whole")
         if is_whole_ecdsa and todays.certificate_delivery is None:
             yield DELIVERY
-        # On a busy channel shares keep their own interval, and the usual rules time only a ticket.
-        # Requests go unanswered then, and still take bytes.
-        if security.certificate_delivery == "shares" and not sizes.has_legacy_ticket:
-            timing = (
-                each for each in self.dimensions if each.key in TIMING_VALUES.keys() - {REQUESTS}
-            )
-            yield from (each.key for each in timing if each.start in each.usual)
+        # Shares keep their own interval, so of the usual rules only the requests' bytes matter.
+        # But those rules still time a ticket for legacy receivers, whom no run of a search has.
+        if security.certificate_delivery == "shares":
+            unused = TIMING_VALUES.keys() - (() if sizes.has_legacy_ticket else {REQUESTS})
+            yield from (d.key for d in self.dimensions if d.key in unused and len(d.values) > 1)
 
     def _broken_rule(self, case: Case, sizes: PacketSizes) -> Reason | None:
         security, is_rival = case.settings.security, self.scheme != TODAYS_SCHEME
