@@ -227,6 +227,7 @@ def test_the_example_verifies_beacons_and_rejects_altered_ones(tmp_path, service
 def test_a_capture_comes_back_from_the_service_with_the_same_messages(tmp_path, service):
     settings = {"traffic.vehicles": 3, "traffic.length": 200, "duration": 1, "output.pcap": True}
     settings |= {"security.scheme": "hybrid", "security.signature": "Falcon-512"}
+    settings |= {"security.certificate_delivery": "whole"}  # so that messages are split
     veins, _ = on_both(tmp_path, "free-space", settings | {"security.encoding": "etsi"}, service)
     ours, theirs = (next((tmp_path / name / "runs").iterdir()) for name in ("embedded", "veins"))
     frames = [sorted(frames_of((run / "air.pcapng").read_bytes())) for run in (ours, theirs)]
