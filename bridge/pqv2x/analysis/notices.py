@@ -67,7 +67,9 @@ def _about_runs(study: Study) -> Iterator[StudyNotice]:
         StudyNotice(code, {}, list(of.index[of])) for code, of in concerned.items() if of.any()
     )
     estimated = runs[runs["estimated_costs"].fillna("") != ""]
-    for profile, rows in estimated.groupby("device.profile", sort=False):
+    devices = estimated.filter(regex=r"^(device\.profile|fleet\.(\d+\.)?device)$").to_numpy()
+    names = [" or ".join(dict.fromkeys(n for n in row if isinstance(n, str))) for row in devices]
+    for profile, rows in estimated.assign(profiles=names).groupby("profiles", sort=False):
         costs = sorted(set(rows["estimated_costs"].str.split("; ").explode()))
         yield StudyNotice("estimated-costs", {"profile": profile, "costs": costs}, list(rows.index))
     # The runs' own notices become one if they differ only in their numbers.

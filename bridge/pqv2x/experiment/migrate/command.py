@@ -45,6 +45,7 @@ from pqv2x.experiment.sweep import OpenSweep, SweepOptions, SweepResult, open_sw
 from pqv2x.security.scheme_set import run_claim
 
 MAX_TIMELINES = 60
+_MOST_SEEDS_ONCE_WORSE = 5
 DEFAULT_STATES = ("busy",)
 
 
@@ -266,12 +267,14 @@ class _Rounds:
         return self._sweep.finish(self._runs.failures)
 
     def _undecided(self, each: _Timeline) -> list[Case]:
-        """None, once a year is worse: no further seed can then make the strategy as safe."""
+        """Once a year is worse, no seed can make the strategy as safe, so few more are spent."""
         found = timeline(self._record(each)[0], self._shares, len(self._head.looks))
-        if found.verdict is Verdict.WORSE:
-            return []
-        undecided = (year.record.year for year in found.years if year.verdict is Verdict.UNDECIDED)
-        return [each.cases[year] for year in undecided if year in each.cases]
+        most = _MOST_SEEDS_ONCE_WORSE if found.verdict is Verdict.WORSE else math.inf
+        return [
+            each.cases[year.record.year]
+            for year in found.years
+            if year.verdict is Verdict.UNDECIDED and 0 < year.seeds < most
+        ]
 
     def _record(self, each: _Timeline) -> tuple[TimelineRecord, list[Job]]:
         records, jobs = list(each.record.years), []

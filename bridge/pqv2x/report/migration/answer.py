@@ -160,8 +160,8 @@ def notes(found: Migration) -> Iterator[str]:
         yield f"Intervals are 95%, over {record.looks[0]} paired seeds."
     else:
         yield (
-            f"Undecided years got up to {record.looks[-1]} paired seeds, unless another year of "
-            "the strategy was already worse. The 95% intervals allow for that."
+            f"Undecided years got up to {record.looks[-1]} paired seeds, and fewer if another year "
+            "of the strategy was already worse. The 95% intervals allow for that."
         )
     strategies = [own[0].record.strategy for own in by_strategy(found)]
     if keys := listed(key for each in strategies for key in each.changes_old_cars):
