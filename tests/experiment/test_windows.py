@@ -5,7 +5,9 @@ import pytest
 from pqv2x.errors import InputError
 from pqv2x.experiment.api import _chosen
 from pqv2x.experiment.plan import make_plan
+from pqv2x.experiment.window import lengthened
 from pqv2x.measure.notices import read_notices
+from sumo_samples import write_scenario
 
 
 def planned(preset, settings):
@@ -82,8 +84,39 @@ def test_only_an_open_window_of_periodic_messages_is_lengthened():
         ("europe", {"duration": 8}),
         ("europe", {"verdict.warmup": 4}),
         ("europe", {"accident.time": 5}),
-        ("europe", {"scenario": "urban"}),  # which it covers to its end
         ("rural", {}),
         ("zks-paper", {}),
     ]:
         assert planned(preset, settings).lengthenings_s == ()
+
+
+def test_a_run_that_lasts_to_its_scenarios_end_gives_up_measured_time():
+    job = planned("europe", {"scenario": "urban"})
+    assert job.lengthenings_s == (16, 56)
+    longest = lengthened(job.settings, 56)
+    assert (longest.verdict.warmup, longest.duration) == (60, 80)
+
+
+def test_an_unsteady_run_with_no_time_to_spare_gives_no_verdict(tmp_path):
+    cars = "".join(
+        f'<vehicle id="v{n}" route="r" depart="0" departPos="{14 * n}"/>' for n in range(20)
+    )
+    settings = {key: value for key, value in SLOW_START.items() if not key.startswith("traffic")}
+    settings["scenario"] = write_scenario(tmp_path / "in", cars, end=10, step_length=0.1)
+    row = performed(tmp_path / "out", settings)["runs"].iloc[0]
+    assert (row["steady"], row["warmup_added"]) == (False, 0)
+    assert "never-settled" in codes(row)
+
+
+def test_vehicles_already_on_a_users_map_get_time_to_greet_each_other(tmp_path):
+    flow = '<flow id="f" route="r" begin="0" end="600" period="4"/>'
+    city = str(write_scenario(tmp_path, flow, end=600))
+    for settings, warmup in [
+        ({}, 24),
+        ({"security.certificate_on_new_neighbour": False}, 4),
+        ({"traffic.begin": 0}, 4),
+        ({"duration": 30}, 4),
+    ]:
+        chosen = planned(city, settings).settings
+        assert chosen.verdict.warmup == warmup
+        assert chosen.duration >= warmup + 20

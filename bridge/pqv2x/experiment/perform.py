@@ -80,7 +80,8 @@ def perform(task: Task, progress: Callable[[float], None]) -> Outcome:
 def _simulate_until_steady(task: Task, progress: Callable[[float], None]) -> Finished:
     """Repeat an unsteady run with each longer warm-up that its job allows, and keep the last."""
     finished, added_s = _simulate(task, progress), 0.0
-    for longer_s in () if task.gui else task.job.lengthenings_s:
+    lengthenings_s = () if task.gui else task.job.lengthenings_s
+    for longer_s in filter(None, lengthenings_s):
         if finished.summary["steady"] is not False:
             break
         shutil.rmtree(task.folder)
@@ -90,7 +91,7 @@ def _simulate_until_steady(task: Task, progress: Callable[[float], None]) -> Fin
         again = task._replace(job=job, traffic_cache=cache)
         finished = _simulate(again, _slowed(progress, task.job.duration_s / job.duration_s))
     notices = read_notices(finished.summary["notices"])
-    if added_s and not _is_conclusive(finished.summary, task.job.settings.verdict):
+    if lengthenings_s and not _is_conclusive(finished.summary, task.job.settings.verdict):
         notices.append(notice("never-settled", added=added_s))
     elif added_s:
         notices.append(notice("warmup-lengthened", added=added_s))

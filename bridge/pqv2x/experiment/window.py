@@ -8,6 +8,8 @@ from pqv2x.measure.counters import warmup_ns
 from pqv2x.protocols import PROTOCOLS
 from pqv2x.settings import RunSettings
 from pqv2x.settings.run import resolved
+from pqv2x.traffic.built_in import BUILT_IN
+from pqv2x.traffic.excerpt import SHORTEST_MEASURED_S
 from pqv2x.units import to_seconds
 
 _LEAST_COUNTED_S = 1  # steadiness cannot be judged in less
@@ -15,6 +17,9 @@ _USUAL_COUNTED_S = 3.75
 _SHORT_MEASURED_S = 2
 # Its time constant is 12.5 s, so it drifts too slowly for a window of a few seconds to show it.
 _ADAPTIVE_CONTROL_WARMUP_S = 40.0
+# Vehicles that are on a map as the run begins all meet as strangers, and greet each other with
+# their certificates. In Bologna's Andrea Costa district that dies down by this time.
+_GREETINGS_WARMUP_S = 24.0
 # Long steps, as the slow tail of a transient can look flat in a window of a few seconds.
 _LENGTHENINGS_S = (16.0, 56.0)
 
@@ -34,6 +39,9 @@ def with_window(settings: RunSettings, users_keys: Collection[str]) -> RunSettin
     if not is_users_warmup and settings.radio.congestion_control == "adaptive":
         asked_s = max(asked_s or 0, _ADAPTIVE_CONTROL_WARMUP_S)
     first = traffic.resolve(_with(settings, settings.duration, asked_s))
+    if not (is_users_warmup or is_users_duration) and _needs_time_to_greet(first):
+        asked_s = max(asked_s or 0, _GREETINGS_WARMUP_S)
+        first = traffic.resolve(_with(settings, settings.duration, asked_s))
     duration_s, warmup_s = resolved(first.duration), to_seconds(warmup_ns(first))
     # Messages of a run's last moments are not counted, as their deadlines lie beyond its end.
     deadline_s = max(settings.verdict.deadline, settings.verdict.confirm_deadline)
@@ -63,19 +71,34 @@ def with_window(settings: RunSettings, users_keys: Collection[str]) -> RunSettin
 def lengthenings_s(settings: RunSettings, users_keys: Collection[str]) -> tuple[float, ...]:
     """What to add to the warm-up, in turn, for as long as the run is not steady.
 
-    Nothing if the user gave the window, or if an accident unsettles the run on purpose.
+    Nothing if the user gave the window, or if an accident unsettles the run on purpose. A lone 0
+    means that the scenario has no time to spare.
     """
     is_users_window = "duration" in users_keys or "verdict.warmup" in users_keys
     if is_users_window or settings.accident or not _is_periodic(settings):
         return ()
-    room_s = round(traffic.longest_duration_s(settings) - resolved(settings.duration), 3)
-    return tuple(dict.fromkeys(min(added_s, room_s) for added_s in _LENGTHENINGS_S if room_s > 0))
+    warmup_s = resolved(settings.verdict.warmup)
+    kept_s = min(resolved(settings.duration) - warmup_s, SHORTEST_MEASURED_S)
+    room_s = max(round(traffic.longest_duration_s(settings) - warmup_s - kept_s, 3), 0.0)
+    return tuple(dict.fromkeys(min(added_s, room_s) for added_s in _LENGTHENINGS_S))
 
 
 def lengthened(settings: RunSettings, added_s: float) -> RunSettings:
-    """The same length of measured window, after a longer warm-up."""
+    """The same length of measured window after a longer warm-up, or what the scenario has left."""
     duration_s, warmup_s = resolved(settings.duration), resolved(settings.verdict.warmup)
-    return _with(settings, round(duration_s + added_s, 9), round(warmup_s + added_s, 9))
+    longer_s = min(round(duration_s + added_s, 9), traffic.longest_duration_s(settings))
+    return _with(settings, max(longer_s, duration_s), round(warmup_s + added_s, 9))
+
+
+def _needs_time_to_greet(settings: RunSettings) -> bool:
+    """Whether the run starts amid traffic on the user's map, which lasts long enough to wait."""
+    return (
+        bool(settings.security.certificate_on_new_neighbour)
+        and settings.scenario not in BUILT_IN
+        and resolved(settings.traffic.begin) > 0
+        and not settings.accident
+        and traffic.longest_duration_s(settings) >= _GREETINGS_WARMUP_S + SHORTEST_MEASURED_S
+    )
 
 
 def _is_periodic(settings: RunSettings) -> bool:

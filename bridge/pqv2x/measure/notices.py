@@ -71,8 +71,8 @@ WARNINGS = {
     "checks-dropped": "Overloaded processors dropped {count:,} checks.",
     "drift": "Not steady: within the measured window, {measure} was {earlier:.3g} and later "
         "{later:.3g}, so lengthen verdict.warmup and duration.",
-    "never-settled": "The run was still not steady after {added:g} s more of warm-up, so it gives "
-        "no verdict.",
+    "never-settled": "The run was not steady even with the longest warm-up that it could have, "
+        "{added:g} s more than planned, so it gives no verdict.",
     "backlogs-growing": "At {stations:,} of the stations a backlog grew throughout the measured "
         "window, so an estimate of what they would come to miss is counted as missed.",
     # The limits of the models

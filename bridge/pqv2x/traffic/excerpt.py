@@ -12,12 +12,12 @@ from pqv2x.traffic.demand import stated_departure_s
 from pqv2x.traffic.rehearsal import first_departure_s, levelling_off
 
 ACCIDENT_DURATION_S = 20
+SHORTEST_MEASURED_S = 20
 
 _LONGEST_OWN_DURATION_S = 300
 _EXCERPT_S = 120.0
 # Heavy traffic gives as many messages to judge in a shorter time, and costs more to simulate.
 _ENOUGH_VEHICLE_S = 10_000
-_SHORTEST_MEASURED_S = 20
 
 
 def excerpt_s(
@@ -60,7 +60,7 @@ def _levelled_s(
     settings: RunSettings, name: str, config: SumoConfig, start_s: float, duration_s: float
 ) -> tuple[float, float]:
     """The excerpt moved from `start_s`, where traffic starts, to where it has levelled off."""
-    shortest_s = settings.duration or (settings.verdict.warmup or 0) + _SHORTEST_MEASURED_S
+    shortest_s = settings.duration or (settings.verdict.warmup or 0) + SHORTEST_MEASURED_S
     latest_s = _end_s(name, config) - shortest_s
     # The highway starts full, `rural` has three cars, and a saved state is its author's choice.
     if name in ("highway", "rural") or "load-state" in config.options or latest_s <= start_s:
