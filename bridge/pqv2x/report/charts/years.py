@@ -73,9 +73,9 @@ def _frame(axes: Axes, found: Migration, timeline: Timeline, measure: str) -> No
         if first_year <= year <= last_year:
             axes.axvline(year, color=style.MUTED, linewidth=0.6, linestyle=":")
             if measure.endswith(QUANTUM_SAFE):  # its lines leave room at the left
-                place: dict[str, Any] = {"ha": "right", "va": "top", "rotation": 90}
+                place: dict[str, Any] = {"ha": "left", "va": "top", "rotation": 90}
                 text = name.replace("; ", "\n")
-                axes.text(year - 0.1, 90, text, size=6, color=style.MUTED, **place)
+                axes.text(year + 0.2, 90, text, size=6, color=style.MUTED, **place)
 
 
 def _draw(axes: Axes, first_year: int, timeline: Timeline, measure: str, number: int) -> None:

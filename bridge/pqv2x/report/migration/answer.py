@@ -61,7 +61,7 @@ def _price(good: list[list[Timeline]]) -> str:
     if not closed:
         return "But a quantum attacker can then always pose as a legacy car."
     if all(each.strategy.updated_share == 1 for each in closed):
-        return "Shutting a quantum attacker out as well takes an update of every car."
+        return "Only with an update of every car was a quantum attacker also shut out."
     return ""
 
 
