@@ -343,7 +343,8 @@ class Warden(Protocol):
 @pytest.mark.parametrize("encoding", ["compact", "etsi"])
 def test_a_protocol_can_revoke_a_certificate_that_it_heard(encoding):
     settings = {"protocol": {"name": "warden"}, "output": {"trace": True}}
-    outcome = highway("hybrid", 3, security=MODELLED | {"encoding": encoding}, **settings)
+    security = MODELLED | {"encoding": encoding, "certificate_delivery": "whole"}
+    outcome = highway("hybrid", 3, security=security, **settings)
     revoked = outcome["receptions"].query("outcome == 'revoked'")
     assert set(zip(revoked.sender, revoked.receiver, strict=True)) == {(0, 1)}
     assert 1 <= revoked.time.min() < 1.11

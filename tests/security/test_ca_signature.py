@@ -16,8 +16,10 @@ def run(scheme, **security):
 @pytest.mark.parametrize("encoding", ["compact", "etsi", "wave"])
 @pytest.mark.parametrize("scheme", ["pqc", "hybrid", "partially-hybrid"])
 def test_the_ca_signs_with_it(scheme, encoding):
+    whole = {"certificate_delivery": "whole"}
     unset, named, mayo = (
-        run(scheme, encoding=encoding, ca_signature=name) for name in (None, PADDED, "MAYO-2")
+        run(scheme, encoding=encoding, ca_signature=name, **whole)
+        for name in (None, PADDED, "MAYO-2")
     )
     assert unset["fingerprint"] == named["fingerprint"]
     saved_bytes = 666 - crypto.signature("MAYO-2").signature_bytes

@@ -87,9 +87,13 @@ def test_every_scheme_runs(scheme):
     assert outcome["pdr"] > 0.9
 
 
-@pytest.mark.parametrize("kind", [name for name in ATTACKERS.names() if name != "false-crl"])
+# `link` sends nothing, and `false-crl` needs a revocation list.
+@pytest.mark.parametrize("kind", [n for n in ATTACKERS.names() if n not in ("false-crl", "link")])
 def test_every_attacker_is_heard_and_only_an_insider_fools_a_post_quantum_scheme(kind):
-    outcome = highway("pqc", vehicles=3, attack={"kind": kind}, radio={"preset": "nr-v2x"})
+    # Only the standards' messages state a motion that could be falsified.
+    security = {"encoding": "wave"} if kind in ("false-speed", "false-position") else {}
+    settings = {"attack": {"kind": kind}, "radio": {"preset": "nr-v2x"}}
+    outcome = highway("pqc", vehicles=3, security=security, **settings)
     assert outcome["forgeries_received"] > 0
     assert (outcome["forgeries_accepted"] > 0) == (kind == "insider")
 
