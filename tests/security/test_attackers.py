@@ -2,6 +2,7 @@
 
 import pytest
 from fleet_support import highway
+from pqv2x.attacks.built_in import Forge
 from pqv2x.experiment.attack import Trial
 from pqv2x.security import Label
 from pqv2x.security.claim import Guarantee
@@ -113,3 +114,15 @@ def test_a_claim_comes_from_the_class_and_never_from_its_label():
 def test_every_attacker_runs_against_a_scheme_of_any_shape(scheme, encoding):
     result, trial = attacked(scheme, "combined", {"encoding": encoding}, quantum=True, rate=20)
     assert (result["forgeries_accepted"] > 0, trial.fault) == (FORGED[scheme][True], None)
+
+
+def test_an_attacker_at_the_vehicles_own_rate_does_not_keep_to_one_victim(monkeypatch):
+    victims = set()
+
+    def note_victim(attacker):
+        if attacker.heard:
+            victims.add(attacker.heard.arrival.sent.sender)
+
+    monkeypatch.setattr(Forge, "act", note_victim)
+    attacked("ecdsa", "forge", length=200)
+    assert len(victims) >= 4

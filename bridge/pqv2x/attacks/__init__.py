@@ -89,8 +89,13 @@ class Attacker(ABC):
         self.turns = 0
         self._type: MessageType | None = None
         every_ns = period_ns(host.settings.attack.rate or self.rate_hz)
-        first_ns = host.now_ns + host.rng(station, "timers").randrange(every_ns)
-        host.every(first_ns, every_ns, station, self._take_turn)
+        timers = host.rng(station, "timers")
+
+        def plan_turn() -> None:
+            # In step with the vehicles' own timers, it would hear the same victim before each turn.
+            host.at(host.now_ns + timers.randrange(every_ns), station, self._take_turn)
+
+        host.every(host.now_ns, every_ns, station, plan_turn)
 
     @abstractmethod
     def act(self) -> None:
