@@ -1,7 +1,7 @@
 """The steps of `pqv2x design`: discard by size, search, and measure the winners on fresh seeds."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from pqv2x.experiment.compare.designs import SCHEME, TODAYS_SCHEME, describe
 from pqv2x.experiment.compare.pairs import PairedRuns
 from pqv2x.experiment.design import DEFAULT_SEEDS
 from pqv2x.experiment.design.best_file import best_toml
-from pqv2x.experiment.design.search import SEARCH_SEEDS, search
+from pqv2x.experiment.design.search import SEARCH_SEEDS, best_of, search
 from pqv2x.experiment.design.space import Candidate, Space, lay_out
 from pqv2x.experiment.design.task import Task, read_task
 from pqv2x.experiment.design.trials import Trials
@@ -92,8 +92,9 @@ class _Designing:
         winners = [winner for winner, _ in sorted(ranked, key=lambda pair: -pair[1])]
         best, today = winners[0], self._ecdsa.candidate({})
         assert today
-        finalists = [*winners, *self._alternatives(winners), best_ecdsa, today]
-        self._finalists = list(dict.fromkeys(finalists))
+        rivals = [*winners, *self._alternatives(winners)]
+        best_ecdsa = best_of([best_ecdsa, *self._ecdsa_on_channels_of(rivals)], self._scores)
+        self._finalists = list(dict.fromkeys([*rivals, best_ecdsa, today]))
         self._best_ecdsa = self._finalists.index(best_ecdsa)
         self._trials.perform(self._finalists, self._fresh_seeds)
         result = self._sweep.finish(self._runs.failures)
@@ -121,6 +122,13 @@ class _Designing:
             if not any(is_as_good(screened[other], screened[each], _NOISE) for other in kept):
                 kept.append(each)
         return [each for each in kept if each not in winners][: _MOST_FINALISTS - len(winners)]
+
+    def _ecdsa_on_channels_of(self, rivals: list[Candidate]) -> Iterator[Candidate]:
+        """ECDSA's own search may have stopped short of them, which would flatter the rivals."""
+        for rival in rivals:
+            channel = {k: v for k, v in rival.choice.items() if not k.startswith("security.")}
+            if ecdsa := self._ecdsa.candidate(channel):
+                yield ecdsa
 
     def _finalist(self, candidate: Candidate) -> Finalist:
         case, today = candidate.cases[0], self._task.todays[0]

@@ -63,6 +63,13 @@ def search(groups: Sequence[Sequence[Space]], scores: Scores) -> list[tuple[Cand
     return [(race.leader.design, worth.raced[race.leader.design]) for race in races]
 
 
+def best_of(designs: Sequence[Candidate], scores: Scores) -> Candidate:
+    """Over all the search's seeds."""
+    worth = _Worth(scores)
+    worth.measure(_Needs(designs, designs))
+    return max(designs, key=worth.raced.__getitem__)
+
+
 def _together(searches: Sequence[_Steps[None]]) -> _Steps[None]:
     """In step, so that each round has runs for several cores."""
     while steps := [step for each in searches if (step := next(each, None)) is not None]:
