@@ -138,5 +138,7 @@ def test_a_plugins_own_key_can_be_searched():
 def test_a_users_own_map_is_scaled_in_short_runs_once_it_has_filled(tmp_path):
     demand = '<flow id="f" route="r" begin="0" end="3600" period="3"/>'
     [series] = series_of(write_scenario(tmp_path, demand))
-    assert (series.over, series.first.duration_s) == ("traffic.scale", 10)
+    assert (series.over, series.first.duration_s) == ("traffic.scale", 28)  # 24 s of greetings
+    [quiet] = series_of(write_scenario(tmp_path, demand), "radio.preset=j3161")
+    assert quiet.first.duration_s == 10
     assert series.first.settings.traffic.begin > 60 and series.first.lengthenings_s

@@ -66,13 +66,12 @@ def test_the_revocation_list_revokes_an_insider_and_nobody_else(run):
 
 
 def test_false_certificates_are_never_accepted_and_cost_a_check_each(run):
-    tables = run(
-        EXAMPLES / "false_certificates.py", ATTACK | {"plugin.false-certificates.burst": 5}
-    )
+    settings = ATTACK | {"plugin.false-certificates.burst": 5, "output.trace": True}
+    tables = run(EXAMPLES / "false_certificates.py", settings)
     (result,) = tables["runs"].itertuples()
     assert result.forgeries_received > 500 and result.forgeries_accepted == 0
     checks = tables["operations"].query("operation == 'verify'").times_charged.sum()
-    assert checks == result.frames_received - (tables["messages"].honest).sum() + 4 * 3
+    assert checks == len(tables["receptions"]) + 4 * 3  # and each honest certificate, once
 
 
 def test_an_algorithm_from_a_table_has_its_sizes_and_times_and_is_marked(run, tmp_path):
