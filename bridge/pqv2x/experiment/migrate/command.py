@@ -46,7 +46,8 @@ from pqv2x.security.scheme_set import run_claim
 
 MAX_TIMELINES = 60
 _MOST_SEEDS_ONCE_WORSE = 5
-DEFAULT_STATES = ("busy",)
+# A scheme that copes with busy traffic can still fail on a full road, so both are judged.
+DEFAULT_STATES = ("busy", "full")
 
 
 @dataclass(frozen=True)
