@@ -26,7 +26,7 @@ test-lowest: install
 		--upgrade --all-extras --requirements pyproject.toml
 	PYTHONPATH=$(LOWEST) $(MAKE) test
 
-# Builds the images and runs them: see docs/docker.md. STACK=quick needs no OMNeT++.
+# Builds the images and runs them: see CONTRIBUTING.md. STACK=quick needs no OMNeT++.
 STACK ?= *
 test-stack: install
 	scripts/system-packages test

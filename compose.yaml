@@ -2,7 +2,7 @@
 # docker compose up quick        the same study on the embedded engine, with no OMNeT++
 # docker compose up qtenv        one run in Qtenv, shown in a browser
 # docker compose run --rm experiment ARGUMENTS   any `pqv2x run`
-# docs/docker.md has the rest.
+# docs/veins.md has the rest.
 
 x-build: &build
   context: .

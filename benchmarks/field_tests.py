@@ -1,7 +1,7 @@
 """Compares both radios with measurements on real units.
 
 The ranges are 5GAA's (P-190033, 2019), and the congestion test is Qualcomm's (80-PE732-74, 2020).
-docs/sidelink.md says which inputs had to be assumed.
+docs/validation.md says which inputs had to be assumed.
 """
 
 from collections.abc import Iterator

@@ -17,7 +17,7 @@ import pqv2x
 ROOT = Path(__file__).resolve().parents[1]
 EXPERIMENT = ROOT / "examples" / "published-curves.toml"
 DATA = "data/sepulcre-pdr.csv"
-REFERENCE = f"a folder that holds {DATA}, as docs/validation.md describes"
+REFERENCE = f"a folder that holds {DATA}, as reference-data.csv describes"
 TOLERANCE = 0.02
 BAND_M = 25
 RING_KM = 10

@@ -22,7 +22,7 @@ from sidelink_checks import Check, read, report
 from sidelink_curves import STUDIES, Curve, Keys
 
 DATA = "data/sidelink/"
-REFERENCE = f"a folder that holds {DATA}, as docs/sidelink.md describes"
+REFERENCE = f"a folder that holds {DATA}, as reference-data.csv describes"
 PARTS = ["blocks", "errors", *STUDIES, "field"]
 LTE_TOLERANCE = 0.035
 SATURATED_CBR, SATURATED_TOLERANCE = 0.8, 0.06

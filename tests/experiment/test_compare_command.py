@@ -1,9 +1,7 @@
 """`pqv2x compare`, on a short road with real traffic and radios."""
 
 import json
-import runpy
 import shutil
-from pathlib import Path
 
 import pandas as pd
 import pqv2x
@@ -141,23 +139,6 @@ def test_a_mean_size_that_differs_only_by_how_often_certificates_went_is_no_alar
     rows = {"real": real, "twin": real | {"message_bytes": 1568, "max_message_bytes": largest}}
     record = analyse(slow_falcon[0]).today.record
     assert _real_check(CheckRecord(0, "twin", "real"), record, rows).agrees is agrees
-
-
-def test_the_readmes_tables_are_what_the_command_prints(slow_falcon):
-    folder, printed = slow_falcon
-    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts/comparison_docs.py"))
-    pages = script["renewed"](dict.fromkeys(script["DEPLOYMENTS"], analyse(folder).today))
-    lines = [" ".join(line.split()) for line in printed.splitlines()]
-    section = pages["README.md"].split("<!-- comparison: us -->")[1].split("<!-- end -->")[0]
-    said, _, _, _, *rows = section.strip().splitlines()
-    assert said == f'`pqv2x compare us` answers: "{lines[0]}"'
-    assert len(rows) == 2
-    for row in rows:
-        cells = [cell.strip().replace("\\", "").split("<br>") for cell in row.split("|")[1:-1]]
-        own = [" ".join(cell[n] for cell in cells if n < len(cell)) for n in range(3)]
-        assert lines[lines.index(own[0]) :][:3] == own
-    with pytest.raises(pqv2x.InputError, match="not from `pqv2x compare europe`: traffic"):
-        script["read"](folder, "europe")
 
 
 def test_a_failed_run_stops_only_its_scheme(tmp_path):

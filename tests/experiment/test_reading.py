@@ -1,6 +1,7 @@
 """Experiment files and --set options, as far as the list of checked runs."""
 
 import codecs
+import csv
 import json
 import re
 import shutil
@@ -286,13 +287,16 @@ def test_a_path_that_leads_nowhere_is_not_taken_for_a_misspelt_preset(tmp_path):
 
 
 def documented_values():
-    """Each key's default, words and closed bounds, as docs/settings.md prints them."""
-    page = (Path(__file__).parents[2] / "docs" / "settings.md").read_text(encoding="utf-8")
-    for key, default, allowed in re.findall(r"^\| `([\w.]+)` \|([^|]*)\|([^|]*)\|", page, re.M):
-        words = re.findall(r"`([^`]+)`", allowed + default)
+    """Each key's default, words and closed bounds, as the manual's list has them."""
+    path = Path(__file__).parents[2] / "docs/reference/settings.csv"
+    for key, default, allowed, _ in csv.reader(path.read_text("utf-8").splitlines()):
+        words = re.findall(r"`([^`]+)`", allowed)
         words += ["true", "false"] if "true or false" in allowed else []
-        numbers = re.findall(r"(?:[≥≤]|^) (-?\d[\d,.e+-]*)(?:, |\s*$)", f"{default}")
-        numbers += re.findall(r"[≥≤] (-?\d[\d,.e+-]*?)(?:, |\s*$)", allowed)
+        numbers = re.findall(r"[≥≤] (-?\d[\d,.e+-]*?)(?:, |\s*$)", allowed)
+        if re.fullmatch(r"-?\d[\d.]*(e[+-]\d+)?", default):
+            numbers.append(default)
+        elif default not in ("", "required"):
+            words.append(default)
         if key in schema.FIELDS:
             yield key, words, [number.replace(",", "") for number in numbers]
 

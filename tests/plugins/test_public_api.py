@@ -9,7 +9,7 @@ import pqv2x
 import pytest
 
 PACKAGE = Path(pqv2x.__file__).parent
-PAGE = (Path(__file__).resolve().parents[2] / "docs/plugins/README.md").read_text("utf-8")
+PAGE = (Path(__file__).resolve().parents[2] / "docs/plugins.md").read_text("utf-8")
 LISTED = {
     module: set(re.findall(r"`(\w+)`", names))
     for module, names in re.findall(r"^\| `(pqv2x[\w.]+)` \| (.*) \|$", PAGE, re.MULTILINE)

@@ -1,4 +1,4 @@
-"""All that pqv2x concludes from a result folder, as typed data. docs/report.md has the format."""
+"""All that pqv2x concludes from a result folder, as typed data. See docs/reference/files.csv."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -37,7 +37,7 @@ class Interval(msgspec.Struct, frozen=True):
 
 
 class CapacityEstimate(msgspec.Struct):
-    """A row of verdict.csv. docs/report.md explains each field."""
+    """A row of verdict.csv. docs/reference/files.csv explains each field."""
 
     series: Series
     measure: str

@@ -1,4 +1,4 @@
-"""A Gymnasium environment, in which to learn a policy for `adaptive`. See docs/learning.md.
+"""A Gymnasium environment, in which to learn a policy for `adaptive`. See docs/plugins.md.
 
 Importing this registers `pqv2x/SchemeChoice-v0`.
 """

@@ -1,6 +1,6 @@
 """Decentralised congestion control (DCC): how long a station waits between frames.
 
-The figures of ETSI TS 102 687 and EN 302 571 are second-hand; docs/protocols.md says whose.
+The figures of ETSI TS 102 687 and EN 302 571 are second-hand; docs/models.md says whose.
 """
 
 import bisect

@@ -69,7 +69,7 @@ _strength = list(Evidence).index
 
 
 class Budget(Struct, frozen=True):
-    """One vehicle's. docs/lifecycle.md defines each field, as a column of lifecycle.csv."""
+    """One vehicle's. docs/reference/files.csv defines each field, as a column of lifecycle.csv."""
 
     scheme: str
     algorithms: str

@@ -89,7 +89,7 @@ class RunSettings(Section):
     accident: tuple[Accident, ...] | None = Field(None, max_length=1000)
     """Accidents. Without a value, the scenario's own, and none in `awareness`."""
     fleet: tuple[VehicleClass, ...] = Field((), max_length=MAX_CLASSES)
-    """Classes of vehicle, each in a `[[fleet]]` table. See [Migration](migration.md#a-fleet)."""
+    """Classes of vehicle, each in a `[[fleet]]` table."""
     protocol: ProtocolSettings = ProtocolSettings()
     security: SecuritySettings = SecuritySettings()
     device: DeviceSettings = DeviceSettings()

@@ -1,4 +1,4 @@
-"""The C-V2X sidelink. `radio.preset` gives every value, and docs/sidelink.md each one's source."""
+"""The C-V2X sidelink. `radio.preset` gives every value, and docs/models.md their sources."""
 
 import re
 from typing import Any, Literal, Self
