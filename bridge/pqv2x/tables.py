@@ -125,13 +125,11 @@ LATENCY_PARTS = (
 # Each offered pair of message and receiver has exactly one of these, or else `WAITING`.
 OUTCOMES = (
     Column("verified", int, "accepted within `verdict.deadline`"),
-    Column("failed_sender", int, "the sender's processor dropped it, or was most of a late one"),
-    Column("failed_access", int, "the sender's MAC queue dropped it, or was most of a late one"),
+    Column("failed_sender", int, "the sender's processor dropped it, or delayed it most"),
+    Column("failed_access", int, "the sender's MAC queue dropped it, or delayed it most"),
     Column("failed_on_air", int, "sent, and not received whole"),
     Column("failed_certificate", int, "received, but the receiver lacked the certificate"),
-    Column(
-        "failed_receiver", int, "the receiver's processor dropped it, or was most of a late one"
-    ),
+    Column("failed_receiver", int, "the receiver's processor dropped it, or delayed it most"),
     Column("failed_check", int, "received, and rejected or unreadable"),
 )
 WAITING = Column("failed_waiting", int, "held for its key, and not authenticated in time")
