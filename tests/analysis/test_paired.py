@@ -2,9 +2,16 @@
 
 import math
 import random
+from statistics import fmean
 
 import pytest
-from pqv2x.analysis.paired import Verdict, estimate, looks_up_to, paired_result
+from pqv2x.analysis.paired import (
+    Verdict,
+    estimate,
+    is_too_close_to_call,
+    looks_up_to,
+    paired_result,
+)
 from pqv2x.measure.notices import notice, notice_columns
 
 
@@ -29,17 +36,26 @@ def test_the_last_look_is_the_limit():
     assert [looks_up_to(most) for most in (2, 10, 50)] == [[2], [3, 5, 10], [3, 5, 10, 20, 40, 50]]
 
 
-def covered_share(true, sd, counted_looks):
-    rng, looks, covered, repeats = random.Random(1), looks_up_to(20), 0, 400
+LOOKS = looks_up_to(20)
+
+
+def comparisons(draw, counted_looks=4, gives_up=True, repeats=400):
+    """The last look of each of many comparisons, whose seeds' differences come from `draw`."""
+    rng = random.Random(1)
     for _ in range(repeats):
-        shares = [0.5 + rng.gauss(true, sd) for _ in range(looks[-1])]
-        for seeds in looks:
+        shares = [0.5 + draw(rng) for _ in range(LOOKS[-1])]
+        for seeds in LOOKS:
             result = tracked(shares[:seeds], [0.5] * seeds, counted_looks)
-            if result.is_settled:
+            is_close = is_too_close_to_call(result.judged, (), LOOKS[-1] - seeds, counted_looks)
+            if result.is_settled or (gives_up and is_close):
                 break
-        difference = result.judged[0].difference
-        covered += difference.low <= true <= difference.high
-    return covered / repeats
+        yield result
+
+
+def covered_share(true, sd, counted_looks):
+    results = comparisons(lambda rng: rng.gauss(true, sd), counted_looks)
+    differences = (result.judged[0].difference for result in results)
+    return fmean(each.low <= true <= each.high for each in differences)
 
 
 @pytest.mark.parametrize(("true", "sd"), [(0, 0.004), (0, 0.012), (-0.02, 0.01), (-0.11, 0.03)])
@@ -48,7 +64,31 @@ def test_intervals_cover_the_truth_however_early_they_stop(true, sd):
 
 
 def test_ordinary_intervals_would_not():
-    assert covered_share(0, 0.012, counted_looks=1) < 0.94
+    assert covered_share(-0.02, 0.01, counted_looks=1) < 0.94
+
+
+def test_a_scheme_at_the_margin_gets_half_the_seeds_and_no_more_verdicts():
+    def outcome(gives_up):
+        results = list(comparisons(lambda rng: rng.gauss(-0.02, 0.03), gives_up=gives_up))
+        decided = fmean(result.verdict is not Verdict.UNDECIDED for result in results)
+        return fmean(result.judged[0].seeds for result in results), decided
+
+    (seeds, wrong), (most_seeds, most_wrong) = outcome(True), outcome(False)
+    assert seeds < most_seeds / 2
+    assert wrong <= most_wrong <= 0.05
+
+
+def test_a_scheme_that_equals_today_is_seldom_given_up():
+    results = comparisons(lambda rng: rng.gauss(0, 0.015))
+    assert fmean(result.verdict is Verdict.AS_TODAY for result in results) > 0.9
+
+
+def test_a_higher_limit_tries_for_longer_and_three_seeds_never_give_up():
+    gaps = (-0.035, -0.025, -0.015, -0.005, 0.005)
+    five = tracked([0.9 + gap for gap in gaps], [0.9] * 5, looks=4).judged
+    three = tracked([0.87, 0.88, 0.89], [0.9] * 3, looks=4).judged
+    assert [is_too_close_to_call(five, (), more, 4) for more in (15, 195)] == [True, False]
+    assert not is_too_close_to_call(three, (), 2, 4)
 
 
 def test_pairing_removes_what_the_seeds_share():
@@ -62,15 +102,25 @@ def test_pairing_removes_what_the_seeds_share():
     ("gaps", "verdict", "is_settled"),
     [
         ((-0.019, -0.020, -0.021), Verdict.UNDECIDED, False),
-        ((-0.049, -0.050, -0.051), Verdict.WORSE, True),
-        ((-0.05, -0.06, -0.07), Verdict.WORSE, False),
+        ((-0.05, -0.06, -0.07), Verdict.WORSE, True),
         ((-0.30, -0.33, -0.36), Verdict.WORSE, True),
         ((0.02, 0.03, 0.04), Verdict.AS_TODAY, False),
+        ((0.01, 0.02, 0.03, 0.04, 0.05), Verdict.AS_TODAY, True),
     ],
 )
 def test_a_verdict_needs_the_whole_interval(gaps, verdict, is_settled):
-    result = tracked([0.9 + gap for gap in gaps], [0.9] * 3)
+    result = tracked([0.9 + gap for gap in gaps], [0.9] * len(gaps))
     assert (result.verdict, result.is_settled) == (verdict, is_settled)
+
+
+@pytest.mark.parametrize(
+    ("warned", "has_failed"),
+    [((0.84, 0.85, 0.86), False), ((0.5, 0.6, 0.9), False), ((0.6, 0.7, 0.65), True)],
+)
+def test_a_clear_failure_is_surely_worse_and_far_below(warned, has_failed):
+    todays = runs("today", tracked_share=[0.9] * 3, warned_share=[0.9] * 3)
+    own = runs("own", tracked_share=[0.9] * 3, warned_share=warned)
+    assert paired_result(own, todays, False, 1).has_clearly_failed is has_failed
 
 
 def test_seeds_that_agree_exactly_still_leave_doubt():

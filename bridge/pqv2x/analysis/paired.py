@@ -8,12 +8,12 @@ the looks share the 5% between them (Bonferroni). All their intervals then hold 
 
 import math
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 import msgspec
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
 from pqv2x.analysis.capacity import UNSTEADY_BY_CHANCE
 from pqv2x.measure.notices import read_notices
@@ -24,15 +24,18 @@ QUANTUM_SAFE = "_quantum_safe"
 
 TOLERANCE = 0.02
 """A case is as today if it is surely no further than this below its baseline."""
-PRECISION = 0.01
-"""Seeds are added until each difference is known to this, either way."""
 FAR_BELOW = 0.10
-"""A case that tracks surely this much less than its baseline has clearly failed."""
+"""A case has clearly failed if it is surely worse, and a share's mean is this far below."""
 
 _FIRST_LOOKS = (3, 5, 10)
 _ERROR_RATE = 0.05
 # A few seeds can agree exactly, as at 100%, and still hide a rare loss.
 _LEAST_SD = 0.001
+# Fewer seeds say little of their own spread. They show a case to be as today only if they agree
+# closely, and never show that further seeds would be wasted.
+_ENOUGH_SEEDS = 5
+_CLOSE_AGREEMENT = 0.01
+_WORTHWHILE_CHANCE = 0.5
 
 Row = Mapping[str, Any]
 """One run's cells in runs.csv."""
@@ -65,11 +68,18 @@ def estimate(
     mean = statistics.fmean(values) if values else math.nan
     if len(values) < 2:
         return Estimate(mean, math.nan, math.nan)
-    quantile = float(stdtrit(len(values) - 1, 1 - _ERROR_RATE / looks / 2))
-    margin = quantile * max(statistics.stdev(values), _LEAST_SD) / math.sqrt(len(values))
+    margin = _margin(_sd(values), len(values), looks)
     # The "rule of three": a failure this rare could have struck none of the trials.
     margin = max(margin, -math.log(_ERROR_RATE / looks) / trials)
     return Estimate(mean, max(mean - margin, least), min(mean + margin, 1))
+
+
+def _sd(values: Sequence[float]) -> float:
+    return max(statistics.stdev(values), _LEAST_SD) if len(values) > 1 else math.nan
+
+
+def _margin(sd: float, seeds: int, looks: int) -> float:
+    return float(stdtrit(seeds - 1, 1 - _ERROR_RATE / looks / 2)) * sd / math.sqrt(seeds)
 
 
 class Difference(msgspec.Struct, frozen=True):
@@ -81,6 +91,8 @@ class Difference(msgspec.Struct, frozen=True):
     value: Estimate
     baseline: float
     difference: Estimate
+    sd: float = math.nan
+    """Of one seed's difference."""
 
     @property
     def is_as_today(self) -> bool:
@@ -90,9 +102,31 @@ class Difference(msgspec.Struct, frozen=True):
     def is_worse(self) -> bool:
         return self.difference.high < -TOLERANCE
 
-    @property
-    def is_precise(self) -> bool:
-        return self.difference.margin <= PRECISION
+    def chances(self, more_seeds: int, looks: int) -> tuple[float, float]:
+        """That it will be as today after so many further seeds, and that it will be worse.
+
+        The later mean is predicted by Student's distribution, at the spread seen so far.
+        """
+        seeds = self.seeds + more_seeds
+        margin, spare = _margin(self.sd, seeds, looks), self.difference.mean + TOLERANCE
+        scale = self.sd * math.sqrt(1 / self.seeds - 1 / seeds)
+        as_today, worse = (stdtr(self.seeds - 1, (gap - margin) / scale) for gap in (spare, -spare))
+        return float(as_today), float(worse)
+
+
+def is_too_close_to_call(
+    needed: Sequence[Difference], others: Iterable[Difference], more_seeds: int, looks: int
+) -> bool:
+    """Whether an undecided case would probably be undecided after `more_seeds` too.
+
+    It is as today once all `needed` are, and worse once any of those or of `others` is. To give up
+    on it can only withhold a verdict, so that adds no wrong one.
+    """
+    if not more_seeds or any(each.seeds < _ENOUGH_SEEDS for each in needed):
+        return False
+    as_today = min(each.chances(more_seeds, looks)[0] for each in needed)
+    worse = max(each.chances(more_seeds, looks)[1] for each in (*needed, *others) if each.seeds > 1)
+    return as_today + worse < _WORTHWHILE_CHANCE
 
 
 class Verdict(StrEnum):
@@ -131,19 +165,22 @@ class PairedResult(NamedTuple):
         return Verdict.AS_TODAY if is_as_today else Verdict.UNDECIDED
 
     @property
+    def is_far_below(self) -> bool:
+        return any(each.difference.mean < -FAR_BELOW for each in self.judged)
+
+    @property
     def has_clearly_failed(self) -> bool:
-        tracked = self.of(TRACKED)
-        return bool(tracked and tracked.difference.high < -FAR_BELOW)
+        return self.is_far_below and self.verdict is Verdict.WORSE
 
     @property
     def is_settled(self) -> bool:
-        """Whether more seeds would be wasted. Of a worse case, only the tracked share matters."""
-        tracked = self.of(TRACKED)
-        if not tracked or self.has_clearly_failed or self.verdict is Verdict.UNSTEADY:
-            return True
-        if self.verdict is Verdict.WORSE:
-            return tracked.is_precise
-        return self.verdict is Verdict.AS_TODAY and all(each.is_precise for each in self.judged)
+        """Whether its verdict needs no further seed."""
+        if self.verdict is not Verdict.AS_TODAY:
+            return self.verdict is not Verdict.UNDECIDED
+        return all(
+            each.seeds >= _ENOUGH_SEEDS or each.difference.margin <= _CLOSE_AGREEMENT
+            for each in self.judged
+        )
 
 
 def paired_result(
@@ -164,12 +201,13 @@ def paired_result(
             if not pairs:
                 continue
             own, baseline = zip(*pairs, strict=True)
-            gap = estimate([first - second for first, second in pairs], looks, trials, least=-1)
+            gaps = [first - second for first, second in pairs]
+            gap = estimate(gaps, looks, trials, least=-1)
             if measure == share and runs[0]["run"] == baseline_runs[0]["run"]:
                 gap = Estimate(0.0, 0.0, 0.0)  # the very same runs leave no doubt
             value = estimate(own, looks, trials)
             differences[measure] = Difference(
-                measure, len(pairs), value, statistics.fmean(baseline), gap
+                measure, len(pairs), value, statistics.fmean(baseline), gap, _sd(gaps)
             )
     is_adrift = _never_settled(runs) or _never_settled(baseline_runs)
     return PairedResult(differences, quantum_safe, is_adrift)

@@ -27,6 +27,7 @@ from pqv2x.analysis.paired import (
     Estimate,
     Row,
     Verdict,
+    is_too_close_to_call,
     mean_of,
     paired_result,
 )
@@ -68,6 +69,11 @@ class Year(msgspec.Struct, frozen=True):
     @property
     def worse_shares(self) -> list[Difference]:
         return _worse(self.shares)
+
+    def is_too_close_to_call(self, looks: Sequence[int]) -> bool:
+        needed = [self.shares[name] for name in _MUST_BE_AS_TODAY if name in self.shares]
+        others = (each for name, each in self.shares.items() if not name.endswith(QUANTUM_SAFE))
+        return is_too_close_to_call(needed, others, looks[-1] - self.seeds, len(looks))
 
 
 class Timeline(msgspec.Struct, frozen=True):

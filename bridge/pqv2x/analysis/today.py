@@ -68,6 +68,7 @@ class Stop(StrEnum):
 
     SETTLED = "settled"
     LAST_LOOK = "last look"
+    TOO_CLOSE = "too close to call"  # it would probably have been undecided at the last look too
     SKIPPED = "skipped"  # its design had clearly failed in lighter traffic
     RUN_FAILED = "run failed"
     UNFINISHED = "unfinished"

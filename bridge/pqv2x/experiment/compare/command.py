@@ -175,7 +175,7 @@ class _Comparison:
             except InputError as error:  # this engine or radio has no such model
                 self._not_repeated[name] = str(error)
                 continue
-            yield name, entry._replace(pair=Pair(case, baseline, wants_precision=False))
+            yield name, entry._replace(pair=Pair(case, baseline))
 
     def _estimated_costs(self, jobs: Sequence[Job]) -> set[str]:
         rows = (self._runs.rows.get(job.run, {}) for job in jobs)

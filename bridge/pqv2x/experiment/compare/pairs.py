@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from pqv2x.analysis.paired import PairedResult, Row, Verdict, paired_result
+from pqv2x.analysis.paired import PairedResult, Row, is_too_close_to_call, paired_result
 from pqv2x.analysis.today import Stop
 from pqv2x.experiment.matrix import Axis, Matrix
 from pqv2x.experiment.plan import Job, Plan, make_plan
@@ -77,8 +77,6 @@ class Pair:
     baseline: Case
     lighter: "Pair | None" = None
     """The same design in lighter traffic. If that clearly fails, this pair is not run."""
-    wants_precision: bool = True
-    """If not, it stops as soon as it has a verdict."""
     jobs: list[Job] = field(default_factory=list)
     baseline_jobs: list[Job] = field(default_factory=list)
     """Both in the order of the seeds."""
@@ -147,7 +145,10 @@ class PairedRuns:
             pair.stop = Stop.RUN_FAILED
         elif lighter.stop is Stop.SKIPPED or (lighter.result and lighter.result.has_clearly_failed):
             pair.stop = Stop.SKIPPED
-        return pair.stop is Stop.UNFINISHED and lighter.result is not None
+        if pair.stop is not Stop.UNFINISHED or not lighter.result:
+            return False
+        # One that is about to fail clearly is waited for, as denser traffic costs far more.
+        return lighter.stop is not Stop.UNFINISHED or not lighter.result.is_far_below
 
     def _look_at(self, pair: Pair) -> None:
         if any(job.run in self.failures for job in pair.jobs + pair.baseline_jobs):
@@ -157,8 +158,10 @@ class PairedRuns:
         baselines = [self.rows[job.run] for job in pair.baseline_jobs]
         result = paired_result(runs, baselines, pair.case.is_quantum_safe, len(self._looks))
         pair.result = result
-        has_verdict = result.verdict is not Verdict.UNDECIDED
-        if result.is_settled or (has_verdict and not pair.wants_precision):
+        more_seeds = self._looks[-1] - len(runs)
+        if result.is_settled:
             pair.stop = Stop.SETTLED
-        elif len(runs) == self._looks[-1]:
+        elif not more_seeds:
             pair.stop = Stop.LAST_LOOK
+        elif is_too_close_to_call(result.judged, (), more_seeds, len(self._looks)):
+            pair.stop = Stop.TOO_CLOSE

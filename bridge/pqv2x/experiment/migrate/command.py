@@ -275,6 +275,7 @@ class _Rounds:
             each.cases[year.record.year]
             for year in found.years
             if year.verdict is Verdict.UNDECIDED and 0 < year.seeds < most
+            if not year.is_too_close_to_call(self._head.looks)
         ]
 
     def _record(self, each: _Timeline) -> tuple[TimelineRecord, list[Job]]:

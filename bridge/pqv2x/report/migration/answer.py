@@ -161,7 +161,8 @@ def notes(found: Migration) -> Iterator[str]:
     else:
         yield (
             f"Undecided years got up to {record.looks[-1]} paired seeds, and fewer if another year "
-            "of the strategy was already worse. The 95% intervals allow for that."
+            "of the strategy was already worse, or if that many would probably have given no "
+            "verdict either. The 95% intervals allow for that."
         )
     strategies = [own[0].record.strategy for own in by_strategy(found)]
     if keys := listed(key for each in strategies for key in each.changes_old_cars):

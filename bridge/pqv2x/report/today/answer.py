@@ -6,7 +6,6 @@ from pqv2x.analysis.comparison import grouped
 from pqv2x.analysis.naming import listed, setting_text
 from pqv2x.analysis.paired import (
     FAR_BELOW,
-    PRECISION,
     SHARES,
     TOLERANCE,
     TRACKED,
@@ -93,7 +92,7 @@ def _sentences(found: AgainstToday, row: Sequence[Outcome]) -> Iterator[str]:
 
 
 def _worst_share(outcome: Outcome) -> tuple[str, float]:
-    """The tracked share if that is worse, as only it is then refined, and else the worst one."""
+    """The tracked share if that is worse, as it is the less noisy, and else the worst one."""
     worse = {s: d.difference.mean for s in SHARES if (d := outcome.of(s)) and d.is_worse}
     share = TRACKED if TRACKED in worse else min(worse, key=worse.__getitem__)
     return share, worse[share]
@@ -148,16 +147,22 @@ def notes(found: AgainstToday) -> Iterator[str]:
         yield f"Intervals are 95%, over {record.looks[0]} paired seeds."
     else:
         yield (
-            f"Paired seeds were added, up to {record.looks[-1]}, until each difference was known "
-            f"to {counted(round(100 * PRECISION), 'point')}, or the scheme was surely worse. The "
-            "95% intervals allow for that."
+            f"Paired seeds were added, up to {record.looks[-1]}, until there was a verdict. The "
+            "95% intervals allow for that, and --seeds gives narrower ones."
         )
+        if close := sum(each.pair.stop is Stop.TOO_CLOSE for each in outcomes):
+            yield (
+                f"{counted(close, 'result')} stopped early as undecided, as {record.looks[-1]} "
+                "seeds would probably have given no verdict either. A higher --max-seeds tries "
+                "for longer."
+            )
         if wide := sum(each.pair.stop is Stop.LAST_LOOK for each in outcomes):
             yield f"{counted(wide, 'result')} reached that limit, which --max-seeds raises."
     if any(each.pair.stop is Stop.SKIPPED for each in outcomes):
         yield (
-            f"A scheme that tracked over {number(100 * FAR_BELOW)} points less than ECDSA was not "
-            "run in denser traffic. Naming states with --set traffic.state runs them."
+            f"A scheme that was surely worse, with a share over {number(100 * FAR_BELOW)} points "
+            "below ECDSA's, was not run in denser traffic. Naming states with --set traffic.state "
+            "runs them."
         )
     if any(each.held_to_target != each.judged for each in outcomes):
         yield "Among buildings the target is for conflicts alone: most pairs in range never meet."
