@@ -106,7 +106,7 @@ def test_a_workers_runs_share_a_run_up_and_leave_no_traffic_cache(scheduler, add
     settings |= {"security.scheme": ["none", "ecdsa"]}
     out = pqv2x.run("free-space", settings, scheduler=scheduler, out=tmp_path / "out", **QUIET)
     logs = [log.read_text() for log in out.rglob("pqv2x-sumo.log")]
-    assert ["come from the sweep's cache" in log for log in logs] == [True, True]
+    assert ["come from the traffic cache" in log for log in logs] == [True, True]
     assert not list((tmp_path / "dask").rglob("*.pickle"))
 
 

@@ -10,7 +10,7 @@ from sumo_samples import comparable, settings_for, write_scenario
 
 # Dawdling and random arrivals, so that any slip in SUMO's random state shows.
 RANDOM_FLOW = '<flow id="f" route="r" begin="0" probability="0.3" departLane="best"/>'
-REPLAYED = "come from the sweep's cache"
+REPLAYED = "come from the traffic cache"
 
 
 @pytest.fixture
@@ -58,7 +58,6 @@ def test_what_makes_the_traffic_differ(town):
     others = [{"seed": 2}, {"duration": 9}, {"rsu": [{"x": 0, "y": 0}]}, {"accident": [{}]}]
     others += [{"traffic": {"begin": 200, key: 0.5}} for key in ("scale", "equipped")]
     assert len({name(), *(name(**keys) for keys in others)}) == 1 + len(others)
-    assert name(traffic={"begin": 0}) is None
 
 
 def test_a_sweep_that_shares_its_run_ups_equals_its_runs_made_alone(town, tmp_path):

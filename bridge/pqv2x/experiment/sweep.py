@@ -4,7 +4,7 @@ import os
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from pqv2x.experiment.checks import settings_in_effect
 from pqv2x.experiment.perform import Failed, Finished, Outcomes, Progress, Task, perform
 from pqv2x.experiment.plan import Job, Plan, hashed_id
 from pqv2x.experiment.provenance import versions
+from pqv2x.experiment.reuse import copy_from_sibling, kept_traffic, traffic_name
 from pqv2x.experiment.terminal import ProgressDisplay, count, say
 from pqv2x.experiment.window import lengthened
 from pqv2x.protocols import PROTOCOLS
@@ -77,6 +78,8 @@ class OpenSweep:
     options: SweepOptions
     experiment_id: str
     is_search: bool
+    kept_traffic: Path | None
+    """The user's traffic cache, if this command reuses what others have simulated."""
 
     def begin(self, plan: Plan, **more: object) -> None:
         """Stage the plan as the folder's next experiment. `more` goes into its manifest."""
@@ -86,14 +89,18 @@ class OpenSweep:
     def perform(self, plan: Plan) -> dict[str, dict[str, Any]]:
         """Perform the runs that are not stored, and return those that failed."""
         folder, options, missing = self.folder, self.options, []
+        copied: Counter[str] = Counter()
         for job in plan.jobs:
-            if options.gui or options.force or not folder.has_run(job.run):
-                missing.append(job)
-            else:
+            if not (options.gui or options.force) and folder.has_run(job.run):
                 _ensure_map(folder, job)
+            elif self.kept_traffic and (sibling := copy_from_sibling(folder, job.run)):
+                _ensure_map(folder, job)
+                copied[sibling] += 1
+            else:
+                missing.append(job)
         if options.progress:
-            say(_announcement(plan, missing))
-        shared = _traffic_caches(missing, folder, self.is_search)
+            say(_announcement(plan, missing, copied))
+        shared = self._traffic_caches(missing)
         tasks = [
             Task(job, folder.draft(job.run), options.gui, options.service, shared.get(job.run))
             for job in missing
@@ -123,6 +130,18 @@ class OpenSweep:
             write_analysis(self.folder.path)
         return SweepResult(self.folder.destination, records, failures)
 
+    def _traffic_caches(self, jobs: Sequence[Job]) -> dict[str, Path]:
+        """Where each run that may share its traffic with another keeps it."""
+        root = self.kept_traffic or self.folder.draft("traffic")
+        worthwhile = (job for job in jobs if self.kept_traffic or traffic.has_run_up(job.settings))
+        names = {job.run: traffic_name(job) for job in worthwhile}
+        uses = Counter(names.values())
+        return {
+            run: root / name
+            for run, name in names.items()
+            if name and (self.is_search or uses[name] > 1)
+        }
+
 
 def sweep(plan: Plan, options: SweepOptions) -> SweepResult:
     with open_sweep(plan, options) as opened:
@@ -137,10 +156,13 @@ def sweep(plan: Plan, options: SweepOptions) -> SweepResult:
 
 
 @contextmanager
-def open_sweep(plan: Plan, options: SweepOptions, search: object = None) -> Iterator[OpenSweep]:
+def open_sweep(
+    plan: Plan, options: SweepOptions, search: object = None, *, reuses: bool = False
+) -> Iterator[OpenSweep]:
     """Check the options against `plan`, claim the folder, and get ready to perform runs.
 
     For a search, `plan` has its first runs, and `search` all else that decides the later ones.
+    One that `reuses` takes runs from the folders beside its own, and keeps SUMO's traffic.
     """
     _check(plan, options)
     for warning in dict.fromkeys(str(each) for job in plan.jobs for each in job.warnings):
@@ -151,8 +173,12 @@ def open_sweep(plan: Plan, options: SweepOptions, search: object = None) -> Iter
     out = default if options.out is None else Path(options.out).expanduser()
     single = len(runs) == 1 and search is None
     try:
-        with _executor(options, single) as execute, ResultFolder.claim(out, say) as folder:
-            yield OpenSweep(folder, execute, options, experiment_id, search is not None)
+        with (
+            kept_traffic() if reuses and not options.force else nullcontext() as kept,
+            _executor(options, single) as execute,
+            ResultFolder.claim(out, say) as folder,
+        ):
+            yield OpenSweep(folder, execute, options, experiment_id, search is not None, kept)
     except OSError as error:
         raise _writing_stopped(out, str(error)) from None
 
@@ -197,21 +223,11 @@ def _run_here(tasks: Sequence[Task], progress: Progress) -> Outcomes:
     return ((task, perform(task, partial(progress, task.job))) for task in tasks)
 
 
-def _traffic_caches(jobs: Sequence[Job], folder: ResultFolder, is_search: bool) -> dict[str, Path]:
-    """Where each run that may share its traffic with another keeps it, until the sweep ends."""
-    names = {job.run: traffic.cache_key(job.settings) for job in jobs}
-    uses = Counter(names.values())
-    return {
-        run: folder.draft("traffic") / name
-        for run, name in names.items()
-        if name and (is_search or uses[name] > 1)
-    }
-
-
-def _announcement(plan: Plan, missing: Sequence[Job]) -> str:
+def _announcement(plan: Plan, missing: Sequence[Job], copied: Counter[str]) -> str:
     head = f"{plan.experiment.name}: {count(len(plan.jobs), 'run')}"
-    if stored := len(plan.jobs) - len(missing):
+    if stored := len(plan.jobs) - len(missing) - copied.total():
         head += f", {stored:,} already stored"
+    head += "".join(f", {runs:,} copied from {sibling}" for sibling, runs in copied.items())
     simulated_s = sum(job.duration_s for job in missing)
     return f"{head}; {simulated_s:,.10g} s to simulate." if missing else f"{head}."
 

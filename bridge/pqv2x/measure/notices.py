@@ -98,6 +98,8 @@ NOTES = {
         "file begins at {file_begin:.10g} s and has no end. Set traffic.begin and duration for "
         "another part.",
     "warmup-lengthened": "The warm-up was lengthened by {added:g} s, as the run was not steady.",
+    "run-reused": "The run was copied from the folder {folder}, where it had been made with the "
+        "same settings, inputs and code.",
     "middle-counted": "Only stations from {west:,.0f} to {east:,.0f} m along the highway count, as "
         "those near its ends fare too well (traffic.ends).",
     "road-added": "The highway goes on for {added:,} m beyond each end, with further vehicles at "

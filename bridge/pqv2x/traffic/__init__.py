@@ -1,7 +1,7 @@
 """Road traffic from SUMO: scenarios, their defaults, and the simulator while it runs."""
 
 from pqv2x.traffic.built_in import BUILT_IN
-from pqv2x.traffic.cache import cache_key, open_traffic
+from pqv2x.traffic.cache import cache_key, has_run_up, open_traffic
 from pqv2x.traffic.config import is_sumo_config
 from pqv2x.traffic.defaults import resolve
 from pqv2x.traffic.excerpt import longest_duration_s
@@ -15,6 +15,7 @@ __all__ = [
     "SUMO_VERSION",
     "Scenario",
     "cache_key",
+    "has_run_up",
     "input_files",
     "is_sumo_config",
     "longest_duration_s",

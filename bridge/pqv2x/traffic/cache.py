@@ -1,4 +1,4 @@
-"""The traffic cache: what the runs of a sweep have in common, SUMO simulates only once.
+"""The traffic cache: what several runs have in common, SUMO simulates only once.
 
 A state that SUMO saves would not do: even with its random generators, it is not continued
 exactly. The cache holds each update with the commands that came before it. A run that commands
@@ -32,15 +32,20 @@ _Start = Callable[[], AbstractContextManager[Traffic]]
 
 
 def cache_key(settings: RunSettings) -> str | None:
-    """Equal for runs whose traffic starts alike. None if there is no run-up to save."""
+    """Equal for runs whose traffic starts alike. None if OMNeT++ steps SUMO itself.
+
+    The scenario counts by its name, so this says nothing of its files' content or of our code.
+    """
     if settings.abilities.in_omnetpp:
-        return None
-    if settings.traffic.begin == read_config(config_path(settings.scenario)).begin_s:
         return None
     decisive = settings.model_dump_json(
         include={"scenario", "seed", "duration", "traffic", "accident"}
     )
     return hashlib.sha256(f"{decisive} {len(settings.fixed_stations)}".encode()).hexdigest()[:16]
+
+
+def has_run_up(settings: RunSettings) -> bool:
+    return settings.traffic.begin != read_config(config_path(settings.scenario)).begin_s
 
 
 class CacheWriter:
@@ -137,6 +142,7 @@ def _writing(cache: Path, folder: Path, start: _Start) -> Iterator[CacheWriter]:
 
 @contextlib.contextmanager
 def _reading(cache: Path, folder: Path, start: _Start) -> Iterator[TrafficCache]:
+    cache.touch()  # traffic that is in use is kept the longest
     with contextlib.ExitStack() as stack:
         file = stack.enter_context((cache / _UPDATES).open("rb"))
         cached = TrafficCache(file, lambda: stack.enter_context(start()))
@@ -144,7 +150,7 @@ def _reading(cache: Path, folder: Path, start: _Start) -> Iterator[TrafficCache]
     if cached.live is None:
         shutil.copytree(cache / _OUTPUTS, folder, dirs_exist_ok=True)
         with (folder / LOG_NAME).open("a", encoding="utf-8") as log:
-            log.write("\nThis traffic and SUMO's outputs come from the sweep's cache.\n")
+            log.write("\nThis traffic and SUMO's outputs come from the traffic cache.\n")
 
 
 def _effects(drives: list[Drive]) -> list[Drive]:

@@ -62,7 +62,7 @@ def compare(
         (e.pair.case.first.run, e.pair.baseline.first.run, bool(e.pair.lighter)) for e in entries
     ]
     decisive = pairs, seeds, looks, options.sensitivity
-    with open_sweep(given, sweep_options, search=decisive) as opened:
+    with open_sweep(given, sweep_options, search=decisive, reuses=True) as opened:
         runs = PairedRuns(opened, given, seeds, looks)
         comparison = _Comparison(opened, runs, looks, options, entries, checks)
         comparison.perform()

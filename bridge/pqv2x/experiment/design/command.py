@@ -57,7 +57,7 @@ def design(
     ecdsa, rivals, discarded = lay_out(task)
     spaces = [(each.scheme, each.dimensions) for each in (ecdsa, *rivals)]
     decisive = spaces, options.standard_only, options.legacy, options.seeds
-    with open_sweep(task.plan, sweep_options, search=decisive) as opened:
+    with open_sweep(task.plan, sweep_options, search=decisive, reuses=True) as opened:
         return _Designing(opened, task, ecdsa, rivals, discarded, options.seeds).perform()
 
 

@@ -87,7 +87,7 @@ def migrate(
     head = MigrationRecord(looks, options.first_year, curve.lifetimes, [])
     decisive = head, seeds, [(t.record, [c.first.run for c in t.cases.values()]) for t in timelines]
     head = msgspec.structs.replace(head, budgets=_budgets_of(timelines))
-    with open_sweep(starts, sweep_options, search=decisive) as opened:
+    with open_sweep(starts, sweep_options, search=decisive, reuses=True) as opened:
         return _Rounds(opened, starts, head, seeds, timelines).perform()
 
 
