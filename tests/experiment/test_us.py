@@ -98,6 +98,19 @@ def test_rate_control_rounds_4_ms_a_station_to_100_ms_with_hysteresis():
         assert control.gap_ns(0) == gap_ms * MS
 
 
+@pytest.mark.parametrize("near_stations", [30, 40, 64, 67, 90, 200])
+def test_a_vehicle_that_was_driving_soon_has_the_interval_of_a_long_warm_up(near_stations):
+    def gaps_ns(was_driving, counts):
+        controls = [ByDensity(Random(seed), was_driving) for seed in range(20)]
+        for control in controls * counts:
+            control.measure(Load(0, near_stations))
+        return {control.gap_ns(0) for control in controls}
+
+    settled_ns = gaps_ns(False, 300)
+    assert gaps_ns(True, 45) == settled_ns
+    assert (gaps_ns(False, 45) == settled_ns) is (near_stations in (30, 64, 200))
+
+
 def test_a_slowed_vehicle_keeps_its_grant():
     outcome = beacons(60, 12, one_shot_interleaving=False)
     gaps = outcome["messages"].query("time > 6").groupby("station").time.diff().dropna()

@@ -25,8 +25,9 @@ def test_loads_and_sizes_leave_out_the_warm_up():
     samples, messages = tables["samples"], tables["messages"].query("honest and frames > 0")
     late = messages[messages["time"] >= row["verdict.warmup"]]
     seconds = row["duration"] - row["verdict.warmup"]
-    assert row["cbr"] == pytest.approx(samples["cbr"][samples["time"] > 7].mean())
-    assert row["cbr"] < 0.85 * samples["cbr"].mean()
+    is_late = samples["time"] > row["verdict.warmup"]
+    assert row["cbr"] == pytest.approx(samples["cbr"][is_late].mean())
+    assert row["cbr"] < 0.85 * samples["cbr"][samples["time"] <= 1].mean()
     assert row["message_rate"] == pytest.approx(len(late) / 60 / seconds, rel=0.05)
     assert row["message_bytes"] == pytest.approx(late["bytes"].mean(), rel=0.01)
 

@@ -23,6 +23,7 @@ _MS_A_STATION = 4
 _SMOOTHING = 0.05
 _HYSTERESIS = 0.05
 _CHANCE_OF_CHANGE = 0.2
+_COUNTS_A_WINDOW = 10  # each covers the stations heard in the last second
 # SAE J2945/1's vTrackingErrMin, vTrackingErrMax and vErrSensitivity, from the same place.
 _LEAST_ERROR_M, _MOST_ERROR_M, _ERROR_SENSITIVITY = 0.2, 0.5, 75
 
@@ -32,16 +33,25 @@ class ByDensity(CongestionControl):
 
     name = "by-density"
 
-    def __init__(self, rng: Random) -> None:
+    def __init__(self, rng: Random, was_driving: bool = False) -> None:
+        """One that `was_driving` before the run began would have smoothed its count by now."""
         self._rng, self._smoothed_stations, self._interval_ms = rng, 0.0, INTERVALS_MS[0]
+        self._unsmoothed_counts = _COUNTS_A_WINDOW if was_driving else 0
+        self._is_catching_up = was_driving
 
     def measure(self, load: Load) -> None:
-        self._smoothed_stations += _SMOOTHING * (load.near_stations - self._smoothed_stations)
+        self._unsmoothed_counts -= 1
+        smoothing = 1 if self._unsmoothed_counts >= 0 else _SMOOTHING
+        self._smoothed_stations += smoothing * (load.near_stations - self._smoothed_stations)
         wanted_ms, half_step_ms = _MS_A_STATION * self._smoothed_stations, INTERVALS_MS.step / 2
         lowest_ms = (self._interval_ms - half_step_ms) * (1 - _HYSTERESIS)
         highest_ms = (self._interval_ms + half_step_ms) * (1 + _HYSTERESIS)
+        if lowest_ms <= wanted_ms <= highest_ms:
+            self._is_catching_up &= self._unsmoothed_counts > 0
         # Neighbours count much the same stations, so chance keeps them from reselecting together.
-        if not lowest_ms <= wanted_ms <= highest_ms and self._rng.random() < _CHANCE_OF_CHANGE:
+        elif self._rng.random() < _CHANCE_OF_CHANGE:
+            if self._is_catching_up:  # it stops where hysteresis would have held a slow rise
+                wanted_ms /= 1 + _HYSTERESIS
             self._interval_ms = min(INTERVALS_MS, key=lambda ms: abs(ms - wanted_ms))
 
     def gap_ns(self, airtime_ns: int) -> int:
@@ -69,7 +79,9 @@ class RateGate:
     def __init__(self, host: "FleetHost", station: int, plugin: CongestionControl | None) -> None:
         self._timers, self._stations, self._emit = host, host.stations, host.link.emit
         self._station, self._rng = station, host.rng(station, "gate")
-        self._control, sidelink = plugin or ByDensity(self._rng), host.settings.sidelink
+        was_driving = host.now_ns <= host.settings.update_interval_ns
+        self._control = plugin or ByDensity(self._rng, was_driving)
+        sidelink = host.settings.sidelink
         # A plugin's gap need not be a period that a grant can have.
         self._moves_grants = plugin is None and sidelink.period is None
         self._tracks = plugin is None and sidelink.early_on_tracking_error
