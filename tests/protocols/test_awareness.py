@@ -42,6 +42,20 @@ def test_adaptive_control_settles_where_its_equation_does():
     assert cbr == pytest.approx(0.68 * stations * 0.0012 / (0.016 + stations * 0.0012), rel=1e-3)
 
 
+@pytest.mark.parametrize("stations", [10, 100, 500])
+def test_adaptive_control_that_was_driving_has_settled_in_10_s(stations):
+    def gap_ns(was_driving, seconds):
+        control, cbr = congestion.Adaptive(was_driving), 0.0
+        for _ in range(10 * seconds):
+            control.measure(Load(cbr, 0))
+            cbr = min(stations * MS / max(control.gap_ns(MS), 200 * MS), 1)
+        return control.gap_ns(MS)
+
+    settled_ns = gap_ns(False, 200)
+    assert gap_ns(True, 10) == pytest.approx(settled_ns, rel=0.03)
+    assert gap_ns(False, 5) != pytest.approx(settled_ns, rel=0.03)
+
+
 def test_adaptive_control_starts_between_its_limits_and_from_the_load_that_it_finds():
     control = congestion.Adaptive()
     assert control.gap_ns(MS) == pytest.approx(MS / 0.0153)

@@ -15,8 +15,8 @@ from pqv2x.units import to_seconds
 _LEAST_COUNTED_S = 1  # steadiness cannot be judged in less
 _USUAL_COUNTED_S = 3.75
 _SHORT_MEASURED_S = 2
-# Its time constant is 12.5 s, so it drifts too slowly for a window of a few seconds to show it.
-_ADAPTIVE_CONTROL_WARMUP_S = 40.0
+# It hurries towards its steady state for 6 s, and then needs a few more at its own pace.
+_ADAPTIVE_CONTROL_WARMUP_S = 10.0
 # Vehicles that are on a map as the run begins all meet as strangers, and greet each other with
 # their certificates. In Bologna's Andrea Costa district that dies down by this time.
 _GREETINGS_WARMUP_S = 24.0

@@ -21,6 +21,11 @@ _REACTIVE_TABLES = {
 _TARGET_CBR = 0.68
 _MIN_DUTY, _MAX_DUTY = 0.0006, 0.03
 _LIMITED_FROM_CBR = 0.62
+# Where its gate seldom holds a frame, LIMERIC has a time constant of 12.5 s. To start near its
+# steady state, it fits 40 s of steps into its first 6 s: 13 at first, and then ever fewer.
+_HURRIED_UPDATES, _MOST_EXTRA_STEPS = 30, 12
+# The load answers a change late, so a larger one in one update would overshoot.
+_MOST_HURRIED_CHANGE = 0.1
 
 
 @register_congestion_control
@@ -48,9 +53,13 @@ class Adaptive(CongestionControl):
     """LIMERIC: a linear controller that steers each station's duty cycle towards a target load."""
 
     name = "adaptive"
-    _duty = (_MIN_DUTY + _MAX_DUTY) / 2  # as Vanetza starts
-    _smoothed_cbr: float | None = None
-    _earlier_cbr: float | None = None
+
+    def __init__(self, was_driving: bool = False) -> None:
+        """One that `was_driving` before the run began would have settled by now, so it hurries."""
+        self._duty = (_MIN_DUTY + _MAX_DUTY) / 2  # as Vanetza starts
+        self._smoothed_cbr: float | None = None
+        self._earlier_cbr: float | None = None
+        self._hurried_updates = _HURRIED_UPDATES if was_driving else 0
 
     def measure(self, load: Load) -> None:
         if self._earlier_cbr is None:  # it steps every 200 ms, on two measurements
@@ -61,7 +70,12 @@ class Adaptive(CongestionControl):
         self._smoothed_cbr = (before_cbr + mean_cbr) / 2
         self._earlier_cbr = None
         step = min(max(0.0012 * (_TARGET_CBR - self._smoothed_cbr), -0.00025), 0.0005)
-        self._duty = min(max(0.984 * self._duty + step, _MIN_DUTY), _MAX_DUTY)
+        before_duty = self._duty
+        for _ in range(1 + _MOST_EXTRA_STEPS * self._hurried_updates // _HURRIED_UPDATES):
+            self._duty = min(max(0.984 * self._duty + step, _MIN_DUTY), _MAX_DUTY)
+            if abs(self._duty - before_duty) > _MOST_HURRIED_CHANGE * before_duty:
+                break
+        self._hurried_updates = max(self._hurried_updates - 1, 0)
 
     def gap_ns(self, airtime_ns: int) -> int:
         return min(max(round(airtime_ns / self._duty), MIN_GAP_NS), MAX_GAP_NS)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pqv2x._native import dot11p_airtime_ns
 from pqv2x.plugins import WHOLE_NUMBER, check_returns, options_of
 from pqv2x.protocols import CONGESTION_CONTROLS, CongestionControl, Load
-from pqv2x.protocols.congestion import Reactive, duty_gap_ns
+from pqv2x.protocols.congestion import Adaptive, Reactive, duty_gap_ns
 from pqv2x.seam import SENSING_PERIOD_NS, Send
 from pqv2x.security.message import MessageType
 from pqv2x.settings import RunSettings
@@ -35,7 +35,7 @@ class Gate:
     def __init__(self, host: "FleetHost", station: int) -> None:
         settings, self._station, self._emit = host.settings, station, host.link.emit
         self._timers, self._stations, self._has_slots = host, host.stations, host.has_slots
-        self._control = _control_of(settings)
+        self._control = _control_of(host)
         self._is_reactive = isinstance(self._control, Reactive)
         self._counts_from_last_frame = self._control is None or (
             self._is_reactive and not settings.radio.reactive_scales_wait
@@ -166,9 +166,14 @@ class Gate:
         return gap_ns
 
 
-def _control_of(settings: RunSettings) -> CongestionControl | None:
+def _control_of(host: "FleetHost") -> CongestionControl | None:
+    """For a vehicle that joins now."""
+    settings = host.settings
+    was_driving = host.now_ns <= settings.update_interval_ns
     if (name := settings.radio.congestion_control) == "off":
         return None
+    if name == Adaptive.name:
+        return Adaptive(was_driving)
     if name == Reactive.name:
         return Reactive(settings.radio.reactive_table)
     control = CONGESTION_CONTROLS.find(name).code()
@@ -178,7 +183,7 @@ def _control_of(settings: RunSettings) -> CongestionControl | None:
 
 
 def _rate_gate(host: "FleetHost", station: int) -> RateGate:
-    return RateGate(host, station, _control_of(host.settings))
+    return RateGate(host, station, _control_of(host))
 
 
 def gate_type(settings: RunSettings) -> Callable[["FleetHost", int], Gate | RateGate] | None:
