@@ -627,6 +627,26 @@ class DeliveryCounters:
         """Of time in range, of warnings and of messages: all, trusted, and quantum-safe."""
     def conflicts(self) -> list[tuple[int, list[int]]]:
         """For each one's receiver: the lead in ns that it needed, and had by kind of trust."""
+    def receivers_within(self, positions: Positions, receivers: _Stations, most_pairs: int) -> int:
+        """How many of them, from the first on, have at most so many neighbours in all."""
+    def pair_states(self, receivers: _Stations, senders: _Stations) -> bytes:
+        """As of the last survey, in the form of `recording.Frame.states`."""
+    def junction_conflicts(self, counted: bool) -> list[tuple[int, int, int, int, list[int]]]:
+        """Those counted, or else those to come: the receiver, the sender, when it is due, the lead
+        that it needs, and the lead that it had by kind of trust."""
+    def take_settled_warnings(self) -> list[tuple[int, int, list[tuple[int, list[int]]]]]:
+        """Those that the last survey counted: the sender, when it began to brake, and each
+        receiver with the time at which it was warned by kind of trust."""
+    def follow(self, warnings_made_ns: tuple[int, int], pairs: list[tuple[int, int]]) -> None:
+        """Keep the journeys of those warnings, and of each sender's messages to its receiver."""
+    def journeys(
+        self,
+    ) -> list[
+        tuple[int, int, bool, int, int, list[int], bool, list[tuple[int, int, str, list[int]]]]
+    ]:
+        """Each message's id, its sender, whether it warns, its bytes and frames; when it was made,
+        signed, on air and ended; whether it was dropped; and each receiver, the end of its check,
+        the cause that this left, and when it trusted the message by kind of trust."""
     def gaps(self) -> list[tuple[float, int]]: ...
     def encounters(self) -> tuple[int, int]:
         """Pairs that entered the range, and those that then verified a message."""

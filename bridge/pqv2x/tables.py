@@ -36,7 +36,7 @@ Batch = Sequence["NDArray[Any] | Coded"]
 """Many rows, column by column. NaN is an empty cell."""
 
 _BATCH_ROWS = 8192
-RUN_FILES = r"air\.pcapng|pki/\w[\w-]*\.(oer|json)"
+RUN_FILES = r"air\.pcapng|replay\.msgpack\.gz|pki/\w[\w-]*\.(oer|json)"
 
 
 class TableSink(Protocol):

@@ -2,6 +2,7 @@
 
 import pqv2x
 import pytest
+from pqv2x.results.reading import load_recording
 from straight_roads import write_roads
 from veins_support import needs_inet, needs_veins
 
@@ -30,6 +31,9 @@ def test_two_cars_meet_at_a_junction(engine, tmp_path):
     assert (calm["conflicts"], calm["conflict_warned_share"]) == (2, 1)
     assert 6 <= calm["conflict_lead_p5"] <= 7
     assert braking["warned_share_150ms"] == 1
+    conflicts = load_recording(folder, calm["run"]).conflicts
+    assert min(each.lead[0] for each in conflicts) == calm["conflict_lead_p5"]
+    assert all(each.receptions for conflict in conflicts for each in conflict.journeys)
 
 
 @pytest.mark.parametrize("engine", ["veins", pytest.param("inet", marks=needs_inet)])

@@ -33,6 +33,8 @@ class Task(NamedTuple):
     service_address: str | None = None
     traffic_cache: Path | None = None
     """Where SUMO's traffic is cached, if other runs have the same."""
+    records_replay: bool = False
+    """Unless `output.replay` says otherwise."""
 
 
 class Finished(NamedTuple):
@@ -114,6 +116,9 @@ def _slowed(progress: Callable[[float], None], factor: float) -> Callable[[float
 
 def _simulate(task: Task, progress: Callable[[float], None]) -> Finished:
     settings = task.job.portable_settings
+    if settings.output.replay is None and task.records_replay:
+        output = settings.output.model_copy(update={"replay": True})
+        settings = settings.model_copy(update={"output": output})
     folders = map(str, task.job.plugins.import_folders)
     sys.path[:0] = [folder for folder in folders if folder not in sys.path]
     plugins = tuple(plugin.path for plugin in task.job.plugins.files)

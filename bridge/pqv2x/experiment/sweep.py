@@ -80,6 +80,8 @@ class OpenSweep:
     is_search: bool
     kept_traffic: Path | None
     """The user's traffic cache, if this command reuses what others have simulated."""
+    replay_seed: int
+    """The runs of this seed record a replay."""
 
     def begin(self, plan: Plan, **more: object) -> None:
         """Stage the plan as the folder's next experiment. `more` goes into its manifest."""
@@ -102,7 +104,14 @@ class OpenSweep:
             say(_announcement(plan, missing, copied))
         shared = self._traffic_caches(missing)
         tasks = [
-            Task(job, folder.draft(job.run), options.gui, options.service, shared.get(job.run))
+            Task(
+                job,
+                folder.draft(job.run),
+                options.gui,
+                options.service,
+                shared.get(job.run),
+                records_replay=job.settings.seed == self.replay_seed,
+            )
             for job in missing
         ]
         # Longest first, so that no core waits at the end for one large run.
@@ -178,7 +187,8 @@ def open_sweep(
             _executor(options, single) as execute,
             ResultFolder.claim(out, say) as folder,
         ):
-            yield OpenSweep(folder, execute, options, experiment_id, search is not None, kept)
+            is_search, first_seed = search is not None, plan.jobs[0].settings.seed
+            yield OpenSweep(folder, execute, options, experiment_id, is_search, kept, first_seed)
     except OSError as error:
         raise _writing_stopped(out, str(error)) from None
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pqv2x.measure.notices import Notice, notice
+from pqv2x.measure.replay import ReplayRecorder
 from pqv2x.protocols import Role
 from pqv2x.seam import SENSING_PERIOD_NS, Floats, Integers, LaneChanged, Sensed, SidelinkSensed
 from pqv2x.units import NS_PER_S, to_ns, to_seconds
@@ -161,6 +162,7 @@ class ChannelStats:
         self.vehicles: set[int] = set()
         self.lane_changes = 0
         self.steadiness = Steadiness(host)
+        self.replay = ReplayRecorder(host) if host.settings.output.replay else None
         self._next_report_ns, self._surveyed_ns = SENSING_PERIOD_NS, -1
         self._next_sample_ns = NS_PER_S
         self._sampled_ns = 0
@@ -211,6 +213,8 @@ class ChannelStats:
         positions, frames = host.stations.positions, host.link.frames
         host.metrics.counters.survey(positions, self._first_vehicle, frames, host.now_ns)
         self.steadiness.observe()
+        if self.replay:
+            self.replay.observe()
 
     def _sample(self) -> None:
         host, table = self._host, self._host.stations

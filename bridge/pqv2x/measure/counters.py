@@ -40,6 +40,8 @@ class Metrics:
         self.unsent: Counter[str] = Counter()
         self.oversized: tuple[int, int] | None = None  # bytes and airtime
         self.max_oversized_bytes = 0
+        # While a replay records: each unsent message's sender and time, whether it warns, and why.
+        self.refused: list[tuple[int, int, bool, str]] | None = None
 
     def kind_number(self, type: MessageType, over_limit: str) -> int:
         """The number by which the native counters know a row's `kind` and `over_limit`."""
@@ -71,6 +73,9 @@ class Metrics:
         return [made_s, senders, named, honest != 0, *counts, airtime_s, ids, limits]
 
     def _settle_unsent(self, message: Transmission, outcome: str) -> None:
+        if self.refused is not None and message.honest and not message.type.auxiliary:
+            warns = message.type in _OF_BRAKING
+            self.refused.append((message.sender, message.made_ns, warns, outcome))
         if message.honest and not message.type.auxiliary and message.type not in _OF_BRAKING:
             addresses = (message.sender, message.recipient)
             self.counters.settle_unsent(

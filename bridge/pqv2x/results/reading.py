@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from pqv2x import recording
 from pqv2x.errors import InputError, unknown_choice
 from pqv2x.results.files import Ledger, replacing
 from pqv2x.results.integrity import DamageError, finished_records, read_manifest, read_record
@@ -78,6 +79,17 @@ def run_batches(folder: Path, run: str, table: str, columns: Sequence[str]) -> I
     """As `run_table`, a piece at a time."""
     for batch in read_batches(table_path(folder, run, table), schema(table, columns)):
         yield batch.to_pandas(use_threads=False)
+
+
+def recording_bytes(folder: Path, run: str) -> int:
+    """The size of the run's recording for the replay, or 0 if it has none."""
+    path = run_folder(folder, run) / recording.FILE
+    return path.stat().st_size if path.exists() else 0
+
+
+def load_recording(folder: Path, run: str) -> recording.Recording:
+    """Of a run that has one, and that `load` has found intact."""
+    return recording.Recording.unpacked((run_folder(folder, run) / recording.FILE).read_bytes())
 
 
 def load_map(folder: Path | str, run: str) -> StoredMap:

@@ -70,6 +70,8 @@ class OutputSettings(Section):
     """Write what went on air as `air.pcapng`, and the CAs' certificates as `pki/*.oer`."""
     trace: bool = False
     """Write the `receptions` table, with a row for each message at each receiver."""
+    replay: bool | None = None
+    """Record a few seconds for the report's replay. Without a value, in the first seed's runs."""
 
 
 class RunSettings(Section):

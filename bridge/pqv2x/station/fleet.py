@@ -75,7 +75,7 @@ class Fleet:
         longest_ns = host.airtime_ns(longest_bytes, MessageType("beacon"))
         is_sendable = longest_ns <= to_ns(settings.security.max_age)
         self._runs_ahead = self._ignores_receptions and is_sendable
-        self._stats = ChannelStats(host)
+        self._stats, self._sink = ChannelStats(host), sink
         self._accidents = Accidents(host, self._crashed)
         self.braking = Braking(host)
         self._coverage = CoverageCheck(settings)
@@ -155,6 +155,8 @@ class Fleet:
         notices = [*self._accidents.notices, *self._coverage.notices()]
         summary = summarise(host, self._stats, self.protocols, self._accidents.missed(), notices)
         host.tables.flush()
+        if self._stats.replay:
+            self._stats.replay.write(self._sink)
         if self._tap:
             self._tap.flush()
         return summary

@@ -35,6 +35,7 @@ class Gate:
     def __init__(self, host: "FleetHost", station: int) -> None:
         settings, self._station, self._emit = host.settings, station, host.link.emit
         self._timers, self._stations, self._has_slots = host, host.stations, host.has_slots
+        self._link = host.link
         self._control = _control_of(host)
         self._is_reactive = isinstance(self._control, Reactive)
         self._counts_from_last_frame = self._control is None or (
@@ -105,6 +106,8 @@ class Gate:
                 send = frames.popleft()
                 self._last_airtime_ns = dot11p_airtime_ns(self._bitrate_mbps, send.length_bytes)
                 self._emit(replace(send, time_ns=now_ns + self._stack_latency_ns))
+                if (passed := self._link.passed_gate) is not None:
+                    passed[self._station, send.time_ns] = now_ns
                 if self._duty:
                     self._duty.spend(now_ns, self._last_airtime_ns)
                 self._gap_ns = self._current_gap_ns()

@@ -139,6 +139,9 @@ class Link:
         self.actions: list[Action] = []
         self.in_flight: dict[int, tuple[Transmission, bytes]] = {}  # by the message's id
         self.gates: dict[int, Gate | RateGate] = {}  # of the stations under congestion control
+        # While a replay records: when a message's latest frame passed its gate, by its station and
+        # the time of its `Send`.
+        self.passed_gate: dict[tuple[int, int], int] | None = None
         self._stack_latency_ns = to_ns(settings.radio.stack_latency)
         self._jitter_ns = to_ns(settings.device.jitter)
         self._max_age_ns = to_ns(settings.security.max_age)

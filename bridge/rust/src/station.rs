@@ -11,6 +11,7 @@ mod cpus;
 mod frame_queue;
 mod key_wait;
 mod per_station;
+mod replay;
 mod security;
 mod verdicts;
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import msgspec
@@ -76,7 +76,8 @@ class _Designing:
         sequence = every_seed([task.todays[0].settings.seed])
         self._search_seeds = list(itertools.islice(sequence, SEARCH_SEEDS))
         self._fresh_seeds = list(itertools.islice(sequence, fresh_seeds))
-        self._runs = PairedRuns(sweep, task.plan, (), ())
+        # Only the finalists are replayed.
+        self._runs = PairedRuns(replace(sweep, replay_seed=self._fresh_seeds[0]), task.plan, (), ())
         self._trials = Trials(self._runs, self._write_manifest)
         self._tried: dict[Candidate, None] = {}
         self._finalists: list[Candidate] = []

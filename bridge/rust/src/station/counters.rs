@@ -10,13 +10,14 @@ use pqv2x_station::{
     tally::{BAND_M, BANDS, Count, Counts},
     untracked::Cause,
 };
-use pyo3::prelude::*;
+use pyo3::{prelude::*, types::PyBytes};
 use strum::VariantNames;
 
 use super::{
     NewArray, Stations,
     frame_queue::{FrameQueue, Reassembled},
     named,
+    replay::{self, ConflictRow, JourneyRow, WarningRow},
     verdicts::Verdicts,
 };
 
@@ -262,6 +263,53 @@ impl DeliveryCounters {
     fn conflicts(&self) -> Vec<(i64, [i64; 2])> {
         let all = self.0.delivery.conflicts.counted.iter();
         all.map(|each| (each.needed_ns, each.lead_ns)).collect()
+    }
+
+    fn receivers_within(
+        &self,
+        positions: &Positions,
+        receivers: Stations,
+        most_pairs: usize,
+    ) -> PyResult<usize> {
+        let range_m = self.0.delivery.range_m;
+        Ok((positions.0).within_pairs(receivers.as_slice()?, range_m, most_pairs))
+    }
+
+    fn pair_states<'py>(
+        &self,
+        receivers: Stations<'py>,
+        senders: Stations<'py>,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let neighbours = &self.0.delivery.neighbours;
+        let states = replay::pair_states(neighbours, receivers.as_slice()?, senders.as_slice()?);
+        Ok(PyBytes::new(receivers.py(), &states))
+    }
+
+    fn junction_conflicts(&self, counted: bool) -> Vec<ConflictRow> {
+        let conflicts = &self.0.delivery.conflicts;
+        let all: Vec<_> = match counted {
+            true => conflicts.counted.iter().collect(),
+            false => conflicts.coming().collect(),
+        };
+        let at_junctions = all.into_iter().filter(|each| each.at_junction);
+        at_junctions.map(replay::conflict_row).collect()
+    }
+
+    fn take_settled_warnings(&mut self) -> Vec<WarningRow> {
+        let settled = self.0.delivery.warnings.settled.drain(..);
+        (settled.map(|each| (each.sender, each.began_ns, each.receivers))).collect()
+    }
+
+    fn follow(&mut self, warnings_made_ns: (i64, i64), pairs: Vec<(u32, u32)>) {
+        let journal = &mut self.0.delivery.journal;
+        journal.warnings_made_ns = warnings_made_ns.0..warnings_made_ns.1;
+        journal.pairs = pairs;
+    }
+
+    fn journeys(&self) -> Vec<JourneyRow> {
+        let journal = &self.0.delivery.journal;
+        let all = journal.journeys.iter();
+        all.map(|each| replay::journey_row(journal, each)).collect()
     }
 
     fn gaps(&self) -> Vec<(f64, u64)> {

@@ -11,17 +11,19 @@ use crate::{
 /// ETSI's allowance, and what is left of it after the sender's sensors have taken 150 ms.
 const DEADLINES_NS: [i64; 2] = [ALLOWANCE_NS, ALLOWANCE_NS / 2];
 
-struct Event {
-    sender: u32,
-    began_ns: i64,
+pub struct Event {
+    pub sender: u32,
+    pub began_ns: i64,
     /// Those in range as it began, in rising order, and when each was warned, by kind of trust.
-    receivers: Vec<(u32, [i64; 2])>,
+    pub receivers: Vec<(u32, [i64; 2])>,
 }
 
 #[derive(Default)]
 pub struct Warnings {
     /// Those whose deadline had not passed at the last survey.
     open: Vec<Event>,
+    /// Those that the last survey counted, with the receivers that it counted.
+    pub settled: Vec<Event>,
     pub events: u64,
     /// Pairs of event and receiver.
     pub pairs: u64,
@@ -70,12 +72,14 @@ impl Warnings {
     /// Counts the events whose deadline has passed, except for stations that have left the run.
     pub fn settle(&mut self, positions: &Positions, now_ns: i64) {
         let is_over = |event: &mut Event| event.began_ns + ALLOWANCE_NS <= now_ns;
-        for event in self.open.extract_if(.., is_over) {
+        self.settled.clear();
+        for mut event in self.open.extract_if(.., is_over) {
             let Some(sender) = positions.find(event.sender) else {
                 continue;
             };
-            let present: Vec<_> = (event.receivers.into_iter())
-                .filter_map(|(station, warned_ns)| Some((positions.find(station)?, warned_ns)))
+            (event.receivers).retain(|&(station, _)| positions.find(station).is_some());
+            let present: Vec<_> = (event.receivers.iter())
+                .filter_map(|&(station, warned_ns)| Some((positions.find(station)?, warned_ns)))
                 .collect();
             self.events += u64::from(!present.is_empty());
             self.pairs += present.len() as u64;
@@ -90,6 +94,9 @@ impl Warnings {
                         *count += u64::from(warned_ns <= event.began_ns + deadline_ns);
                     }
                 }
+            }
+            if !event.receivers.is_empty() {
+                self.settled.push(event);
             }
         }
     }

@@ -46,6 +46,7 @@ struct Course {
 struct Approach {
     time_s: f64,
     speed_m_per_s: f64,
+    at_junction: bool,
 }
 
 impl Course {
@@ -72,6 +73,7 @@ impl Course {
             let approach = |course: &Self, across: &Self| Approach {
                 time_s: aside_m(across) / sine / course.speed_m_per_s,
                 speed_m_per_s: course.speed_m_per_s,
+                at_junction: true,
             };
             let both = [approach(self, other), approach(other, self)];
             let close = (both[0].time_s - both[1].time_s).abs() < CROSSING_GAP_S;
@@ -86,6 +88,7 @@ impl Course {
         let approach = Approach {
             time_s: (ahead_m.abs() - CAR_LENGTH_M) / closing_m_per_s,
             speed_m_per_s: closing_m_per_s,
+            at_junction: false,
         };
         (closing_m_per_s > 0.0 && approach.is_near()).then_some([approach; 2])
     }
@@ -105,6 +108,10 @@ impl Approach {
 /// One receiver's side of a conflict.
 #[derive(Clone, Copy)]
 pub struct Conflict {
+    pub receiver: u32,
+    pub sender: u32,
+    /// If not, it is in one lane.
+    pub at_junction: bool,
     /// When the receiver would reach it, as first predicted.
     pub due_ns: i64,
     /// The lead with which its driver can stop short.
@@ -176,6 +183,12 @@ impl Conflicts {
         });
     }
 
+    /// Those that will be counted when they fall due, unless a vehicle leaves the run first.
+    pub fn coming(&self) -> impl Iterator<Item = &Conflict> {
+        let counting = self.open.values().filter(|open| open.counts);
+        counting.map(|open| &open.conflict)
+    }
+
     fn note_stays(&mut self, positions: &Positions, now_ns: i64) {
         for place in positions.all() {
             let station = place.station as usize;
@@ -215,6 +228,9 @@ impl Conflicts {
         let is_measured = (self.measured_ns.0..=self.measured_ns.1).contains(&due_ns);
         let new = Open {
             conflict: Conflict {
+                receiver: receiver.station,
+                sender: sender.station,
+                at_junction: approach.at_junction,
                 due_ns,
                 needed_ns,
                 lead_ns: [0; 2],

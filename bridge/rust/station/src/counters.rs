@@ -6,6 +6,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::{
+    NEVER,
     delivery::{Delivery, Message, Proof, Scope, Status, Verdict},
     frame_queue::{Audience, InFlight},
     positions::Positions,
@@ -103,7 +104,7 @@ impl DeliveryCounters {
         receivers: &[u32],
         verdicts: Option<Verdicts>,
     ) {
-        let Some(made) = self.record(flight) else {
+        let Some(made) = self.record(flight, now_ns) else {
             return;
         };
         let warns = self.warns(made);
@@ -226,7 +227,7 @@ impl DeliveryCounters {
 
     /// The run ended first.
     pub fn abandon(&mut self, flight: &InFlight<MessageRecord>, now_ns: i64) {
-        let Some(made) = self.record(flight).filter(|made| !self.warns(made)) else {
+        let Some(made) = (self.record(flight, NEVER)).filter(|made| !self.warns(made)) else {
             return;
         };
         let waited_ns = made.ready_ns - made.made_ns - made.signing_ns;
@@ -281,7 +282,11 @@ impl DeliveryCounters {
     }
 
     /// Returns the message if it tells its receivers of an honest sender.
-    fn record<'a>(&mut self, flight: &'a InFlight<MessageRecord>) -> Option<&'a MessageRecord> {
+    fn record<'a>(
+        &mut self,
+        flight: &'a InFlight<MessageRecord>,
+        ended_ns: i64,
+    ) -> Option<&'a MessageRecord> {
         let made = &flight.message;
         // The message is recorded when the rest of it lands.
         if flight.audience == Audience::Legacy {
@@ -305,7 +310,9 @@ impl DeliveryCounters {
         if !made.honest || made.auxiliary {
             return None;
         }
-        if self.warns(made) {
+        let warns = self.warns(made);
+        self.delivery.journal.add(flight, warns, ended_ns);
+        if warns {
             return Some(made);
         }
         if made.made_ns < *self.counted_ns.start() {

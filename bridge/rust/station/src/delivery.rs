@@ -7,6 +7,7 @@ use crate::{
     classes::{ByClass, Share},
     conflicts::Conflicts,
     frame_queue::Audience,
+    journal::Journal,
     neighbours::{Neighbours, Trust},
     positions::{Place, Positions},
     tally::{BAND_M, BANDS, Count, Tally, Zone},
@@ -113,6 +114,7 @@ pub struct Delivery {
     pub warnings: Warnings,
     pub conflicts: Conflicts,
     pub trends: Trends,
+    pub journal: Journal,
 }
 
 impl Delivery {
@@ -128,6 +130,7 @@ impl Delivery {
             warnings: Warnings::default(),
             conflicts: Conflicts::new(counted_ns),
             trends: Trends::new(counted_ns),
+            journal: Journal::default(),
         }
     }
 
@@ -261,6 +264,11 @@ impl Delivery {
         self.neighbours.add_trusts(message.sender, trusts());
         if message.warns {
             trusts().for_each(|trust| self.warnings.hear(message.sender, trust));
+        }
+        if (self.journal).follows(message.sender, message.made_ns, message.warns) {
+            for each @ (index, &receiver) in receivers.iter().enumerate() {
+                (self.journal).hear(message, receiver, reception(index), trust(each));
+            }
         }
     }
 

@@ -33,6 +33,8 @@ pub struct InFlight<M> {
     pub frames_left: usize,
     pub frames_aired: i64,
     pub airtime_ns: i64,
+    /// When its latest frame went on air.
+    pub aired_ns: i64,
     /// Those who got every frame so far, in rising order. None before the first.
     pub receivers: Option<Vec<u32>>,
     /// No other frame was on air at the same time.
@@ -111,6 +113,7 @@ impl<M> FrameQueue<M> {
             frames_left: frames,
             frames_aired: 0,
             airtime_ns: 0,
+            aired_ns: 0,
             receivers: None,
             clear: true,
             dropped: false,
@@ -154,6 +157,7 @@ impl<M> FrameQueue<M> {
             } else {
                 flight.frames_aired += 1;
                 flight.airtime_ns += airtime_ns;
+                flight.aired_ns = time_ns;
             }
         });
         if last {

@@ -9,6 +9,7 @@ pub mod cpus;
 pub mod delivery;
 pub mod frame_queue;
 pub mod histogram;
+pub mod journal;
 pub mod key_wait;
 pub mod latest_parts;
 pub mod neighbours;

@@ -189,6 +189,33 @@ impl Neighbours {
             .then_some(pair.contact_ns[kind])
     }
 
+    /// Why each of these pairs that is within range is untracked as of the last survey, by kind of
+    /// trust: the number of a `Cause`, or None if it is tracked. `visit` also gets the pair's places
+    /// in the two lists. The answer is the measure's own, summed over one nanosecond.
+    pub fn each_cause(
+        &self,
+        receivers: &[u32],
+        senders: &[u32],
+        mut visit: impl FnMut(usize, usize, [Option<usize>; 2]),
+    ) {
+        let mut rows = vec![None; self.senders.len()];
+        for (row, &receiver) in receivers.iter().enumerate() {
+            rows[receiver as usize] = Some(row);
+        }
+        let mut sums = Sums::default();
+        for (column, &number) in senders.iter().enumerate() {
+            let sender = &self.senders[number as usize];
+            for pair in sender.pairs.iter().filter(|pair| pair.standing.in_range) {
+                if let Some(row) = rows[pair.receiver as usize] {
+                    sender.sum(pair, self.surveyed_ns..self.surveyed_ns + 1, &mut sums);
+                    let blamed_ns = std::mem::take(&mut sums.untracked_ns);
+                    let causes = blamed_ns.map(|all| all.iter().position(|&ns| ns > 0.0));
+                    visit(row, column, causes);
+                }
+            }
+        }
+    }
+
     pub fn add_trusts(&mut self, sender: u32, trusts: impl Iterator<Item = Trust>) {
         if let Some(sender) = self.followed(sender) {
             sender.trusts.extend(trusts);
@@ -455,6 +482,32 @@ mod tests {
             assert_eq!(neighbours.sums.in_range_ns, [0.0, 1300e6]);
             assert_eq!(neighbours.sums.tracked_ns[ANY], [0.0, 150e6 + 450e6]);
         }
+    }
+
+    #[test]
+    fn the_causes_at_each_survey_add_up_to_the_sums() {
+        let mut neighbours = Neighbours::new(300.0, (0, 2000 * MS));
+        let mut untracked_ms = [0.0; 2];
+        for now_ms in (0..2000).step_by(50) {
+            survey(
+                &mut neighbours,
+                if now_ms < 1800 { 50.0 } else { 350.0 },
+                now_ms,
+            );
+            neighbours.each_cause(&[0], &[0, 1], |row, column, causes| {
+                assert_eq!((row, column), (0, 1));
+                for (sum_ms, cause) in untracked_ms.iter_mut().zip(causes) {
+                    *sum_ms += cause.map_or(0.0, |_| 50.0);
+                }
+            });
+            if [100, 900].contains(&now_ms) {
+                accept(&mut neighbours, now_ms, now_ms + 150);
+            }
+        }
+        neighbours.close(2000 * MS);
+        let summed_ms = (neighbours.sums.untracked_ns).map(|ns| ns.iter().sum::<f64>() / 1e6);
+        assert_eq!(untracked_ms, [1100.0, 1800.0]);
+        assert_eq!(untracked_ms, summed_ms);
     }
 
     #[test]

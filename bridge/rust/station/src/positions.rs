@@ -60,6 +60,21 @@ impl Positions {
         self.find(station).is_some_and(|place| place.counted)
     }
 
+    /// How many of these stations, from the first on, have at most `most_pairs` others within
+    /// range of them, summed.
+    pub fn within_pairs(&self, stations: &[u32], range_m: f64, most_pairs: usize) -> usize {
+        let neighbours = |centre: &Place| {
+            let is_near = |place: &&Place| centre.squared_distance_m2(place) <= range_m * range_m;
+            self.around(centre, range_m).iter().filter(is_near).count() - 1
+        };
+        let mut pairs = 0;
+        let fits = |&&station: &&u32| {
+            pairs += self.find(station).map_or(0, neighbours);
+            pairs <= most_pairs
+        };
+        stations.iter().take_while(fits).count()
+    }
+
     /// Every place within `reach_m` of `centre`, and some beyond.
     pub fn around(&self, centre: &Place, reach_m: f64) -> &[Place] {
         // The margin keeps rounding from dropping a station at exactly the reach.

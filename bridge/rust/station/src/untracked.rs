@@ -169,7 +169,7 @@ impl RecentMessages {
 }
 
 #[inline]
-fn cause_of(heard: Verdict, proof: Proof) -> Cause {
+pub(crate) fn cause_of(heard: Verdict, proof: Proof) -> Cause {
     match heard.status {
         Status::Accepted if proof == Proof::Later => Cause::Waiting,
         Status::Accepted => Cause::Classical,
