@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 from random import Random
 
-from speed import MIB, PQV2X, timed
+from timing import MIB, PQV2X, timed
 
 URBAN = Path(__file__).resolve().parents[1] / "sumo_scenarios/urban"
 BUILDINGS = 100_000

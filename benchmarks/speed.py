@@ -1,269 +1,215 @@
-"""Times whole `pqv2x run --no-report` processes, on one core each.
+"""Prints the CPU time of whole `pqv2x` processes, each on one core, as a Markdown table.
 
-Each row is set against unmodified Veins where that is installed. Needs Linux and a quiet machine.
-Exits with 1 if a row misses its limit.
+Rows are set against unmodified Veins where that is installed, and against release 0.1.0 if you
+give its folder. Needs Linux and a quiet machine. Exits with 1 if a row misses its floor.
 """
 
 import argparse
-import csv
 import functools
 import json
-import os
-import statistics
+import shutil
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from timing import CORES, MIB, PQV2X, Paired, Timing, median, paired, timed
+
 HERE = Path(__file__).resolve().parent
-PQV2X = Path(sys.executable).with_name("pqv2x")
-CORES = sorted(os.sched_getaffinity(0))
-PAYLOAD_BYTES = 300
-BEACONS = [f"protocol.payload={PAYLOAD_BYTES}", "protocol.rate=10", "radio.preset=veins"]
-ERLANGEN = "scenarios/erlangen/erlangen.sumo.cfg"
+VEINS_ROAD, VEINS_SECONDS, PAYLOAD_BYTES = HERE / "stock/highway-200.sumocfg", 10, 300
+VEINS_WORK = [
+    *(f"scenario={VEINS_ROAD}", f"duration={VEINS_SECONDS}", "traffic.begin=0"),
+    *(f"protocol.payload={PAYLOAD_BYTES}", "protocol.rate=10", "radio.preset=veins"),
+]
 MODELLED = "security.backend=modelled"
-FALCON = ("security.scheme=pqc", "security.signature=Falcon-512")
-ANCHOR = ("security.scheme=anchor",)
-MIB = 2**20
 
-# In processes of their own: a child inherits its parent's peak memory, which imports would raise.
+# In a process of its own: a child inherits its parent's peak memory, which imports would raise.
 FIND_VEINS = "import pqv2x.engines.veins.installation as veins; veins.require_installation()"
-TOTALS = """
-import sys, pqv2x
-tables = pqv2x.load(sys.argv[1])
-print(tables["operations"].host_time.sum(), (tables["messages"].kind == "cam").sum())
-"""
 
 
-class Timing(NamedTuple):
-    wall_s: float
-    cpu_s: float
-    peak_bytes: float = 0
-    crypto_share: float = 0
-    cams: float = 0
+class Ratio(NamedTuple):
+    value: float
+    meaning: str
+    least: float | None = None
+    most: float | None = None
+
+    @property
+    def is_missed(self) -> bool:
+        return self.value < (self.least or 0) or self.value > (self.most or self.value)
 
     def __str__(self) -> str:
-        return f"{self.wall_s:.2f} s (CPU {self.cpu_s:.2f})"
-
-
-class Work(NamedTuple):
-    settings: Sequence[str]
-    erlangen: bool = False
-    seconds: int = 10
-    # Other work, whose CPU time this must not exceed.
-    against: str | None = None
-    least_crypto_share: float = 0
+        floor = self.least or self.most
+        missed = ", MISSED" if self.is_missed else ""
+        said = f"{self.value:#.3g} {self.meaning}"
+        return f"{said} (floor {floor:g}{missed})" if floor else said
 
 
 class Row(NamedTuple):
     work: str
     ours: Timing
-    comparisons: Sequence[str] = ()
-    met: bool = True
+    ratios: Sequence[Ratio] = ()
 
 
-def timed(command: Sequence[str | Path], cores: int = 1) -> tuple[Timing, str]:
-    with tempfile.TemporaryFile("w+") as output:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            command,
-            stdout=output,
-            stderr=output,
-            preexec_fn=lambda: os.sched_setaffinity(0, CORES[-cores:]),
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        wall_s = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        printed = output.read()
-    if process.returncode:
-        sys.exit(f"{' '.join(map(str, command))} failed:\n{printed}")
-    return Timing(wall_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024), printed
-
-
-def median(repeats: int, measure: Callable[[], Timing]) -> Timing:
-    return sorted(measure() for _ in range(repeats))[repeats // 2]
-
-
-def compare(
-    rounds: int,
-    ours: Callable[[], Timing],
-    other: Callable[[], Timing],
-    ratio_of: Callable[[Timing, Timing], float],
-) -> tuple[Timing, float, str]:
-    """Our median timing, the median ratio, and that ratio with its range as text.
-
-    A shared machine's speed wanders, so each other run is set against the two of ours around it.
-    """
-    timings, ratios = [ours()], []
-    for _ in range(rounds):
-        between = other()
-        timings.append(ours())
-        around = Timing(*map(statistics.fmean, zip(*timings[-2:], strict=True)))
-        ratios.append(ratio_of(around, between))
-    ratio = statistics.median(ratios)
-    text = f"{ratio:#.3g}× ({min(ratios):#.3g} to {max(ratios):#.3g})"
-    return sorted(timings)[len(timings) // 2], ratio, text
-
-
-def speed_up(ours: Timing, other: Timing) -> float:
-    return other.wall_s / ours.wall_s
-
-
-def cpu_ratio(ours: Timing, other: Timing) -> float:
-    return ours.cpu_s / other.cpu_s
-
-
-def run_ours(experiment: str | Path, settings: Sequence[str], cores: int = 1) -> Timing:
+def run(experiment: str, settings: Sequence[str], program: Path = PQV2X) -> Timing:
+    options = [word for setting in settings for word in ("--set", setting)]
     with tempfile.TemporaryDirectory() as out:
-        options = [word for setting in settings for word in ("--set", setting)]
-        options += ["--no-report", "--out", out, "--jobs", str(cores)]
-        timing, _ = timed([PQV2X, "run", experiment, *options], cores)
-        crypto_s, cams = map(float, timed([sys.executable, "-c", TOTALS, out])[1].split())
-    return timing._replace(crypto_share=crypto_s / (cores * timing.wall_s), cams=cams)
+        command = [program, "run", experiment, *options, "--no-report", "--jobs", "1", "--out", out]
+        return timed(command)[0]
 
 
 @functools.cache
-def time_veins(scenario: Path, seconds: int, repeats: int) -> Timing:
-    """Once for all rows, as it takes longer than any of them."""
+def veins(repeats: int) -> Timing:
+    """Once for all rows, as it takes longer than most of them."""
 
-    def run() -> Timing:
-        options = ["--payload", str(PAYLOAD_BYTES), "--seconds", str(seconds)]
-        _, printed = timed([sys.executable, HERE / "stock_veins.py", scenario, *options])
+    def once() -> Timing:
+        options = ["--payload", str(PAYLOAD_BYTES), "--seconds", str(VEINS_SECONDS)]
+        _, printed = timed([sys.executable, HERE / "stock_veins.py", VEINS_ROAD, *options])
         figures = json.loads(printed.splitlines()[-1])
         return Timing(figures["wall_s"], figures["cpu_s"])
 
-    return median(repeats, run)
+    return median([once() for _ in range(repeats)])
 
 
-def beacons(name: str, work: Work, given: argparse.Namespace) -> Row:
-    scenario = given.reference / ERLANGEN if work.erlangen else HERE / "stock/highway-200.sumocfg"
+def in_free_space(settings: Sequence[str], given: argparse.Namespace) -> Paired:
+    ours = functools.partial(run, "free-space", settings)
+    if not given.earlier:
+        return Paired(median([ours() for _ in range(given.repeats)]), [])
+    # In 0.1.0 these conditions had the name `highway`.
+    earlier = functools.partial(run, "highway", settings, given.earlier / ".venv/bin/pqv2x")
+    return paired(given.repeats, ours, earlier)
 
-    def run(work: Work = work) -> Timing:
-        settings = {setting.partition("=")[0]: setting for setting in [*BEACONS, *work.settings]}
-        own = [f"scenario={scenario}", f"duration={work.seconds}", "traffic.begin=0"]
-        return run_ours("free-space", [*settings.values(), *own])
 
-    if work.against:
-        other = functools.partial(run, WORKS[work.against])
-        ours, ratio, text = compare(given.repeats, run, other, cpu_ratio)
-        comparisons, met = [f"{text} the CPU time of {work.against}; limit 1"], ratio <= 1
-    else:
-        ours, comparisons, met = median(given.repeats, run), [], True
+def over_earlier(times: Paired, least: float) -> list[Ratio]:
+    if not times.cpu_ratios:
+        return []
+    return [Ratio(1 / times.cpu_ratio, "times as fast as 0.1.0", least=least)]
+
+
+def beacons(given: argparse.Namespace) -> Iterator[Row]:
     if given.veins:
-        veins = time_veins(scenario, work.seconds, given.repeats)
-        comparisons.append(f"{veins.cpu_s / ours.cpu_s:.1f}× as fast as unsigned Veins, {veins}")
-    return Row(name, ours, comparisons, met and ours.crypto_share >= work.least_crypto_share)
+        yield Row("Unmodified Veins: 200 vehicles, 10 Hz, 10 s, unsigned", veins(given.repeats))
+    works = {
+        "unsigned": ["security.scheme=none"],
+        "`ecdsa`, modelled": ["security.scheme=ecdsa", MODELLED],
+        "`anchor`, modelled": ["security.scheme=anchor", MODELLED],
+        "`ecdsa`, real": ["security.scheme=ecdsa"],
+        "Falcon-512, real": ["security.scheme=pqc", "security.signature=Falcon-512"],
+    }
+    for name, settings in works.items():
+        times = in_free_space([*VEINS_WORK, *settings], given)
+        ratios = over_earlier(times, 1)
+        if given.veins:
+            faster = veins(given.repeats).cpu_s / times.ours.cpu_s
+            ratios.insert(0, Ratio(faster, "times as fast as Veins"))
+        yield Row(f"The traffic of the Veins run, {name}", times.ours, ratios)
 
 
-def scaling(given: argparse.Namespace) -> Row:
-    common = [f"duration={given.scaling_seconds}", "protocol.rate=etsi", *ANCHOR, MODELLED]
-    small, large = (
-        run_ours("free-space", [*common, f"traffic.vehicles={n}", f"traffic.length={10 * n}"])
-        for n in (200, 5000)
-    )
-    ratio = (large.cpu_s / large.cams) / (small.cpu_s / small.cams)
-    return Row(
-        f"5,000 vehicles on 50 km, {given.scaling_seconds} s, ETSI's CAM rules, anchor-modelled",
-        large,
-        [f"{ratio:.2f}× the time for each CAM of 200 on 2 km; limit 1.3, and 1024 MiB"],
-        ratio <= 1.3 and large.peak_bytes < 1024 * MIB,
-    )
+def schemes(given: argparse.Namespace) -> Iterator[Row]:
+    """No scheme of 0.1.0 may become slower. `beacons` has the others."""
+    signed = ("raw", "ecdsa-brainpool", "pqc", "hybrid", "partially-hybrid", "adaptive")
+    for name in (*signed, "tesla", "anchor-hybrid", "zks", "zks-bound"):
+        settings = ["traffic.vehicles=200", "duration=10", f"security.scheme={name}", MODELLED]
+        times = in_free_space(settings, given)
+        yield Row(f"200 vehicles, 10 s, `{name}`, modelled", times.ours, over_earlier(times, 1))
 
 
-def search(given: argparse.Namespace) -> Row:
-    """All that `migration` ranks, searched to the median width of that study's intervals."""
-    with tempfile.TemporaryDirectory() as grid_out, tempfile.TemporaryDirectory() as search_out:
-        grid, _ = timed([PQV2X, "run", "migration", "--jobs", "1", "--out", grid_out])
-        with Path(grid_out, "verdict.csv").open(encoding="utf-8-sig") as file:
-            width = statistics.median(
-                (float(row["vehicles_high"]) - float(row["vehicles_low"])) / float(row["vehicles"])
-                for row in csv.DictReader(file)
-                if row["vehicles_low"] and row["vehicles_high"] and float(row["vehicles"])
-            )
-        options = ["--width", f"{width:.2f}", "--max-seeds", "10", "--jobs", "1"]
-        ours, _ = timed([PQV2X, "capacity", "migration", *options, "--out", search_out])
-    ratio = cpu_ratio(ours, grid)
-    text = f"{ratio:.2f}× the CPU time of `pqv2x run migration`, {grid}; limit 1"
-    return Row(f"`pqv2x capacity migration --width {width:.2f}`", ours, [text], ratio <= 1)
+def dense(given: argparse.Namespace) -> Iterator[Row]:
+    works = (("ecdsa", "etsi", 1.7), ("anchor", "etsi", 2), ("ecdsa", "j3161", 2))
+    for scheme, radio, floor in works:
+        chosen = [f"security.scheme={scheme}", f"radio.preset={radio}"]
+        times = in_free_space(["traffic.vehicles=300", "duration=20", MODELLED, *chosen], given)
+        work = f"`free-space`, 300 vehicles, 20 s, `{scheme}` on `{radio}`, modelled"
+        yield Row(work, times.ours, over_earlier(times, floor))
 
 
-def sweep(given: argparse.Namespace) -> Row:
-    if len(CORES) < 2:
-        sys.exit("The sweep row needs two cores.")
-    seeds = ",".join(str(seed + 1) for seed in range(given.sweep_runs))
-    settings = ["traffic.vehicles=200", "duration=10", f"seed={seeds}"]
-    on_cores = functools.partial(run_ours, "free-space", settings)
-    two, ratio, text = compare(given.repeats, lambda: on_cores(2), lambda: on_cores(1), speed_up)
-    work = f"{given.sweep_runs} seeds of 200 vehicles, 10 s, `ecdsa`, on two cores"
-    return Row(work, two, [f"{text} as fast as one core"], ratio >= 1.8)
+def stride(given: argparse.Namespace) -> Iterator[Row]:
+    def on_full_road(scheme: str) -> Callable[[], Timing]:
+        settings = ["traffic.state=full", MODELLED, f"security.scheme={scheme}"]
+        return functools.partial(run, "europe", settings)
+
+    times = paired(given.repeats, on_full_road("stride"), on_full_road("ecdsa"))
+    ratio = Ratio(times.cpu_ratio, "times the time of `ecdsa`", most=2)
+    yield Row("`europe`, full traffic, `stride`, modelled", times.ours, [ratio])
 
 
-def show_help(given: argparse.Namespace) -> Row:
-    ours = median(3 * given.repeats, lambda: timed([PQV2X, "--help"])[0])
-    return Row("`pqv2x --help`", ours, met=ours.wall_s <= 0.3)
+def scaling(given: argparse.Namespace) -> Iterator[Row]:
+    for deployment in ("europe", "us"):
+        short, long = (
+            run(deployment, ["traffic.state=busy", MODELLED, f"traffic.length={length_m}"])
+            for length_m in (2000, 20_000)
+        )
+        ratios = [
+            Ratio(long.cpu_s / short.cpu_s, "times the time of 2 km", most=11),
+            Ratio(long.peak_bytes / short.peak_bytes, "times its memory", most=11),
+        ]
+        yield Row(f"`{deployment}`, busy traffic on 20 km, `ecdsa`, modelled", long, ratios)
 
 
-WORKS = {
-    "plain": Work(["security.scheme=none"]),
-    "ecdsa": Work(["security.scheme=ecdsa"]),
-    "ecdsa-modelled": Work(["security.scheme=ecdsa", MODELLED]),
-    "falcon": Work(FALCON, least_crypto_share=0.8),
-    "falcon-modelled": Work([*FALCON, MODELLED]),
-    "tesla": Work(["security.scheme=tesla"]),
-    "tesla-modelled": Work(["security.scheme=tesla", MODELLED]),
-    "anchor": Work(ANCHOR, against="tesla"),
-    "anchor-modelled": Work([*ANCHOR, MODELLED], against="tesla-modelled"),
-    "etsi": Work(["security.scheme=ecdsa", "security.encoding=etsi"]),
-    "lte-v2x": Work(["security.scheme=ecdsa", "radio.preset=lte-v2x"]),
-    "erlangen": Work(["security.scheme=none"], erlangen=True, seconds=200),
-}
-ROWS: dict[str, Callable[[argparse.Namespace], Row]] = {
-    **{name: functools.partial(beacons, name, work) for name, work in WORKS.items()},
+def comparison(deployment: str, floor: int, given: argparse.Namespace) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, deployment)
+        ours, _ = timed([PQV2X, "compare", deployment, "--jobs", "1", "--out", out])
+        if given.keep:
+            shutil.copytree(out, given.keep / deployment)
+    ratios = []
+    if given.veins:
+        ratios.append(Ratio(ours.cpu_s / veins(given.repeats).cpu_s, "Veins runs", most=floor))
+    yield Row(f"`pqv2x compare {deployment}`, with its report", ours, ratios)
+
+
+def install(given: argparse.Namespace) -> Iterator[Row]:
+    def cold(checkout: Path) -> Timing:
+        """Nothing is compiled beforehand. Cargo's downloads are kept, as they take no CPU time."""
+        built = shutil.ignore_patterns(".*", "target", "results", "*.so", "__pycache__")
+        with tempfile.TemporaryDirectory() as scratch:
+            copy = shutil.copytree(checkout, Path(scratch, "checkout"), ignore=built)
+            command = ["make", "-C", copy, "install"]
+            return timed(command, len(CORES), {"XDG_CACHE_HOME": scratch})[0]
+
+    ours, ratios = cold(HERE.parent), []
+    if given.earlier:
+        ratios.append(Ratio(ours.cpu_s / cold(given.earlier).cpu_s, "of 0.1.0's time", most=0.7))
+    yield Row("A first `make install`", ours, ratios)
+
+
+GROUPS: dict[str, Callable[[argparse.Namespace], Iterator[Row]]] = {
+    "beacons": beacons,
+    "schemes": schemes,
+    "dense": dense,
+    "stride": stride,
     "scaling": scaling,
-    "search": search,
-    "sweep": sweep,
-    "help": show_help,
+    "compare-europe": functools.partial(comparison, "europe", 10),
+    "compare-us": functools.partial(comparison, "us", 20),
+    "install": install,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", help=f"any of {', '.join(ROWS)}; by default, all")
-    parser.add_argument("--reference", type=Path, help="a folder with scenarios/erlangen")
+    parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)}; by default, all")
+    parser.add_argument("--earlier", type=Path, help="a checkout of 0.1.0, after `make install`")
     parser.add_argument("--without-veins", action="store_true", help="even where it is installed")
     parser.add_argument("--repeats", type=int, default=3, help="rounds; the median is given")
-    parser.add_argument("--scaling-seconds", type=int, default=10)
-    parser.add_argument("--sweep-runs", type=int, default=24)
+    parser.add_argument("--keep", type=Path, help="a folder for the comparisons' results")
     given = parser.parse_args()
-    if unknown := set(given.rows) - set(ROWS):
-        parser.error(f"no row is called {', '.join(sorted(unknown))}")
-    if "erlangen" in given.rows and not given.reference:
-        parser.error("erlangen needs --reference")
+    if unknown := set(given.groups) - set(GROUPS):
+        parser.error(f"no group is called {', '.join(sorted(unknown))}")
     if given.repeats < 1:
         parser.error("--repeats must be at least 1")
 
     found = subprocess.run([sys.executable, "-c", FIND_VEINS], capture_output=True, check=False)
     given.veins = found.returncode == 0 and not given.without_veins
 
-    print("| work | time | memory | in cryptography | compared | limit |")
-    print("|---|--:|--:|--:|---|---|")
+    print("| Work | CPU s | MiB | Compared |\n|---|--:|--:|---|")
     missed = False
-    for name in given.rows or [name for name in ROWS if given.reference or name != "erlangen"]:
-        row = ROWS[name](given)
-        missed |= not row.met
-        cells = [
-            row.work,
-            str(row.ours),
-            f"{row.ours.peak_bytes / MIB:.0f} MiB",
-            f"{row.ours.crypto_share:.0%}",
-            "; ".join(row.comparisons),
-            "" if row.met else "MISSED",
-        ]
-        print(f"| {' | '.join(cells)} |", flush=True)
+    for group in given.groups or GROUPS:
+        for work, ours, ratios in GROUPS[group](given):
+            missed |= any(ratio.is_missed for ratio in ratios)
+            memory = f"{ours.peak_bytes / MIB:.0f}" if ours.peak_bytes else ""
+            compared = "; ".join(map(str, ratios))
+            print(f"| {work} | {ours.cpu_s:.3g} | {memory} | {compared} |", flush=True)
     sys.exit(int(missed))
 
 
