@@ -2,7 +2,6 @@ PYTHON ?= python3
 VENV := $(CURDIR)/.venv
 export PATH := $(VENV)/bin:$(PATH):$(HOME)/.cargo/bin
 export VIRTUAL_ENV := $(VENV)
-export UV_COMPILE_BYTECODE := 1
 CARGO := --manifest-path bridge/rust/Cargo.toml
 NATIVE_SOURCES := $(shell find bridge/rust -name target -prune -o -type f -print)
 CALLS_PYTHON := PyAny|\<PyObject|[gs]etattr|call_method|\.call[01]?\(.*py|\.call[01]\(|import(_exception!)?\(|pyo3\((attribute|item)
@@ -62,6 +61,7 @@ lock: .venv/bin/uv
 	.venv/bin/uv pip install --requirements requirements.lock
 	touch $@
 
+.venv/native.stamp: export PQV2X_FOR_THIS_MACHINE := 1
 .venv/native.stamp: .venv/packages.stamp pyproject.toml $(NATIVE_SOURCES)
 	.venv/bin/cmake -P bridge/rust/liboqs/build.cmake
 	@# maturin overwrites in place, which would crash a run that has the old libraries loaded.

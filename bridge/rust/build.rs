@@ -4,6 +4,7 @@ use std::{env, fs, os::unix::fs::symlink, path::Path, process::Command};
 
 fn main() {
     println!("cargo::rerun-if-changed=liboqs");
+    println!("cargo::rerun-if-env-changed=PQV2X_FOR_THIS_MACHINE");
     if env::var_os("CARGO_FEATURE_BUNDLED_LIBOQS").is_none() {
         return;
     }

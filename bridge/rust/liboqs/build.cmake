@@ -2,7 +2,8 @@
 #
 #   cmake [-DCOPY_TO=folder] -P build.cmake
 #
-# The Makefile runs this first, because cargo would hide its progress.
+# The Makefile runs this first, because cargo would hide its progress. It also sets
+# PQV2X_FOR_THIS_MACHINE, which a wheel or an image must not, as they may run on any processor.
 cmake_minimum_required(VERSION 3.24)
 
 execute_process(
@@ -23,7 +24,14 @@ endif()
 file(READ "${CMAKE_CURRENT_LIST_DIR}/CMakeLists.txt" options)
 file(READ "${CMAKE_CURRENT_LIST_DIR}/context_support.c" shim)
 cmake_host_system_information(RESULT platform QUERY OS_PLATFORM DISTRIB_ID DISTRIB_VERSION_ID)
-string(SHA256 recipe "${crate}${options}${shim}${platform}$ENV{CC}$ENV{CFLAGS}")
+set(for_avx2 OFF)
+if(DEFINED ENV{PQV2X_FOR_THIS_MACHINE})
+  file(STRINGS /proc/cpuinfo avx2 REGEX "^flags.* avx2 " LIMIT_COUNT 1)
+  if(avx2)
+    set(for_avx2 ON)
+  endif()
+endif()
+string(SHA256 recipe "${crate}${options}${shim}${platform}${for_avx2}$ENV{CC}$ENV{CFLAGS}")
 string(SUBSTRING "${recipe}" 0 16 recipe)
 set(home "${cache}/pqv2x/liboqs-${recipe}")
 
@@ -36,7 +44,7 @@ if(NOT EXISTS "${home}/liboqs.so")
   execute_process(
     COMMAND "${CMAKE_COMMAND}" -S "${home}/recipe" -B "${home}/build" -GNinja -Wno-dev
             --log-level=WARNING -DCMAKE_BUILD_TYPE=Release "-DCMAKE_MAKE_PROGRAM=${ninja}"
-            "-DLIBOQS_SOURCE=${source}"
+            "-DLIBOQS_SOURCE=${source}" -DFOR_AVX2=${for_avx2}
     COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND "${CMAKE_COMMAND}" --build "${home}/build" COMMAND_ERROR_IS_FATAL ANY)
   file(REAL_PATH "${home}/build/liboqs/lib/liboqs.so" built)
