@@ -3,7 +3,9 @@
 
 mod access;
 mod dot11p;
+mod group;
 mod medium;
+mod rising;
 pub mod sidelink;
 
 pub use access::{AccessLayer, CATEGORIES, Counters, Frame, Report, Seeds};

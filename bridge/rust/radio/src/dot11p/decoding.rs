@@ -3,13 +3,18 @@
 //! Chances are kept as hazards, -ln(survival). A part of a frame survives when an exponential
 //! draw exceeds its hazard, and the hazard of n bits is n times that of one.
 
+use std::ops::Range;
+
 use rand::Rng;
 use rand_distr::Exp1;
 
 use super::phy::{Coding, Modulation, Rate, SIGNAL_BITS, data_bits};
 use crate::Stream;
+use crate::group::{Each, Members};
 
 const BANDWIDTH_MHZ: f64 = 10.0;
+/// At this hazard a bit, one in ten billion frames of a million bits is lost. Less counts as none.
+const NEGLIGIBLE: f64 = 1e-16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
@@ -70,6 +75,8 @@ fn curve_hazard(points: &[(f64, f64)], rate: Rate, sinr: f64) -> f64 {
 struct Hazard {
     exact: Box<dyn Fn(f64) -> f64 + Send + Sync>,
     grid: Box<[f64; Self::BINS + 1]>,
+    /// Nothing survives an SINR below the start of this range, and all survives one above its end.
+    in_doubt: Range<f32>,
 }
 
 impl Hazard {
@@ -79,14 +86,23 @@ impl Hazard {
     const FIRST_BIN: u64 = (1.0_f64 / 64.0).to_bits() >> Self::SHIFT;
 
     fn new(exact: impl Fn(f64) -> f64 + Send + Sync + 'static) -> Self {
-        let grid = Box::new(std::array::from_fn(|edge| match edge {
-            0 => exact(0.0),
-            Self::BINS => exact(f64::INFINITY),
-            _ => exact(f64::from_bits(
-                (Self::FIRST_BIN + edge as u64) << Self::SHIFT,
-            )),
-        }));
+        let sinr = |edge: usize| match edge {
+            0 => 0.0,
+            Self::BINS.. => f64::INFINITY,
+            _ => f64::from_bits((Self::FIRST_BIN + edge as u64) << Self::SHIFT),
+        };
+        let grid: Box<[f64; Self::BINS + 1]> =
+            Box::new(std::array::from_fn(|edge| exact(sinr(edge))));
+        let hopeless = grid
+            .iter()
+            .take_while(|hazard| hazard.is_infinite())
+            .count();
+        let risky = grid
+            .iter()
+            .take_while(|&&hazard| hazard >= NEGLIGIBLE)
+            .count();
         Self {
+            in_doubt: sinr(hopeless.saturating_sub(1)) as f32..sinr(risky) as f32,
             exact: Box::new(exact),
             grid,
         }
@@ -152,7 +168,23 @@ impl ErrorModel {
         })
     }
 
-    #[inline]
+    /// The members whose outcome needs no draw: decoded, a collision, or a bit error.
+    #[inline(always)]
+    pub(crate) fn foregone(&self, sinr: &Each<f32>, snr: &Each<f32>) -> [Members; 3] {
+        let (first, last) = match &self.0 {
+            Model::Nist { header, data } => (&header.in_doubt, &data.in_doubt),
+            Model::Curve(frame) => (&frame.in_doubt, &frame.in_doubt),
+        };
+        let (hopeless, safe) = (first.start.max(last.start), first.end.max(last.end));
+        [
+            Members::such_that(|member| sinr[member] > safe),
+            Members::such_that(|member| (sinr[member] < hopeless) & (snr[member] > safe)),
+            // With interference, it may be the header that fails, and by collision.
+            Members::such_that(|member| (snr[member] < hopeless) & (sinr[member] == snr[member])),
+        ]
+    }
+
+    #[inline(always)]
     pub(crate) fn draw(
         &self,
         length_bytes: u32,

@@ -23,12 +23,13 @@ const fn aifs_ns(slots: i64) -> i64 {
 pub struct Backoff([u16; CATEGORIES]);
 
 impl Backoff {
+    pub fn is_over(self) -> bool {
+        self.0 == [0; CATEGORIES]
+    }
+
     /// The channel turned busy after this much idle time. Empty queues count down too.
     #[inline]
     pub fn count_down(&mut self, idle_ns: i64) {
-        if self.0 == [0; CATEGORIES] {
-            return;
-        }
         for (slots, aifs_ns) in self.0.iter_mut().zip(AIFS_NS) {
             if idle_ns >= aifs_ns {
                 *slots = (i64::from(*slots) - 1 - (idle_ns - aifs_ns) / SLOT_NS).max(0) as u16;

@@ -1,163 +1,130 @@
-//! Where stations are, and how strong and how late a frame from one is at the others.
+//! How strong and how late a frame from one station is at the others.
 
 use rand::SeedableRng;
 
 use super::buildings::{Buildings, Opacity};
-use super::neighbours::Neighbours;
+use super::draws::{Holds, Key};
+use super::gains::{Gains, arrive};
 use super::propagation::{LIGHT_M_PER_NS, Position, Propagation};
+use super::seating::{Seat, Seating};
 use crate::Stream;
+use crate::group::{Each, Members, each};
 
-#[derive(Clone, Copy, Default)]
-pub struct Link {
-    pub station: u32,
-    pub distance_m: f32,
-    /// Received over sent power.
-    pub gain: f64,
+/// A frame as it leaves its sender.
+pub struct Origin {
+    pub sender: u32,
+    /// None if the sender has left.
+    pub seat: Option<Seat>,
+    pub position: Position,
+    pub frame_key: Key,
+    /// What shadowing and blockage are drawn from.
+    pub(super) obstacles: (Key, Holds),
 }
 
-impl Link {
-    #[inline]
-    pub fn delay_ns(self) -> i64 {
-        i64::from((self.distance_m * (1.0 / LIGHT_M_PER_NS) as f32 + 0.5) as i32)
+/// A frame at the members of one group.
+pub struct Arrivals {
+    pub reached: Members,
+    /// Zero at those that it does not reach.
+    pub power_mw: Each<f32>,
+    pub distance_m: Each<f32>,
+}
+
+impl Arrivals {
+    #[inline(always)]
+    pub fn delays_ns(&self) -> Each<i32> {
+        // Adding 2^23 leaves a float's whole part in its low bits. A cast would not vectorise.
+        const WHOLE: f32 = (1 << 23) as f32;
+        each(|member| {
+            let delay_ns = self.distance_m[member] * (1.0 / LIGHT_M_PER_NS) as f32 + 0.5;
+            ((delay_ns.floor() + WHOLE).to_bits() - WHOLE.to_bits()) as i32
+        })
     }
 }
 
 pub struct Links {
-    range_m: f64,
-    propagation: Propagation,
+    gains: Gains,
+    hold_ns: i64,
     buildings: Option<Buildings>,
     opacity: Opacity,
-    pub neighbours: Neighbours,
-    /// By receiver.
-    fading: Vec<Stream>,
-    seeds: Vec<u64>,
-    links: Vec<Link>,
-    held_shadows: HeldShadows,
+    pub seating: Seating,
+    /// By station: its own key, and the source of its frames' keys.
+    keys: Vec<(Key, Stream)>,
 }
 
 impl Links {
-    /// `budget` is the sent power over the faintest that matters to a receiver.
+    /// `faintest_mw` is the least power that matters to a receiver.
     pub fn new(
+        tx_power_mw: f64,
+        faintest_mw: f64,
         range_m: f64,
         propagation: Propagation,
         buildings: Option<Buildings>,
-        budget: f64,
     ) -> Self {
         // What is left after the whole link budget, and 48 dB more for the first metre of
         // distance, is too faint even to interfere.
         let opacity = Opacity {
-            at_1_m_db: 10.0 * libm::log10(budget),
+            at_1_m_db: 10.0 * libm::log10(tx_power_mw / faintest_mw),
             // A random gain could use up those 48 dB.
             falls_with_length: !propagation.is_random(),
         };
         Self {
-            range_m,
-            propagation,
+            gains: Gains::new(tx_power_mw, range_m, &propagation),
+            hold_ns: propagation.shadowing_hold_ns,
             buildings,
             opacity,
-            neighbours: Neighbours::new(range_m),
-            fading: Vec::new(),
-            seeds: Vec::new(),
-            links: Vec::new(),
-            held_shadows: HeldShadows::default(),
+            seating: Seating::new(range_m),
+            keys: Vec::new(),
         }
     }
 
-    /// Call once for each station, in the order of their numbers.
-    pub fn add_stream(&mut self, seed: u64) {
-        self.fading.push(Stream::seed_from_u64(seed));
-        self.seeds.push(seed);
+    /// A station that returns keeps the seed that it first had.
+    pub fn join(&mut self, station: u32, position: Position, seed: u64) -> Seat {
+        assert!(
+            station as usize <= self.keys.len(),
+            "stations join in order"
+        );
+        if station as usize == self.keys.len() {
+            let mut stream = Stream::seed_from_u64(seed);
+            self.keys.push((Key::draw(&mut stream), stream));
+        }
+        let (key, _) = self.keys[station as usize];
+        self.seating.add(station, position, key)
     }
 
-    /// The links of one frame. Each kind of loss has a loop of its own, which keeps the slow
-    /// arithmetic clear of branches.
-    pub fn draw(&mut self, sender: u32, now_ns: i64) -> &[Link] {
-        let from = self.neighbours.position(sender);
-        let around = self.neighbours.around(from);
-        self.links
-            .resize(self.links.len().max(around.len()), Link::default());
-        let (path_loss, range_squared) = (self.propagation.path_loss, self.range_m * self.range_m);
-        let mut count = 0;
-        for &(station, to) in around {
-            let squared = from.distance_squared(to);
-            self.links[count] = Link {
-                station,
-                distance_m: (squared as f32).sqrt(),
-                gain: path_loss.gain(from, to),
-            };
-            count += usize::from((squared <= range_squared) & (station != sender));
+    /// Call once for each frame, after `Seating::settle`.
+    pub fn emit(&mut self, sender: u32, now_ns: i64) -> Origin {
+        let (own_key, stream) = &mut self.keys[sender as usize];
+        let frame_key = Key::draw(stream);
+        Origin {
+            sender,
+            seat: self.seating.seat(sender),
+            position: self.seating.position(sender),
+            frame_key,
+            obstacles: match self.hold_ns {
+                0 => (frame_key, Holds::default()),
+                hold_ns => (*own_key, Holds::new(now_ns, hold_ns)),
+            },
         }
-        let links = &mut self.links[..count];
-
-        if self.propagation.is_random() {
-            let (propagation, hold_ns) = (&self.propagation, self.propagation.shadowing_hold_ns);
-            let holds = (hold_ns > 0).then(|| now_ns as f64 / hold_ns as f64);
-            for link in &mut *links {
-                let stream = &mut self.fading[link.station as usize];
-                let distance_m = link.distance_m.into();
-                let shadow = match holds {
-                    Some(holds) => {
-                        let seeds = [sender, link.station].map(|end| self.seeds[end as usize]);
-                        let seed = pair_seed(seeds, holds);
-                        let draw = || {
-                            propagation.draw_shadow(distance_m, &mut Stream::seed_from_u64(seed))
-                        };
-                        match propagation.vehicle_blockage {
-                            true => draw(), // it changes with the distance too
-                            false => self.held_shadows.gain(sender, link.station, seed, draw),
-                        }
-                    }
-                    None => propagation.draw_shadow(distance_m, stream),
-                };
-                link.gain *= shadow * propagation.draw_fading(distance_m, stream);
-            }
-        }
-        if let Some(buildings) = &mut self.buildings {
-            let ground = |station| {
-                let Position { x, y, .. } = self.neighbours.position(station);
-                (station, [x, y])
-            };
-            let (from, epoch) = (ground(sender), self.neighbours.epoch());
-            count = 0;
-            for index in 0..links.len() {
-                let mut link = links[index];
-                let gain = buildings.gain(from, ground(link.station), epoch, self.opacity);
-                link.gain *= gain;
-                links[count] = link;
-                count += usize::from(gain > 0.0);
-            }
-        }
-        &links[..count]
     }
-}
-
-/// The last shadow of each link, with the seed that it was drawn from, as drawing it is slow. Its
-/// size is fixed, so among over `ROW` stations some links share a place, and draw more often.
-#[derive(Default)]
-struct HeldShadows(Vec<(u64, f64)>);
-
-impl HeldShadows {
-    const ROW: usize = 1024;
 
     #[inline]
-    fn gain(&mut self, sender: u32, receiver: u32, seed: u64, draw: impl FnOnce() -> f64) -> f64 {
-        let place = sender as usize % Self::ROW * Self::ROW + receiver as usize % Self::ROW;
-        if place >= self.0.len() {
-            self.0.resize(place + 1, (0, f64::NAN));
+    pub fn arrive(&mut self, origin: &Origin, index: usize) -> Arrivals {
+        let group = self.seating.group(index);
+        let mut others = group.present;
+        if let Some(seat) = origin.seat.filter(|seat| seat.group == index) {
+            others.set(seat.member, false);
         }
-        let held = &mut self.0[place];
-        if held.0 != seed || held.1.is_nan() {
-            *held = (seed, draw());
+        let mut arrivals = arrive(&self.gains, origin, group, others);
+        if let Some(buildings) = &mut self.buildings {
+            let from = (origin.sender, [origin.position.x, origin.position.y]);
+            for member in arrivals.reached {
+                let Position { x, y, .. } = group.position(member);
+                let to = (group.stations[member], [x, y]);
+                let gain = buildings.gain(from, to, self.seating.epoch(), self.opacity);
+                arrivals.power_mw[member] *= gain as f32;
+                arrivals.reached.set(member, gain > 0.0);
+            }
         }
-        held.1
+        arrivals
     }
-}
-
-/// A seed that is the same both ways, and until `holds` has risen by 1. So nothing need be kept
-/// for each pair. Pairs change at different moments.
-#[inline]
-fn pair_seed([one, other]: [u64; 2], holds: f64) -> u64 {
-    let pair = one.min(other).rotate_left(32) ^ one.max(other);
-    let phase = f64::from(pair as u32) / f64::from(u32::MAX);
-    pair.wrapping_add((holds + phase) as u64)
 }

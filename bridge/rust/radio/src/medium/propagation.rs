@@ -1,11 +1,6 @@
-//! How much of a frame's power reaches a receiver, buildings aside.
+//! The models of how much of a frame's power reaches a receiver, buildings aside.
 
 use std::f64::consts::PI;
-
-use rand::Rng;
-use rand_distr::{Gamma, StandardNormal};
-
-use crate::{Stream, from_db};
 
 pub const LIGHT_M_PER_NS: f64 = 0.299_792_458;
 const CARRIER_GHZ: f64 = 5.89;
@@ -20,8 +15,6 @@ const WINNER_MIDDLE_AT_1_M: f64 = 5.754_399_373e-5;
 const WINNER_MIDDLE_FROM_M: f64 = 101.7;
 const WINNER_FAR_AT_1_M: f64 = 1.086_425_624e-1;
 const WINNER_LEAST_M: f64 = 3.0;
-
-const NAKAGAMI_NEAR_M: f64 = 80.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Position {
@@ -64,13 +57,18 @@ impl PathLoss {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn free_space(distance_squared: f32) -> f32 {
+        let gain = FREE_SPACE_AT_1_M as f32 / distance_squared;
+        if distance_squared <= 1.0 { 1.0 } else { gain }
+    }
+
     /// Received over sent power.
-    #[inline]
     pub fn gain(self, from: Position, to: Position) -> f64 {
         let squared = from.distance_squared(to);
         match self {
-            Self::FreeSpace | Self::TwoRay { .. } if squared <= 1.0 => 1.0,
-            Self::FreeSpace => FREE_SPACE_AT_1_M / squared,
+            Self::FreeSpace => Self::free_space(squared as f32).into(),
+            Self::TwoRay { .. } if squared <= 1.0 => 1.0,
             Self::TwoRay { permittivity } => two_ray_gain(from, to, permittivity),
             Self::WinnerB1 { breakpoint_m, .. }
                 if squared < breakpoint_m * breakpoint_m
@@ -102,23 +100,22 @@ fn two_ray_gain(from: Position, to: Position, permittivity: f64) -> f64 {
 /// Nakagami fading: power times a gamma variate of mean 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Fading {
-    near: Gamma<f64>,
-    far: Gamma<f64>,
-    ceiling: f64,
+    /// Below `NEAR_M`, and beyond.
+    pub(super) shapes: [f64; 2],
+    pub(super) ceiling: f32,
 }
 
 impl Fading {
+    pub(super) const NEAR_M: f32 = 80.0;
+
     /// Without a shape `m`, it is 1.5 below 80 m and 0.75 beyond. If `capped`, fading never
     /// raises the power. Combined `antennas` fade independently, so their shapes add.
     pub fn nakagami(m: Option<f64>, capped: bool, antennas: u8) -> Self {
-        let gamma = |m: f64| {
-            let shape = m * f64::from(antennas);
-            Gamma::new(shape, 1.0 / shape).expect("the shape is positive")
-        };
+        let shapes = [1.5, 0.75].map(|usual| m.unwrap_or(usual) * f64::from(antennas));
+        assert!(shapes[0] > 0.0, "the shape is positive");
         Self {
-            near: gamma(m.unwrap_or(1.5)),
-            far: gamma(m.unwrap_or(0.75)),
-            ceiling: if capped { 1.0 } else { f64::INFINITY },
+            shapes,
+            ceiling: if capped { 1.0 } else { f32::INFINITY },
         }
     }
 }
@@ -139,44 +136,4 @@ impl Propagation {
     pub(crate) fn is_random(&self) -> bool {
         self.shadowing_db > 0.0 || self.fading.is_some() || self.vehicle_blockage
     }
-
-    /// The random gain from obstacles, which changes as the stations move.
-    #[inline]
-    pub(crate) fn draw_shadow(&self, distance_m: f64, stream: &mut Stream) -> f64 {
-        let mut gain = 1.0;
-        if self.shadowing_db > 0.0 {
-            gain = from_db(self.shadowing_db * stream.sample::<f64, _>(StandardNormal));
-        }
-        if self.vehicle_blockage {
-            gain *= draw_blockage(distance_m, stream);
-        }
-        gain
-    }
-
-    /// The random gain from reflections, which is new for each frame.
-    #[inline]
-    pub(crate) fn draw_fading(&self, distance_m: f64, stream: &mut Stream) -> f64 {
-        self.fading.as_ref().map_or(1.0, |fading| {
-            let gamma = if distance_m < NAKAGAMI_NEAR_M {
-                &fading.near
-            } else {
-                &fading.far
-            };
-            stream.sample(gamma).min(fading.ceiling)
-        })
-    }
-}
-
-/// 3GPP TR 37.885, Table 6.2-1 and clause 6.2.1: a highway, with blockers as tall as the antennas.
-fn draw_blockage(distance_m: f64, stream: &mut Stream) -> f64 {
-    let in_sight = if distance_m <= 475.0 {
-        (2.1013e-6 * distance_m - 0.002) * distance_m + 1.0193
-    } else {
-        0.54 - 0.001 * (distance_m - 475.0)
-    };
-    if stream.random::<f64>() < in_sight {
-        return 1.0;
-    }
-    let mean_db = 5.0 + (15.0 * libm::log10(distance_m) - 41.0).max(0.0);
-    from_db(-(mean_db + 4.0 * stream.sample::<f64, _>(StandardNormal)).max(0.0))
 }

@@ -1,27 +1,27 @@
-//! One slot on air: the power that each station meets, and what it decodes.
+//! One slot on air: which groups each transmission reaches, and the power that they meet.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use multiversion::multiversion;
+use rustc_hash::FxHashMap;
 
-use rand::RngCore;
-
-use super::block_errors::{BlockErrors, QUANTILES};
+use super::block_errors::BlockErrors;
 use super::config::Config;
 use super::grant::Resource;
-use super::listener::{Listener, NEAR_M};
-use super::packets::Attempt;
-use super::pool::SUBCARRIERS_A_PRB;
+use super::listeners::Listeners;
+use super::packets::Progress;
+use super::reception::{Signal, receive};
 use super::scheduler::Block;
-use super::sensing::Reservation;
+use super::sensing::Memory;
 use super::spectrum::Spectrum;
-use crate::medium::{Link, Links};
+use crate::group::{Each, GROUP_SIZE, Members, each, pick};
+use crate::medium::{Arrivals, Links};
 
 /// One copy of a block.
-#[derive(Clone, Copy)]
 pub struct Transmission {
     pub sender: u32,
     pub block: Block,
     pub resource: Resource,
+    /// How far receivers have got with the block. None if it only interferes.
+    pub progress: Option<Progress>,
 }
 
 impl Transmission {
@@ -33,217 +33,158 @@ impl Transmission {
             self.resource.subchannel,
         ]
     }
-
-    fn subchannels(&self) -> Range<usize> {
-        let first = usize::from(self.resource.subchannel);
-        first..first + usize::from(self.block.format.subchannels)
-    }
 }
 
 pub struct Air {
     errors: BlockErrors,
-    spectra: HashMap<[u8; 3], Spectrum>,
-    /// For each station, the sum of all `Spectrum::shares` as it receives them.
-    power_mw: Vec<f32>,
-    row_length: usize,
-    /// The stations with any power in this slot, and the slot in which each last had some.
-    reached: Vec<u32>,
-    reached_slot: Vec<i64>,
-    /// The links that are strong enough to decode, and each transmission's part of them.
-    audible: Vec<Link>,
-    audiences: Vec<Range<usize>>,
-    /// For each station, one more than its place among a block's attempts. Zero between calls.
-    places: Vec<u32>,
+    spectra: FxHashMap<[u8; 3], Spectrum>,
+    /// For each group, the transmissions that may reach it. Empty between calls.
+    incoming: Vec<Vec<usize>>,
+    around: Vec<usize>,
+    /// At the group in hand: the transmissions that reach it, and the sum of their
+    /// `Spectrum::shares` as each member receives them.
+    arrivals: Vec<(usize, Arrivals)>,
+    power_mw: Vec<Each<f32>>,
 }
 
 impl Air {
-    pub fn new(config: &Config, errors: BlockErrors) -> Self {
+    pub fn new(errors: BlockErrors) -> Self {
         Self {
             errors,
-            spectra: HashMap::new(),
+            spectra: FxHashMap::default(),
+            incoming: Vec::new(),
+            around: Vec::new(),
+            arrivals: Vec::new(),
             power_mw: Vec::new(),
-            row_length: 2 * usize::from(config.pool.subchannels),
-            reached: Vec::new(),
-            reached_slot: Vec::new(),
-            audible: Vec::new(),
-            audiences: Vec::new(),
-            places: Vec::new(),
         }
     }
 
-    pub fn add_station(&mut self) {
-        self.power_mw
-            .extend(std::iter::repeat_n(0.0, self.row_length));
-        self.reached_slot.push(-1);
-        self.places.push(0);
-    }
-
-    /// Adds up the power of a slot's transmissions at every station, which measures it.
-    pub fn spread(
+    /// Takes a slot's transmissions to every station, which measures and receives them. One group is
+    /// finished before the next, so that its arrays stay in the processor's cache.
+    pub fn carry(
         &mut self,
         config: &Config,
-        on_air: &[Transmission],
+        on_air: &mut [Transmission],
         links: &mut Links,
-        listeners: &mut [Listener],
+        groups: &mut [Listeners],
+        memories: &mut [Memory],
     ) {
         let slot = on_air[0].resource.slot;
-        self.reached.clear();
-        self.audible.clear();
-        self.audiences.clear();
-        for transmission in on_air {
-            let spectrum = self
-                .spectra
-                .entry(transmission.spectrum_key())
-                .or_insert_with(|| {
-                    let (format, first) =
-                        (transmission.block.format, transmission.resource.subchannel);
-                    Spectrum::new(&config.pool, format, first, config.emission_share)
-                });
-            let start = self.audible.len();
-            for link in links.draw(transmission.sender, slot * config.pool.standard.slot_ns()) {
-                let (station, signal_mw) = (link.station as usize, config.tx_power_mw * link.gain);
-                let row = &mut self.power_mw[station * self.row_length..][..self.row_length];
-                if std::mem::replace(&mut self.reached_slot[station], slot) != slot {
-                    self.reached.push(link.station);
-                    row.fill(0.0);
-                }
-                for (sum_mw, share) in row.iter_mut().zip(&spectrum.shares) {
-                    *sum_mw += signal_mw as f32 * share;
-                }
-                if signal_mw >= config.sensitivity_mw {
-                    self.audible.push(*link);
-                }
+        for transmission in &*on_air {
+            let (format, first) = (transmission.block.format, transmission.resource.subchannel);
+            (self.spectra.entry(transmission.spectrum_key())).or_insert_with(|| {
+                Spectrum::new(&config.pool, format, first, config.emission_share)
+            });
+        }
+        self.incoming.resize(groups.len(), Vec::new());
+        let mut signals = Vec::with_capacity(on_air.len());
+        for (place, transmission) in on_air.iter_mut().enumerate() {
+            let origin = links.emit(transmission.sender, slot * config.pool.standard.slot_ns());
+            links
+                .seating
+                .groups_around(origin.position, &mut self.around);
+            for &group in &self.around {
+                self.incoming[group].push(place);
             }
-            self.audiences.push(start..self.audible.len());
-        }
-        self.measure(config, on_air, listeners);
-    }
-
-    fn measure(&self, config: &Config, on_air: &[Transmission], listeners: &mut [Listener]) {
-        let slot = on_air[0].resource.slot;
-        let noise_mw = config.noise_mw_a_prb * f64::from(config.pool.subchannel_prbs);
-        let busy_mw = (config.busy_mw - noise_mw) as f32;
-        let busy =
-            |subchannels: &[f32]| subchannels.iter().filter(|&&mw| mw > busy_mw).count() as u32;
-        let subchannels = |station| &self.row(station)[..self.row_length / 2];
-        for &station in &self.reached {
-            let listener = &mut listeners[station as usize];
-            listener
-                .sensing
-                .measure(slot, subchannels(station), config.rssi_floor_mw as f32);
-            listener.count_busy(slot, busy(subchannels(station)));
-        }
-        // A sender's CBR counts its own subchannels, and the others as if it could hear them.
-        for transmission in on_air {
-            let (sender, own) = (transmission.sender, transmission.subchannels());
-            let mut uncounted = own.len() as u32;
-            if self.reached_slot[sender as usize] == slot {
-                uncounted -= busy(&subchannels(sender)[own]);
+            if let Some(progress) = &mut transmission.progress {
+                progress.expect(self.around.len());
             }
-            listeners[sender as usize].count_busy(slot, uncounted);
+            let spectrum = &self.spectra[&transmission.spectrum_key()];
+            signals.push(Signal::new(
+                config,
+                &self.errors,
+                transmission,
+                origin,
+                spectrum,
+            ));
         }
-    }
 
-    #[inline]
-    fn row(&self, station: u32) -> &[f32] {
-        &self.power_mw[station as usize * self.row_length..][..self.row_length]
-    }
-
-    /// Receives the slot's transmission at `index`. `attempts` are those on its earlier copy, and
-    /// are brought up to date.
-    pub fn receive(
-        &mut self,
-        config: &Config,
-        (index, transmission): (usize, &Transmission),
-        attempts: &mut Vec<Attempt>,
-        listeners: &mut [Listener],
-    ) {
-        let Transmission {
-            block, resource, ..
-        } = *transmission;
-        let spectrum = &self.spectra[&transmission.spectrum_key()];
-        let (own, head) = (
-            transmission.subchannels(),
-            self.row_length / 2 + usize::from(resource.subchannel),
-        );
-        let control_prbs = f32::from(config.pool.standard.control_prbs());
-        let prbs = f32::from(block.format.data_prbs);
-        // The power in each of the data's PRBs. That in the few unused ones after them is added in.
-        let on_data =
-            |row: &[f32]| (row[own.clone()].iter().sum::<f32>() - control_prbs * row[head]) / prbs;
-        let own_on_data = on_data(&spectrum.shares);
-        let noise_mw = (config.noise_mw_a_prb * 2.0 / f64::from(config.receive_antennas)) as f32;
-        let (control_need, data_need) = (self.errors.control(), self.errors.data(block.format));
-        let announced = Reservation::new(block.placement, block.period_slots);
-        let announces = block.period_slots.is_some() || resource.slot < block.placement.last_slot();
-
-        let earlier = attempts.len();
-        attempts.reserve(self.audiences[index].len() - earlier.min(self.audiences[index].len()));
-        for (place, attempt) in (1..).zip(&*attempts) {
-            self.places[attempt.station as usize] = place;
-        }
-        for link in &self.audible[self.audiences[index].clone()] {
-            let listener = &mut listeners[link.station as usize];
-            let place = (self.places[link.station as usize] as usize).checked_sub(1);
-            let has_block = place.is_some_and(|place| attempts[place].missing_sinr <= 0.0);
-            if listener.sending_slot == resource.slot {
-                listener.counters.lost_while_sending += u32::from(!has_block);
+        (self.power_mw).resize(2 * usize::from(config.pool.subchannels), Each::default());
+        for (index, (listeners, incoming)) in groups.iter_mut().zip(&mut self.incoming).enumerate()
+        {
+            if incoming.is_empty() {
                 continue;
             }
-            let (signal_mw, row) = (
-                (config.tx_power_mw * link.gain) as f32,
-                self.row(link.station),
+            self.arrivals.clear();
+            let arrive = |place: usize| (place, links.arrive(&signals[place].origin, index));
+            self.arrivals.extend(incoming.drain(..).map(arrive));
+            add_up(&signals, &self.arrivals, &mut self.power_mw);
+            listeners.advance(slot, memories);
+            let sending = measure(
+                config,
+                index,
+                listeners,
+                &signals,
+                &self.arrivals,
+                &self.power_mw,
             );
-            let draw = listener.stream.next_u32();
-            let (control_mw, data_mw) = (
-                signal_mw * spectrum.control_a_prb,
-                signal_mw * spectrum.data_a_prb,
-            );
-            let bearable_mw = control_mw / control_need.sinr(draw);
-            let has_control = noise_mw + (row[head] - control_mw).max(0.0) <= bearable_mw;
-            if has_control && announces {
-                let rsrp_mw = data_mw / SUBCARRIERS_A_PRB as f32;
-                listener
-                    .sensing
-                    .reserve(resource.slot, announced.with_rsrp(rsrp_mw));
-            }
-            if has_block {
-                continue;
-            }
-
-            let need = data_need.sinr(draw / QUANTILES as u32);
-            let mut attempt = place.map_or(
-                Attempt {
-                    station: link.station,
-                    missing_sinr: need,
-                    missing_snr: need,
-                },
-                |place| attempts[place],
-            );
-            attempt.missing_snr -= data_mw / noise_mw;
-            // The first copy's SCI says where the repeat is, so either SCI will do.
-            let found = has_control || place.is_some();
-            if found {
-                let interference_mw = (on_data(row) - signal_mw * own_on_data).max(0.0);
-                attempt.missing_sinr -= data_mw / (noise_mw + interference_mw);
-                match place {
-                    Some(place) => attempts[place] = attempt,
-                    None => attempts.push(attempt),
+            for (place, arrivals) in &self.arrivals {
+                if let Some(progress) = &mut on_air[*place].progress {
+                    let (signal, attempts) = (&signals[*place], progress.of(index));
+                    receive(
+                        signal,
+                        arrivals,
+                        &self.power_mw,
+                        sending,
+                        listeners,
+                        attempts,
+                    );
                 }
             }
-            if attempt.missing_sinr <= 0.0 {
-                listener.counters.decoded += 1;
-                if link.distance_m <= NEAR_M {
-                    listener.hear_near(transmission.sender, resource.slot);
-                }
-            } else if attempt.missing_snr <= 0.0 && (found || noise_mw <= bearable_mw) {
-                listener.counters.lost_to_collision += 1;
-            } else {
-                listener.counters.lost_to_errors += 1;
-            }
-        }
-        for attempt in &attempts[..earlier] {
-            self.places[attempt.station as usize] = 0;
         }
     }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
+fn add_up(signals: &[Signal<'_>], arrivals: &[(usize, Arrivals)], power_mw: &mut [Each<f32>]) {
+    power_mw.fill([0.0; GROUP_SIZE]);
+    for (place, arrivals) in arrivals {
+        for (sum_mw, share) in power_mw.iter_mut().zip(&signals[*place].spectrum.shares) {
+            *sum_mw = each(|member| sum_mw[member] + arrivals.power_mw[member] * share);
+        }
+    }
+}
+
+/// Gives the group at `index` the slot's CBR and S-RSSI. Returns the members that are sending.
+#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
+fn measure(
+    config: &Config,
+    index: usize,
+    listeners: &mut Listeners,
+    signals: &[Signal<'_>],
+    arrivals: &[(usize, Arrivals)],
+    power_mw: &[Each<f32>],
+) -> Members {
+    let subchannels = &power_mw[..power_mw.len() / 2];
+    let noise_mw = config.noise_mw_a_prb * f64::from(config.pool.subchannel_prbs);
+    let busy_mw = (config.busy_mw - noise_mw) as f32;
+    let reached = (arrivals.iter()).fold(Members::NONE, |all, (_, one)| all | one.reached);
+    let busy_mw = reached.pick(&[busy_mw; GROUP_SIZE], &[f32::INFINITY; GROUP_SIZE]);
+    let is_busy = |power_mw: &Each<f32>, member: usize| power_mw[member] > busy_mw[member];
+    let mut busy = [0; GROUP_SIZE];
+    for power_mw in subchannels {
+        busy = each(|member| busy[member] + u32::from(is_busy(power_mw, member)));
+    }
+    // A sender's CBR counts its own subchannels, and the others as if it could hear them.
+    let mut sending = Members::NONE;
+    for signal in arrivals.iter().map(|&(place, _)| &signals[place]) {
+        if let Some(seat) = signal.origin.seat.filter(|seat| seat.group == index) {
+            sending.set(seat.member, true);
+            let own = subchannels[signal.subchannels.clone()].iter();
+            busy[seat.member] += own.filter(|mw| !is_busy(mw, seat.member)).count() as u32;
+        }
+    }
+    listeners.count_busy(&busy);
+
+    let floor_mw = config.rssi_floor_mw as f32;
+    let floor_mw = sending.pick(&[f32::INFINITY; GROUP_SIZE], &[floor_mw; GROUP_SIZE]);
+    for (rssi_mw, mw) in listeners
+        .rssi
+        .slot_mut(signals[0].slot)
+        .iter_mut()
+        .zip(subchannels)
+    {
+        *rssi_mw = each(|member| pick(mw[member] < floor_mw[member], 0.0, mw[member]));
+    }
+    sending
 }

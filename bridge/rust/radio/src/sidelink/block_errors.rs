@@ -8,6 +8,7 @@ use std::f64::consts::SQRT_2;
 
 use super::pool::Format;
 use crate::from_db;
+use crate::group::{Each, each, look_up};
 
 // A least-squares fit to WiLabV2Xsim's eleven highway curves with line of sight, for 190 to 550 B
 // and two receive antennas. They include fast fading. Half of all blocks are lost at Shannon's SINR
@@ -40,10 +41,11 @@ pub(super) struct Need<'a> {
 }
 
 impl Need<'_> {
-    /// Only the low bits of `draw` count.
-    #[inline]
-    pub fn sinr(self, draw: u32) -> f32 {
-        self.scale * self.quantiles[draw as usize % QUANTILES]
+    /// Only the low bits of a draw count.
+    #[inline(always)]
+    pub fn sinrs(self, draws: &Each<u32>) -> Each<f32> {
+        let quantiles = look_up(self.quantiles, draws);
+        each(|member| self.scale * quantiles[member])
     }
 }
 

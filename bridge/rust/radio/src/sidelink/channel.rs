@@ -1,20 +1,23 @@
 //! The event queue, and each frame's way from a sender's scheduler to its receivers.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 
 use rand::SeedableRng;
+use rustc_hash::FxHashMap;
 
 use super::air::{Air, Transmission};
 use super::block_errors::BlockErrors;
 use super::config::Config;
 use super::grant::Placement;
-use super::listener::Listener;
+use super::listeners::Listeners;
 use super::packets::Packet;
 use super::pool::Standard;
 use super::scheduler::{Moment, Scheduler};
+use super::sensing::{Memory, Sensing};
 use super::totals::Totals;
-use crate::medium::{Buildings, Links, Position};
+use crate::medium::{Buildings, Key, Links, Position, Regrouping, Seat};
+use crate::rising::Rising;
 use crate::{AccessLayer, Counters, Frame, Report, Seeds, Stream};
 
 /// Events of one instant happen in this order, which owes nothing to when they were queued.
@@ -47,8 +50,12 @@ pub struct Sidelink {
     links: Links,
     air: Air,
     schedulers: Vec<Scheduler>,
-    listeners: Vec<Listener>,
-    packets: HashMap<u64, Packet>,
+    /// By station, as are the schedulers.
+    memories: Vec<Memory>,
+    decoding_keys: Vec<Key>,
+    groups: Vec<Listeners>,
+    packets: FxHashMap<u64, Packet>,
+    rising: Rising,
     /// Those of the present slot, by sender.
     on_air: Vec<Transmission>,
     events: BinaryHeap<Reverse<(i64, Event)>>,
@@ -66,14 +73,23 @@ impl Sidelink {
             *window.start() >= 1 && !window.is_empty() && period.is_none_or(|p| *window.end() <= p),
             "the selection window lies between the next slot and the period"
         );
-        let budget = config.tx_power_mw / config.noise_mw_a_prb.min(config.sensitivity_mw);
+        let faintest_mw = config.noise_mw_a_prb.min(config.sensitivity_mw);
         Self {
-            links: Links::new(config.range_m, config.propagation, buildings, budget),
-            air: Air::new(&config, errors),
+            links: Links::new(
+                config.tx_power_mw,
+                faintest_mw,
+                config.range_m,
+                config.propagation,
+                buildings,
+            ),
+            air: Air::new(errors),
             config,
             schedulers: Vec::new(),
-            listeners: Vec::new(),
-            packets: HashMap::new(),
+            memories: Vec::new(),
+            decoding_keys: Vec::new(),
+            groups: Vec::new(),
+            packets: FxHashMap::default(),
+            rising: Rising::default(),
             on_air: Vec::new(),
             events: BinaryHeap::new(),
             now_ns: 0,
@@ -90,26 +106,29 @@ impl Sidelink {
         self.events.push(Reverse((time_ns, event)));
     }
 
-    fn scheduler(&mut self, station: u32) -> (&mut Scheduler, Moment<'_>) {
-        let slot = self.slot();
-        let listener = &mut self.listeners[station as usize];
+    /// None if the station has left.
+    fn scheduler(&mut self, station: u32) -> Option<(&mut Scheduler, Moment<'_>)> {
+        let (slot, Seat { group, member }) = (self.slot(), self.links.seating.seat(station)?);
+        let listeners = &mut self.groups[group];
+        listeners.advance(slot, &mut self.memories);
+        let memory = &mut self.memories[station as usize];
+        listeners.rssi.copy_to(member, slot, &mut memory.rssi);
         let moment = Moment {
-            cbr: listener.cbr(&self.config, slot),
+            cbr: listeners.cbr(member, &self.config),
             config: &self.config,
-            sensing: &listener.sensing,
+            sensing: Sensing::new(memory, &listeners.reservations, member),
             slot,
             totals: &mut self.totals,
         };
-        (&mut self.schedulers[station as usize], moment)
+        Some((&mut self.schedulers[station as usize], moment))
     }
 
     /// Returns a report if the frame is dropped.
     fn enqueue(&mut self, station: u32, frame: Frame) -> Option<Report> {
         let dropped = Some(self.released(frame.id, 0, true));
-        if !self.links.neighbours.is_present(station) {
+        let Some((scheduler, mut moment)) = self.scheduler(station) else {
             return dropped;
-        }
-        let (scheduler, mut moment) = self.scheduler(station);
+        };
         let Some(blocks) = scheduler.schedule(frame, &mut moment).map(<[_]>::to_vec) else {
             return dropped;
         };
@@ -141,16 +160,14 @@ impl Sidelink {
 
     fn transmit(&mut self, sender: u32) -> Option<Report> {
         let slot = self.slot();
-        let listener = &mut self.listeners[sender as usize];
         let blocks = &mut self.schedulers[sender as usize].blocks;
         let (place, resource) = blocks.iter().enumerate().find_map(|(place, block)| {
             Some((place, block.placement.resources().find(|r| r.slot == slot)?))
         })?;
         // A block that moved may have been booked twice for one slot.
-        if std::mem::replace(&mut listener.sending_slot, slot) == slot {
+        if !self.memories[sender as usize].send(slot) {
             return None;
         }
-        listener.sensing.send(slot);
         let block = blocks[place];
         if slot == block.placement.last_slot() {
             blocks.remove(place);
@@ -163,6 +180,7 @@ impl Sidelink {
             sender,
             block,
             resource,
+            progress: None,
         });
         Some(self.released(block.frame, self.config.pool.standard.slot_ns(), last))
     }
@@ -177,27 +195,55 @@ impl Sidelink {
     }
 
     fn end_slot(&mut self) {
-        let (config, listeners) = (&self.config, &mut self.listeners);
-        self.air
-            .spread(config, &self.on_air, &mut self.links, listeners);
-        for (index, transmission) in self.on_air.iter().enumerate() {
-            let (frame, placement) = (transmission.block.frame, transmission.block.placement);
+        if let Some(regrouping) = self.links.seating.settle() {
+            self.regroup(&regrouping);
+        }
+        for transmission in &mut self.on_air {
             // The packet is gone if its sender left with a part of it unsent.
-            let Some(packet) = self.packets.get_mut(&frame) else {
+            let packet = self.packets.get_mut(&transmission.block.frame);
+            let first_slot = transmission.block.placement.first.slot;
+            transmission.progress = packet.map(|packet| packet.take_first_copy(first_slot));
+        }
+        self.air.carry(
+            &self.config,
+            &mut self.on_air,
+            &mut self.links,
+            &mut self.groups,
+            &mut self.memories,
+        );
+        for transmission in self.on_air.drain(..) {
+            let (frame, placement) = (transmission.block.frame, transmission.block.placement);
+            let Some((packet, progress)) = self.packets.get_mut(&frame).zip(transmission.progress)
+            else {
                 continue;
             };
-            let mut attempts = packet.take_first_copy(placement.first.slot);
-            self.air
-                .receive(config, (index, transmission), &mut attempts, listeners);
             if transmission.resource.slot < placement.last_slot() {
-                packet.first_copies.push((placement.first.slot, attempts));
-            } else if packet.end_block(&attempts) {
-                let time_ns = self.now_ns + config.delivery_delay_ns;
+                packet.first_copies.push((placement.first.slot, progress));
+            } else if packet.end_block(&progress, &self.links.seating, &mut self.rising) {
+                let time_ns = self.now_ns + self.config.delivery_delay_ns;
                 self.events
                     .push(Reverse((time_ns, Event::Deliver { frame })));
             }
         }
-        self.on_air.clear();
+    }
+
+    fn regroup(&mut self, regrouping: &Regrouping) {
+        let (slot, mut old) = (
+            self.on_air[0].resource.slot,
+            std::mem::take(&mut self.groups),
+        );
+        for listeners in &mut old {
+            listeners.advance(slot, &mut self.memories);
+        }
+        let gather = |transfers: &Vec<_>| Listeners::gather(&self.config, slot, &old, transfers);
+        self.groups = regrouping.iter().map(gather).collect();
+        let mut transfers_from = vec![Vec::new(); old.len()];
+        for transfer in regrouping.iter().flatten() {
+            transfers_from[transfer.from].push(transfer);
+        }
+        for packet in self.packets.values_mut() {
+            packet.regroup(&transfers_from);
+        }
     }
 
     fn deliver(&mut self, frame: u64) -> Report {
@@ -206,7 +252,7 @@ impl Sidelink {
             .remove(&frame)
             .expect("a frame is delivered once");
         let mut receivers = packet.into_receivers();
-        receivers.retain(|&station| self.links.neighbours.is_present(station));
+        receivers.retain(|&station| self.links.seating.seat(station).is_some());
         Report::Received {
             time_ns: self.now_ns,
             frame,
@@ -223,7 +269,7 @@ impl Sidelink {
                 station,
                 first_slot,
             } => {
-                let (scheduler, moment) = self.scheduler(station);
+                let (scheduler, moment) = self.scheduler(station)?;
                 let moved = scheduler.reevaluate(first_slot, &moment)?;
                 self.book(station, moved, true);
             }
@@ -231,7 +277,7 @@ impl Sidelink {
                 station,
                 period_slots,
             } => {
-                if self.links.neighbours.is_present(station) {
+                if self.links.seating.seat(station).is_some() {
                     self.schedulers[station as usize].renew_grants(period_slots);
                 }
             }
@@ -247,32 +293,37 @@ impl AccessLayer for Sidelink {
     }
 
     fn present(&self) -> &[u32] {
-        self.links.neighbours.present()
+        self.links.seating.present()
     }
 
     fn join(&mut self, station: u32, position: Position, seeds: Seeds) {
+        if let Some(old) = self.links.seating.seat(station) {
+            self.groups[old.group].leave(old.member);
+        }
         let (config, slot) = (&self.config, self.slot());
-        if let Some(listener) = self.listeners.get_mut(station as usize) {
-            *listener = Listener::new(config, listener.stream.clone(), slot);
+        let Seat { group, member } = self.links.join(station, position, seeds.fading);
+        let memory = Memory::new(&config.pool, slot);
+        if let Some(old) = self.memories.get_mut(station as usize) {
+            *old = memory;
         } else {
-            assert_eq!(
-                station as usize,
-                self.listeners.len(),
-                "stations join in order"
-            );
-            let [mac, decoding] = [seeds.backoff, seeds.decoding].map(Stream::seed_from_u64);
-            self.listeners.push(Listener::new(config, decoding, slot));
+            let [mac, mut decoding] = [seeds.backoff, seeds.decoding].map(Stream::seed_from_u64);
+            self.memories.push(memory);
+            self.decoding_keys.push(Key::draw(&mut decoding));
             self.schedulers
                 .push(Scheduler::new(mac, config.scheduling.grants));
-            self.links.add_stream(seeds.fading);
-            self.air.add_station();
         }
-        self.links.neighbours.add(station, position);
+        self.groups
+            .resize_with(group + 1, || Listeners::new(config, slot));
+        self.groups[group].join(member, station, self.decoding_keys[station as usize]);
     }
 
     fn leave(&mut self, station: u32) -> Vec<u64> {
-        self.links.neighbours.remove(station);
-        self.listeners[station as usize].sensing.forget();
+        if let Some(seat) = self.links.seating.seat(station) {
+            self.groups[seat.group].leave(seat.member);
+        }
+        self.links.seating.remove(station);
+        // That frees what it remembered.
+        self.memories[station as usize] = Memory::default();
         let scheduler = &mut self.schedulers[station as usize];
         let mut frames: Vec<_> = scheduler.blocks.iter().map(|block| block.frame).collect();
         scheduler.reset();
@@ -281,12 +332,15 @@ impl AccessLayer for Sidelink {
     }
 
     fn place(&mut self, station: u32, x: f64, y: f64) {
-        self.links.neighbours.place(station, x, y);
+        self.links.seating.place(station, x, y);
     }
 
     fn sense(&mut self, station: u32) -> Counters {
         let slot = self.slot();
-        self.listeners[station as usize].report(&self.config, slot)
+        let seat = self.links.seating.seat(station);
+        seat.map_or_else(Counters::default, |Seat { group, member }| {
+            self.groups[group].report(member, &self.config, slot)
+        })
     }
 
     fn send(&mut self, time_ns: i64, station: u32, frame: Frame) {

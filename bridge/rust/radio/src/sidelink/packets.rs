@@ -1,13 +1,65 @@
 //! A frame from its scheduling to its delivery, and who has decoded its blocks.
 
-/// A receiver that decoded a block's SCI.
-#[derive(Clone, Copy)]
-pub struct Attempt {
-    pub station: u32,
-    /// The SINR that it still lacks. At 0 or less it has the block.
-    pub missing_sinr: f32,
+use crate::group::{Each, GROUP_SIZE, Members, Transfer};
+use crate::medium::Seating;
+use crate::rising::Rising;
+
+/// How far the members of one group have got with a block.
+#[derive(Clone, Default)]
+pub struct Attempts {
+    /// Those that decoded one of its SCIs. The arrays mean nothing for the others.
+    pub found: Members,
+    /// Of those: the ones that have the block.
+    pub decoded: Members,
+    /// The SINR that each still lacks.
+    pub missing_sinr: Each<f32>,
     /// The same, had there been no interference.
-    pub missing_snr: f32,
+    pub missing_snr: Each<f32>,
+    /// Where the group keeps what the first copy's SCI reserved.
+    pub reservation: Option<usize>,
+}
+
+/// The attempts on one block.
+#[derive(Default)]
+pub struct Progress {
+    /// In rising order.
+    groups: Vec<usize>,
+    attempts: Vec<Attempts>,
+}
+
+impl Progress {
+    /// Makes room for so many groups in all.
+    pub fn expect(&mut self, groups: usize) {
+        let more = groups.saturating_sub(self.groups.len());
+        self.groups.reserve(more);
+        self.attempts.reserve(more);
+    }
+
+    #[inline]
+    pub fn of(&mut self, group: usize) -> &mut Attempts {
+        let place = self.groups.partition_point(|&other| other < group);
+        if self.groups.get(place) != Some(&group) {
+            self.groups.insert(place, group);
+            self.attempts.insert(place, Attempts::default());
+        }
+        &mut self.attempts[place]
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (usize, &Attempts)> {
+        self.groups.iter().copied().zip(&self.attempts)
+    }
+
+    fn regroup(&mut self, transfers_from: &[Vec<&Transfer>]) {
+        for (group, old) in std::mem::take(self).iter() {
+            for transfer in &transfers_from[group] {
+                let new = self.of(transfer.to);
+                transfer.copy_members(old.found, &mut new.found);
+                transfer.copy_members(old.decoded, &mut new.decoded);
+                transfer.copy(&old.missing_sinr, &mut new.missing_sinr);
+                transfer.copy(&old.missing_snr, &mut new.missing_snr);
+            }
+        }
+    }
 }
 
 pub struct Packet {
@@ -15,7 +67,7 @@ pub struct Packet {
     /// Blocks whose last copy is still to be received.
     blocks_left: usize,
     /// By the slot of the first copy, for blocks whose repeat is still to come.
-    pub first_copies: Vec<(i64, Vec<Attempt>)>,
+    pub first_copies: Vec<(i64, Progress)>,
     /// Those with every block so far, in rising order. None before the first.
     receivers: Option<Vec<u32>>,
 }
@@ -30,25 +82,42 @@ impl Packet {
         }
     }
 
-    pub fn take_first_copy(&mut self, slot: i64) -> Vec<Attempt> {
+    pub fn take_first_copy(&mut self, slot: i64) -> Progress {
         let place = self
             .first_copies
             .iter()
             .position(|(first, _)| *first == slot);
-        place.map_or_else(Vec::new, |place| self.first_copies.swap_remove(place).1)
+        place.map_or_else(Progress::default, |place| {
+            self.first_copies.swap_remove(place).1
+        })
+    }
+
+    /// `transfers_from` is by old group.
+    pub fn regroup(&mut self, transfers_from: &[Vec<&Transfer>]) {
+        for (_, progress) in &mut self.first_copies {
+            progress.regroup(transfers_from);
+        }
     }
 
     /// One lost segment loses the packet. Returns whether that was its last block.
-    pub fn end_block(&mut self, attempts: &[Attempt]) -> bool {
-        let decoded = attempts
-            .iter()
-            .filter(|attempt| attempt.missing_sinr <= 0.0);
-        let mut stations: Vec<_> = decoded.map(|attempt| attempt.station).collect();
-        stations.retain(|&station| self.recipient.is_none_or(|only| only == station));
+    pub fn end_block(
+        &mut self,
+        progress: &Progress,
+        seating: &Seating,
+        rising: &mut Rising,
+    ) -> bool {
+        let mut stations = Vec::with_capacity(progress.groups.len() * GROUP_SIZE);
+        for (group, attempts) in progress.iter() {
+            let group = seating.group(group);
+            (attempts.decoded & group.present).list(&group.stations, &mut stations);
+        }
+        if let Some(recipient) = self.recipient {
+            stations.retain(|&station| station == recipient);
+        }
         if let Some(so_far) = &self.receivers {
             stations.retain(|station| so_far.binary_search(station).is_ok());
         }
-        stations.sort_unstable();
+        rising.sort(&mut stations);
         self.receivers = Some(stations);
         self.blocks_left -= 1;
         self.blocks_left == 0

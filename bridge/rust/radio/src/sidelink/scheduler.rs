@@ -32,7 +32,7 @@ pub struct Block {
 /// What a scheduler knows as it decides.
 pub struct Moment<'a> {
     pub config: &'a Config,
-    pub sensing: &'a Sensing,
+    pub sensing: Sensing<'a>,
     pub slot: i64,
     pub cbr: f64,
     pub totals: &'a mut Totals,
@@ -262,7 +262,7 @@ impl Scheduler {
         let (placement, _) = self.select(at, format, Some(period), at.config.scheduling.repeat)?;
         let had_grant = std::mem::replace(&mut self.processes[index].had_grant, true);
         at.totals.reselections += u64::from(had_grant);
-        let listened_slots = at.slot - at.sensing.joined_slot;
+        let listened_slots = at.slot - at.sensing.joined_slot();
         Some(Grant::new(
             at.config,
             placement,

@@ -9,6 +9,7 @@ use super::grant::{Placement, Resource};
 use super::pool::Standard;
 use super::sensing::Sensing;
 use crate::Stream;
+use crate::group::larger;
 
 /// The threshold rises by 3 dB until enough is left.
 const THRESHOLD_STEP: f32 = 1.995_262_3;
@@ -17,7 +18,7 @@ const RSSI_STEP_SLOTS: i64 = 100;
 
 pub struct Request<'a> {
     pub config: &'a Config,
-    pub sensing: &'a Sensing,
+    pub sensing: Sensing<'a>,
     pub now_slot: i64,
     pub window: RangeInclusive<i64>,
     pub subchannels: u8,
@@ -30,10 +31,11 @@ pub struct Request<'a> {
 impl Request<'_> {
     /// None if the station has taken every slot of the window.
     pub fn select(&self, repeat: bool, stream: &mut Stream) -> Option<Placement> {
-        let mut candidates = self.candidates();
+        let mut cells = self.free_cells();
         if self.config.scheduling.sensing && self.config.pool.standard == Standard::Lte {
-            candidates = self.quietest(candidates, stream);
+            self.keep_quietest(&mut cells, stream);
         }
+        let mut candidates = self.resources(&cells);
         let one = pick(&candidates, stream)?;
         let gaps = 1..=self.config.pool.standard.most_repeat_gap_slots();
         candidates.retain(|other| repeat && gaps.contains(&(other.slot - one.slot).abs()));
@@ -47,30 +49,62 @@ impl Request<'_> {
 
     /// What is left after the exclusions, in rising order.
     pub fn candidates(&self) -> Vec<Resource> {
-        let free = |slot: &i64| !self.taken_slots.contains(slot);
-        let mut slots: Vec<_> = self.window.clone().filter(free).collect();
-        if !self.config.scheduling.sensing {
-            return self.resources(&slots).collect();
+        self.resources(&self.free_cells())
+    }
+
+    /// The window is a grid of cells, by slot and then by subchannel. A resource is known by its
+    /// first cell.
+    fn free_cells(&self) -> Vec<u32> {
+        let mut open = vec![true; self.slots()];
+        self.close(&mut open, &self.taken_slots);
+        let mut levels_mw = vec![0.0; self.slots() * self.row_length()];
+        if self.config.scheduling.sensing {
+            let mut monitored = open.clone();
+            self.close(&mut monitored, &self.unheard_slots());
+            // TS 38.214 lifts this exclusion if it leaves too little. LTE would loop for ever.
+            if self.resources_in(&monitored) >= self.wanted() {
+                open = monitored;
+            }
+            self.mark_reserved(&mut levels_mw);
+            levels_mw = self.across_resources(&levels_mw, larger);
         }
-        let unheard = self.unheard_slots();
-        let monitored = |slot: &i64| !unheard.contains(slot);
-        // TS 38.214 lifts this exclusion if it leaves too little. LTE would loop for ever.
-        if slots.iter().filter(|slot| monitored(slot)).count() * self.starts() >= self.wanted() {
-            slots.retain(monitored);
+        // NaN is under no threshold.
+        for (row_mw, &open) in levels_mw.chunks_mut(self.row_length()).zip(&open) {
+            row_mw[if open { self.starts() } else { 0 }..].fill(f32::NAN);
         }
 
-        let rsrp_mw = self.reserved_rsrp();
-        let strongest = |resource: Resource| {
-            let cells = &rsrp_mw[self.cells(resource, self.subchannels)];
-            (cells.iter().copied().fold(0.0, f32::max), resource)
+        let under = |threshold_mw| {
+            levels_mw
+                .iter()
+                .map(|&mw| u32::from(mw <= threshold_mw))
+                .sum::<u32>()
         };
-        let levels: Vec<_> = self.resources(&slots).map(strongest).collect();
-        let under = |threshold_mw| levels.iter().filter(move |(mw, _)| *mw <= threshold_mw);
+        let enough = self.wanted().min(self.resources_in(&open)) as u32;
         let mut threshold_mw = self.config.scheduling.rsrp_threshold_mw as f32;
-        while under(threshold_mw).count() < self.wanted().min(levels.len()) {
+        while under(threshold_mw) < enough {
             threshold_mw *= THRESHOLD_STEP;
         }
-        under(threshold_mw).map(|&(_, resource)| resource).collect()
+        let mut cells = (0..levels_mw.len() as u32).collect();
+        keep(&mut cells, |cell| levels_mw[cell] <= threshold_mw);
+        cells
+    }
+
+    fn close(&self, open: &mut [bool], slots: &[i64]) {
+        for slot in slots.iter().filter(|slot| self.window.contains(slot)) {
+            open[(slot - self.window.start()) as usize] = false;
+        }
+    }
+
+    fn resources_in(&self, open: &[bool]) -> usize {
+        open.iter().filter(|&&open| open).count() * self.starts()
+    }
+
+    fn slots(&self) -> usize {
+        self.window.clone().count()
+    }
+
+    fn row_length(&self) -> usize {
+        self.config.pool.subchannels.into()
     }
 
     fn starts(&self) -> usize {
@@ -78,26 +112,28 @@ impl Request<'_> {
     }
 
     fn wanted(&self) -> usize {
-        let all = self.window.clone().count() * self.starts();
+        let all = self.slots() * self.starts();
         (self.config.scheduling.candidate_share * all as f64).ceil() as usize
     }
 
-    fn resources(&self, slots: &[i64]) -> impl Iterator<Item = Resource> {
-        let starts = self.starts() as u8;
-        let in_slot = move |&slot| (0..starts).map(move |subchannel| Resource { slot, subchannel });
-        slots.iter().flat_map(in_slot)
+    fn resources(&self, cells: &[u32]) -> Vec<Resource> {
+        let row_length = self.row_length() as u32;
+        let resource = |cell: &u32| Resource {
+            slot: self.window.start() + i64::from(cell / row_length),
+            subchannel: (cell % row_length) as u8,
+        };
+        cells.iter().map(resource).collect()
     }
 
-    /// Indices into a grid of the window.
-    fn cells(&self, resource: Resource, subchannels: u8) -> std::ops::Range<usize> {
-        let row = (resource.slot - self.window.start()) as usize;
-        let start =
-            row * usize::from(self.config.pool.subchannels) + usize::from(resource.subchannel);
-        start..start + usize::from(subchannels)
-    }
-
-    fn grid(&self) -> Vec<f32> {
-        vec![0.0; self.window.clone().count() * usize::from(self.config.pool.subchannels)]
+    /// For each cell, the values of the resource that starts there, combined.
+    fn across_resources(&self, grid: &[f32], combine: impl Fn(f32, f32) -> f32) -> Vec<f32> {
+        let mut combined = grid.to_vec();
+        for offset in 1..usize::from(self.subchannels) {
+            for (so_far, &next) in combined.iter_mut().zip(&grid[offset.min(grid.len())..]) {
+                *so_far = combine(*so_far, next);
+            }
+        }
+        combined
     }
 
     /// The slot of the window whose use, now or in a later period, would fall in `slot`.
@@ -114,12 +150,7 @@ impl Request<'_> {
     fn unheard_slots(&self) -> Vec<i64> {
         let scheduling = &self.config.scheduling;
         let periods = (scheduling.period_slots.iter()).chain(&scheduling.longer_periods_slots);
-        let after = |period| {
-            self.sensing
-                .deaf_slots
-                .iter()
-                .map(move |slot| slot + period)
-        };
+        let after = |period| self.sensing.deaf_slots().map(move |slot| slot + period);
         (periods
             .flat_map(after)
             .filter_map(|slot| self.meeting(slot)))
@@ -128,52 +159,51 @@ impl Request<'_> {
 
     /// The strongest reservation on each cell. An SCI reserves its repeat and the next period, and
     /// no more: one that is not renewed has lapsed.
-    fn reserved_rsrp(&self) -> Vec<f32> {
-        let mut grid = self.grid();
-        let all = self.sensing.reservations.iter();
-        for reservation in all.filter(|each| !each.has_lapsed(self.now_slot)) {
-            let placement = reservation.placement(self.now_slot);
-            let next = reservation.period_slots();
-            for resource in placement.resources() {
-                let slots = [
-                    Some(resource.slot),
-                    next.map(|period| resource.slot + period),
-                ];
-                for slot in slots.into_iter().flatten().filter_map(|s| self.meeting(s)) {
-                    let cells = self.cells(Resource { slot, ..resource }, placement.subchannels);
-                    for cell in &mut grid[cells] {
-                        *cell = cell.max(reservation.rsrp_mw);
+    fn mark_reserved(&self, grid: &mut [f32]) {
+        // Under a period, a reservation of any later slot may meet the window.
+        let last_slot = self.period_slots.map_or(*self.window.end(), |_| i64::MAX);
+        let slots = *self.window.start()..=last_slot;
+        self.sensing
+            .reservations(slots, |resource, subchannels, rsrp_mw| {
+                if let Some(slot) = self.meeting(resource.slot) {
+                    let row =
+                        &mut grid[(slot - self.window.start()) as usize * self.row_length()..];
+                    for cell in &mut row[resource.subchannel.into()..][..subchannels.into()] {
+                        *cell = larger(*cell, rsrp_mw);
                     }
                 }
-            }
-        }
-        grid
+            });
     }
 
     /// LTE's last step: the wanted number with the least S-RSSI, in rising order. Ties are drawn.
-    fn quietest(&self, candidates: Vec<Resource>, stream: &mut Stream) -> Vec<Resource> {
-        if candidates.len() <= self.wanted() {
-            return candidates;
+    fn keep_quietest(&self, cells: &mut Vec<u32>, stream: &mut Stream) {
+        if cells.len() <= self.wanted() {
+            return;
         }
         let period = self.config.scheduling.period_slots;
         let step_slots = period.unwrap_or(RSSI_STEP_SLOTS).min(RSSI_STEP_SLOTS);
-        let mut rssi_mw = self.grid();
-        let rows = rssi_mw.chunks_mut(self.config.pool.subchannels.into());
-        for (slot, row) in self.window.clone().zip(rows) {
-            self.sensing.mean_rssi(self.now_slot, slot, step_slots, row);
-        }
+        let rssi_mw = self
+            .sensing
+            .mean_rssi(self.now_slot, &self.window, step_slots);
+        let sums_mw = self.across_resources(&rssi_mw, |one, other| one + other);
         // Positive floats sort as their bits do.
-        let mut rank = |&resource| {
-            let sum_mw: f32 = rssi_mw[self.cells(resource, self.subchannels)].iter().sum();
-            u64::from(sum_mw.to_bits()) << 32 | u64::from(stream.random::<u32>())
+        let rank = |&cell: &u32| {
+            u64::from(sums_mw[cell as usize].to_bits()) << 32 | u64::from(stream.random::<u32>())
         };
-        let ranks: Vec<u64> = candidates.iter().map(&mut rank).collect();
+        let ranks: Vec<u64> = cells.iter().map(rank).collect();
         let worst = *ranks.clone().select_nth_unstable(self.wanted() - 1).1;
-        let ranked = candidates.into_iter().zip(ranks);
-        ranked
-            .filter_map(|(resource, rank)| (rank <= worst).then_some(resource))
-            .collect()
+        keep(cells, |place| ranks[place] <= worst);
     }
+}
+
+/// As `Vec::retain`, by place. The processor cannot foresee the answers, so this does not branch.
+fn keep(cells: &mut Vec<u32>, test: impl Fn(usize) -> bool) {
+    let mut count = 0;
+    for place in 0..cells.len() {
+        cells[count] = cells[place];
+        count += usize::from(test(place));
+    }
+    cells.truncate(count);
 }
 
 fn pick(candidates: &[Resource], stream: &mut Stream) -> Option<Resource> {

@@ -256,6 +256,49 @@ fn shadowing_and_fading_have_their_distributions() {
 }
 
 #[test]
+fn vehicles_block_as_tr_37_885_says() {
+    // In sight 84% of the time at 100 m, and 21.5% at 800 m. Else the median loss is 5 or 7.55 dB.
+    for (distance_m, loss_db, expected) in [
+        (100.0, 5.0, 0.9202),
+        (100.0, 9.0, 0.9747),
+        (800.0, 3.55, 0.3395),
+        (800.0, 7.55, 0.6075),
+        (800.0, -0.1, 0.0),
+    ] {
+        let mut config = Config {
+            sensitivity_mw: from_db(-34.84 - 20.0 * f64::log10(distance_m) - loss_db),
+            noise_mw: 1e-15,
+            ..config()
+        };
+        config.propagation.vehicle_blockage = true;
+        let found = decoded_share(config, distance_m, 10);
+        assert!((found - expected).abs() < 0.01, "{loss_db} dB: {found}");
+    }
+}
+
+#[test]
+fn receivers_and_frames_fade_independently() {
+    // Each of 40 receivers in one place gets a frame half of the time.
+    let mut config = Config {
+        sensitivity_mw: from_db(-34.84 - 40.0),
+        ..config()
+    };
+    config.propagation.shadowing_db = 3.0;
+    let x_m: Vec<_> = [0.0].into_iter().chain([100.0; 40]).collect();
+    let mut road = Road::with(config, None, &x_m);
+    let frames: Vec<_> = (1..=2000).map(|ms| road.send(ms * MS, 0, VO, 10)).collect();
+    road.run(2001 * MS);
+    let lists: Vec<_> = frames.iter().map(|&frame| road.receivers(frame)).collect();
+    for (one, other) in (1..=40).flat_map(|one| (1..=one).map(move |other| (one, other))) {
+        // A receiver is compared with itself at the next frame.
+        let pairs = lists.iter().zip(&lists[usize::from(one == other)..]);
+        let both = pairs.filter(|(first, second)| first.contains(&one) && second.contains(&other));
+        let count = both.count();
+        assert!((410..590).contains(&count), "{one} and {other}: {count}");
+    }
+}
+
+#[test]
 fn a_building_blocks_both_ways_until_a_station_moves_clear() {
     let outline = vec![[40.0, -10.0], [60.0, -10.0], [60.0, 10.0], [40.0, 10.0]];
     let mut road = Road::with(
