@@ -611,6 +611,8 @@ class DeliveryCounters:
         """Messages sent whole, their bytes and airtime, and the largest message of all."""
     def bands(self, pqc: bool) -> list[tuple[float, dict[str, int], float | None]]:
         """Each band's near edge, counts, and mean latency of accepted pairs."""
+    def tracking_by_band(self, pqc: bool) -> list[list[float]]:
+        """For each of `bands`, over pairs: ns in range, tracked, and tracked quantum-safe."""
     def within_range(self, pqc: bool) -> dict[str, int]: ...
     def histograms(self, pqc: bool) -> list[list[tuple[float, int]]]:
         """Of acceptance, confirmation and first contact."""

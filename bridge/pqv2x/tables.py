@@ -210,6 +210,9 @@ TABLES: Mapping[str, Table] = {
         Column("clear_received", int, "of those, received whole: what range alone allows"),
         Column("latency", float, "mean over the band's accepted pairs"),
         WAITING,
+        Column("pair_time", float, "time that pairs within `verdict.range` spent in the band"),
+        Column("tracked_time", float, "of that, the time that counts for `tracked_share`"),
+        Column("tracked_time_quantum_safe", float, "the same, under quantum-safe trust"),
     ),
     "classes": _table(
         "one class of sender at one class of receiver, in a mixed fleet",

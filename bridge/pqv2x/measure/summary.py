@@ -127,13 +127,13 @@ def _record_delivery(host: FleetHost) -> dict[str, Histogram]:
     counters = host.metrics.counters
     merged: dict[str, Histogram] = {moment: Counter() for moment in _MOMENTS}
     for name, pqc in _CLASSES.items():
-        for distance_m, counts, mean_ns in counters.bands(pqc):
-            if counts["offered"]:
+        bands = zip(counters.bands(pqc), counters.tracking_by_band(pqc), strict=True)
+        for (distance_m, counts, mean_ns), tracking_ns in bands:
+            if counts["offered"] or any(tracking_ns):
                 latency_s = None if mean_ns is None else to_seconds(mean_ns)
-                host.tables.add(
-                    "delivery",
-                    (name, distance_m, *map(counts.get, _COUNTS), latency_s, counts[WAITING.name]),
-                )
+                pairs = (*map(counts.get, _COUNTS), latency_s, counts[WAITING.name])
+                tracking_s = map(to_seconds, tracking_ns)
+                host.tables.add("delivery", (name, distance_m, *pairs, *tracking_s))
         for moment, bins in zip(_MOMENTS, counters.histograms(pqc), strict=True):
             for centre_ns, count in bins:
                 host.tables.add("latencies", (name, moment, to_seconds(centre_ns), count))

@@ -222,6 +222,12 @@ impl DeliveryCounters {
         (0..BANDS).map(describe).collect()
     }
 
+    fn tracking_by_band(&self, pqc: bool) -> Vec<[f64; 3]> {
+        let bands = &self.0.delivery.neighbours.sums.tracked_by_band_ns[usize::from(pqc)].0;
+        let cells = |band: &Share<f64>| [band.of, band.trusted[0], band.trusted[1]];
+        bands.iter().map(cells).collect()
+    }
+
     fn within_range(&self, pqc: bool) -> NamedCounts {
         by_name(self.0.delivery.tallies[usize::from(pqc)].within_range())
     }

@@ -12,6 +12,7 @@ use std::ops::Range;
 use crate::{
     NEVER,
     positions::{Place, Positions},
+    tally::Zone,
     tracking::{
         ANY, FIXED_WINDOW_NS, LONGEST_WINDOW_NS, NEAR_M, QUANTUM_SAFE, Sums, WHOLE, window_ns,
     },
@@ -40,6 +41,7 @@ struct Standing {
     /// It is within range, at a place where receivers are counted.
     in_range: bool,
     near: bool,
+    band: u8,
     pqc: bool,
     class: u8,
 }
@@ -241,6 +243,7 @@ impl Standing {
         Self {
             in_range: squared_m2 <= range_m * range_m && place.counted,
             near: squared_m2 <= NEAR_M * NEAR_M,
+            band: Zone::new(squared_m2.sqrt(), range_m).band as u8,
             pqc: place.pqc,
             class: place.class,
         }
@@ -295,7 +298,12 @@ impl Sender {
         let (from_ns, to_ns) = (span_ns.start, span_ns.end);
         let (length_ns, near) = ((to_ns - from_ns) as f64, usize::from(pair.standing.near));
         let (sender, receiver) = (self.class, pair.standing.class);
+        let (pqc, band) = (
+            usize::from(pair.standing.pqc),
+            usize::from(pair.standing.band),
+        );
         sums.in_range_ns[near] += length_ns;
+        sums.tracked_by_band_ns[pqc].0[band].of += length_ns;
         sums.tracked_by_class_ns.at(sender, receiver).of += length_ns;
         for kind in [ANY, QUANTUM_SAFE, WHOLE] {
             // Of a neighbour never heard, what is known is as old as the encounter, at the least.
@@ -312,6 +320,7 @@ impl Sender {
             let lost_ns = until_ns(self.window_ns);
             let tracked_ns = (lost_ns - from_ns) as f64;
             sums.tracked_ns[kind][near] += tracked_ns;
+            sums.tracked_by_band_ns[pqc].0[band].trusted[kind] += tracked_ns;
             sums.tracked_by_class_ns.at(sender, receiver).trusted[kind] += tracked_ns;
             if lost_ns == to_ns {
                 continue;
@@ -338,6 +347,7 @@ impl Pair {
             standing: Standing {
                 in_range: false,
                 near: false,
+                band: 0,
                 pqc: false,
                 class: 0,
             },

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::{
     classes::{ByClass, Share},
     histogram::Histogram,
+    tally::BANDS,
     untracked::{CAUSES, Cause},
 };
 
@@ -30,6 +31,15 @@ pub fn window_ns(speed_m_per_s: f64) -> i64 {
     ALLOWANCE_NS + (travel_ns as i64).min(LONGEST_CAM_INTERVAL_NS)
 }
 
+/// Time in range and time tracked, in each band of distance.
+pub struct ByBand(pub [Share<f64>; BANDS]);
+
+impl Default for ByBand {
+    fn default() -> Self {
+        Self([Share::default(); BANDS])
+    }
+}
+
 /// Over pairs within range, in the measured window.
 #[derive(Default)]
 pub struct Sums {
@@ -38,6 +48,8 @@ pub struct Sums {
     /// By kind of trust, and then as `in_range_ns`.
     pub tracked_ns: [[f64; 2]; 2],
     pub tracked_by_class_ns: ByClass<Share<f64>>,
+    /// At legacy, then PQC receivers.
+    pub tracked_by_band_ns: [ByBand; 2],
     pub untracked_ns: [[f64; CAUSES]; 2],
     pub aware_ns: [f64; 2],
     /// The integral of the newest message's age over time.
