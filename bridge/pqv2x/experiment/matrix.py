@@ -72,7 +72,7 @@ def from_table(
     for given, inner_path, value in _leaves(table, "", path):
         place = document.place(inner_path)
         with at(place):
-            key, values = _entry(given, value, also=("case", "format", "preset"))
+            key, values = _entry(given, value, also=("case", "format", "preset", "title", "name"))
             if key in matrix:
                 raise InputError(f"{key} is set twice; the first is at {matrix[key].place}.")
         matrix[key] = Axis(values, place, folder)

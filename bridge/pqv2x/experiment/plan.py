@@ -24,7 +24,7 @@ from pqv2x.experiment.deployments import with_stack_of_radio
 from pqv2x.experiment.matrix import Axis, Matrix, at, check_size
 from pqv2x.experiment.nearest import with_nearest_models
 from pqv2x.experiment.provenance import InputFile, LoadedPlugins, load_plugins, versions
-from pqv2x.experiment.sources import Experiment
+from pqv2x.experiment.sources import CASE_NAME, Experiment
 from pqv2x.experiment.spelling import canonical_case
 from pqv2x.experiment.window import lengthenings_s, with_window
 from pqv2x.measure.notices import Notice
@@ -61,6 +61,8 @@ class Job:
     """What is added to its warm-up, in turn, until it is steady. It keeps its id all the same."""
     class_profiles: Mapping[str, DeviceProfile] = field(default_factory=dict)
     """Those of the fleet's classes that are not `profile`, by name or path."""
+    case_name: str | None = None
+    """What the user calls its case. That changes no result, and so is no part of its id."""
 
     @property
     def portable_settings(self) -> RunSettings:
@@ -114,12 +116,14 @@ def make_plan(experiment: Experiment, plugin_paths: Sequence[Path] = ()) -> Plan
     profile_hash = cache(lambda name: hashed_id("p", profile_of(name).model_dump_json()))
     pattern_of = cache(lambda capture: capture and Pattern.of(capture).json())
     cases = [canonical_case(_default_engine() | case, profile_of) for case in experiment.cases]
+    case_names = [str(c.pop(CASE_NAME).values[0]) if CASE_NAME in c else None for c in cases]
     swept = _swept_keys(cases)
     values = (value for case in cases for axis in case.values() for value in axis.values)
     names = portable_names(values) | dict(experiment.file_names)
     jobs: dict[str, Job] = {}
     chosen: dict[str, tuple[RunSettings, set[str]]] = {}
-    for case, given in ((each, one) for each in cases for one in _combinations(each)):
+    named = zip(cases, case_names, strict=True)
+    for case, case_name, given in ((c, n, one) for c, n in named for one in _combinations(c)):
         file_names = {key: names[value] for key, value in given.items() if value in names}
         label = ", ".join(f"{key}={(given | file_names)[key]}" for key in swept if key in given)
         users_keys = {key for key in case if not case[key].inherited}
@@ -136,7 +140,7 @@ def make_plan(experiment: Experiment, plugin_paths: Sequence[Path] = ()) -> Plan
         label, profile_hashes = label or experiment.name, list(map(profile_hash, profiles))
         profile = profiles.pop(settings.device.profile)
         job = Job("", label, settings, profile, file_names, files, plugins, pattern, nearest)
-        job = replace(job, class_profiles=profiles)
+        job = replace(job, class_profiles=profiles, case_name=case_name)
         if not experiment.paper:  # whose windows are part of what is repeated
             job = replace(job, lengthenings_s=lengthenings_s(settings, users_keys))
         run = _run_id(job, profile_hashes)
@@ -144,9 +148,9 @@ def make_plan(experiment: Experiment, plugin_paths: Sequence[Path] = ()) -> Plan
         chosen.setdefault(run, (settings, users_keys))
     for run, warnings in idle_warnings(chosen, swept).items():
         jobs[run] = replace(jobs[run], warnings=jobs[run].warnings + warnings)
-    named = {each.device for job in jobs.values() for each in job.settings.classes}
-    named |= {job.settings.protocol.capture for job in jobs.values()}
-    paths = sorted({Path(name) for name in named if name})
+    in_use = {each.device for job in jobs.values() for each in job.settings.classes}
+    in_use |= {job.settings.protocol.capture for job in jobs.values()}
+    paths = sorted({Path(name) for name in in_use if name})
     others = [read_input(path) for path in paths if path.is_absolute()]
     others += [experiment.file] if experiment.file else []
     return Plan(replace(experiment, file_names=names), list(jobs.values()), swept, others)

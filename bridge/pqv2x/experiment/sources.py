@@ -18,6 +18,9 @@ from pqv2x.tables import Cell
 from pqv2x.toml_file import Document, KeyPath, decode, parse, plain, read_bounded
 
 FORMAT_VERSION = 1
+CASE_NAME = "name"
+"""A case's key for what the report calls it. It is no setting, so `make_plan` takes it out."""
+MAX_TITLE_LETTERS, MAX_NAME_LETTERS = 120, 60
 PRESETS = {path.stem: path for path in sorted((Path(__file__).parent / "presets").glob("*.toml"))}
 
 SUMO_SUFFIXES = (".sumocfg", ".sumo.cfg", ".sumocfg.gz", ".sumocfg.xml")
@@ -47,6 +50,8 @@ class Experiment:
     """What results call each path in the cases. `make_plan` fills it in, for parts to inherit."""
     paper: str | None = None
     """The paper that it repeats, by its own key `paper`. That is not inherited from a preset."""
+    title: str | None = None
+    """The report's heading. It is not inherited either."""
 
     def with_settings(self, settings: Matrix) -> "Experiment":
         return replace(self, cases=_overlay(self.cases, settings))
@@ -74,7 +79,7 @@ def open_experiment(source: str | os.PathLike[str]) -> Experiment:
         )
     document = parse(text, given)
     cases, file = _cases(document, path.absolute().parent), InputFile.read(path.absolute())
-    return Experiment(_safe(path.stem), given, cases, file, paper=_paper(document))
+    return Experiment(_safe(path.stem), given, cases, file, {}, _paper(document), _title(document))
 
 
 def _safe(name: str) -> str:
@@ -109,7 +114,7 @@ def _preset(given: str) -> Experiment:
         {key: inherited(axis) for key, axis in case.items()}
         for case in _cases(document, PRESETS[name].parent, is_preset=True)
     ]
-    return Experiment(name, given, cases, paper=_paper(document))
+    return Experiment(name, given, cases, paper=_paper(document), title=_title(document))
 
 
 def preset_values(name: str) -> dict[str, Cell]:
@@ -127,6 +132,22 @@ def _paper(document: Document) -> str | None:
     return name
 
 
+def _title(document: Document) -> str | None:
+    given, path = _take(dict(document.data), "title", ())
+    with at(document.place(path)):
+        return _checked_text("title", given, MAX_TITLE_LETTERS)
+
+
+def _checked_text(key: str, given: object, most_letters: int) -> str | None:
+    if given is None:
+        return None
+    if not isinstance(given, str) or not given.strip():
+        raise InputError(f"{key} must be some text, in quotes.")
+    if len(text := " ".join(given.split())) > most_letters:
+        raise InputError(f"{key} has {len(text):,} characters, and the limit is {most_letters}.")
+    return text
+
+
 def _cases(document: Document, folder: Path, is_preset: bool = False) -> list[Matrix]:
     top = dict(document.data)
     version, version_path = _take(top, "format", ())
@@ -136,6 +157,12 @@ def _cases(document: Document, folder: Path, is_preset: bool = False) -> list[Ma
             f"{FORMAT_VERSION}, not {version!r}."
         )
     _take(top, "paper", ())
+    _take(top, "title", ())
+    if (misplaced := _take(top, CASE_NAME, ()))[0] is not None:
+        raise InputError(
+            f"{document.place(misplaced[1])}: {CASE_NAME} belongs in a [[case]]. The whole "
+            "experiment has a title."
+        )
     if not top:
         raise InputError(f"{document.name} sets nothing. Give it at least a preset or a scenario.")
     top_preset = _take(top, "preset", ())
@@ -148,7 +175,11 @@ def _cases(document: Document, folder: Path, is_preset: bool = False) -> list[Ma
     for number, table in enumerate(tables):
         own_preset = _take(table, "preset", (*cases_path, number))
         preset, preset_path = top_preset if own_preset[0] is None else own_preset
+        given_name, name_path = _take(table, CASE_NAME, (*cases_path, number))
         own = _merged(shared, from_table(table, document, (*cases_path, number), folder))
+        with at(place := document.place(name_path)):
+            if name := _checked_text(CASE_NAME, given_name, MAX_NAME_LETTERS):
+                own[CASE_NAME] = Axis((name,), place)
         with at(document.place(preset_path)):
             base = [{}] if preset is None else _preset(str(preset)).cases
         cases += _overlay(base, own, assumes=not is_preset)

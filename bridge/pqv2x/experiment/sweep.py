@@ -255,6 +255,8 @@ def _description(plan: Plan) -> dict[str, Any]:
     return {
         "experiment": plan.experiment.name,
         "paper": plan.experiment.paper,
+        "title": plan.experiment.title,
+        "case_names": {job.run: job.case_name for job in plan.jobs if job.case_name},
         "versions": code,
         "inputs": {names[str(file.path)]: file.sha256 for file in sorted(files)},
         "profiles": {

@@ -11,7 +11,7 @@ from pqv2x.experiment.compare.grid import STATE
 from pqv2x.experiment.compare.pairs import PLACE, Case
 from pqv2x.experiment.design.space import Candidate
 from pqv2x.experiment.design.task import Task
-from pqv2x.experiment.sources import FORMAT_VERSION
+from pqv2x.experiment.sources import CASE_NAME, FORMAT_VERSION
 from pqv2x.results.record import dotted
 from pqv2x.tables import Cell
 
@@ -55,6 +55,7 @@ def _conditions(case: Case, preset: str | None, folder: Path) -> dict[str, Cell]
         key: axis.values[0]
         for key, axis in case.matrix.items()
         if axis.place != PLACE and not (axis.inherited and axis.origin == preset)
+        if key != CASE_NAME
     }
     paths = dotted(case.settings)
     for key in given.keys() & case.first.file_names.keys():
