@@ -65,7 +65,8 @@ def print_summary(folder: Path, has_page: bool = True) -> None:
         table = layout.DESIGNS_CSV
     if analysis.designs and analysis.designs.measured:
         print(printable(f"Best design: {folder / layout.BEST_TOML}"))
-    print(printable(f"Report: {folder / (layout.REPORT if has_page else table)}"))
+    last = f"Report: {folder / layout.REPORT}" if has_page else f"Results: {folder / table}"
+    print(printable(last))
 
 
 def print_plain_summary(folder: Path, records: Sequence[RunRecord], swept: Sequence[str]) -> None:

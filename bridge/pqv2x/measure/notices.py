@@ -100,8 +100,8 @@ NOTES = {
     "warmup-lengthened": "The warm-up was lengthened by {added:g} s, as the run was not steady.",
     "run-reused": "The run was copied from the folder {folder}, where it had been made with the "
         "same settings, inputs and code.",
-    "middle-counted": "Only stations from {west:,.0f} to {east:,.0f} m along the highway count, as "
-        "those near its ends fare too well (traffic.ends).",
+    "middle-counted": "The stretch of highway that counts begins at {west:,.0f} m and ends at "
+        "{east:,.0f} m, as stations near the road's ends fare too well (traffic.ends).",
     "road-added": "The highway goes on for {added:,} m beyond each end, with further vehicles at "
         "the same density.",
     "short-road": "Under {length} m the highway is a closed track, whose cars know each other and "
