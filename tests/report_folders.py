@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 
+import msgspec
 import numpy as np
+from pqv2x.analysis.today import CompareRecord, Design, Level, PairRecord, Stop
 from pqv2x.results.folder import ResultFolder
 from pqv2x.results.maps import StoredMap
 from pqv2x.results.parquet import ParquetSink
@@ -129,3 +131,57 @@ def write_search(path, over, *series):
         runs += own
     search = {"over": over, "width": 0.15, "simulated_s": 10 * len(runs), "series": described}
     return write_folder(path, runs, search=search)
+
+
+STATES = {"free": (82, 30.0), "busy": (194, 30.0), "full": (336, 22.5), "slow": (500, 13.3)}
+STATES |= {"jam": (876, 5.0)}
+
+
+def fading(settings, tracked, **summary):
+    """A run whose pairs spend equal times in each band to 300 m, and are lost only in the last six.
+
+    So within 150 m it tracks all, and within 200 m it loses half of what it does within 300 m.
+    """
+    run = untracked(settings, channel=1 - tracked)
+    is_safe = run.settings.get("security.scheme", "ecdsa") != "ecdsa"
+    bands = [(25.0 * band, 1 if band < 6 else max(2 * tracked - 1, 0)) for band in range(12)]
+    run.tables["delivery"] = [
+        run.tables["delivery"][0]
+        | {"distance": distance, "received": round(1000 * share), "verified": round(900 * share)}
+        | {"pair_time": 1.0, "tracked_time": share, "tracked_time_quantum_safe": share * is_safe}
+        for distance, share in bands
+    ]
+    run.summary |= {"tracked_share_quantum_safe": tracked * is_safe} | summary
+    run.summary |= {"untracked_channel_share_quantum_safe": 1 - tracked}
+    run.summary["quantum_claim"] = "accepted" if is_safe else "nothing"
+    return run
+
+
+def write_comparison(path, tracked, seeds=3, **manifest):
+    """`tracked` has each design's share in the first few `STATES`, today's first. A design is its
+    scheme, its signature and its CA's."""
+    runs, designs, pairs = [], [], []
+    for number, ((scheme, signature, authority), shares) in enumerate(tracked.items()):
+        standings = {scheme: "made up"}
+        flags = number > 0, number == 0, scheme == "stride"
+        designs.append(Design(scheme, signature, authority, {}, [], standings, *flags))
+        for place, (state, (vehicles, speed)) in enumerate(STATES.items()):
+            if place == len(next(iter(tracked.values()))):
+                break
+            first = len(runs)
+            for seed in range(seeds if place < len(shares) else 0):
+                settings = {"security.scheme": scheme, "security.signature": signature}
+                settings |= {"security.ca_signature": authority, "seed": seed}
+                settings |= {"traffic.state": state, "traffic.vehicles": vehicles}
+                settings |= {"security.backend": "modelled"}
+                costs = {"message_bytes": 300.0 * (1 + number), "cbr": 0.05 * (1 + number + place)}
+                costs |= {"warned_share": 0.99, "warned_share_quantum_safe": 0.99 * (number > 0)}
+                share = shares[place] + 0.0005 * (seed - 1) * (number + 1)
+                runs.append(fading(settings, share, mean_speed=speed, processor_load=0.2, **costs))
+            own = [f"run{each}" for each in range(first, len(runs))]
+            todays = [f"run{place * seeds + seed}" for seed in range(len(own))]
+            stop = Stop.SETTLED if own else Stop.SKIPPED
+            level = Level("traffic.state", state)
+            pairs.append(PairRecord(number, {}, level, "", own, todays, stop))
+    record = CompareRecord([seeds], designs, pairs, [], {}, {})
+    return write_folder(path, runs, compare=msgspec.to_builtins(record), **manifest)

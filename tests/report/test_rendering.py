@@ -105,7 +105,7 @@ def test_a_numeric_sweep_is_drawn_as_a_curve_over_its_key(tmp_path):
     assert axes.lines[0].get_xydata().ravel() == pytest.approx([0.25, 90, 0.5, 80, 1, 60])
     [lost] = outcomes.chart.figure.axes
     assert lost.lines[0].get_ydata() == pytest.approx([10, 20, 40])
-    assert numbers(answer(analyse(tmp_path)).sentences[0]) == [90, 0.25, 60, 1]
+    assert numbers(answer(analyse(tmp_path)).sentences[0]) == [90, 25, 60, 100, 100]
 
 
 def test_a_long_crowded_run_is_thinned_for_animation_and_keeps_its_fixed_stations(

@@ -63,7 +63,7 @@ def test_a_search_says_on_which_side_each_measure_meets_the_target_in_whole_word
     lines = printed(write_search(tmp_path / "out", "security.pqc_share", (runs, rising)))
     assert any(line.startswith("hybrid any tried from 0.95") for line in lines)
     assert any(line.endswith("Quantum-safe") for line in lines)
-    assert "must be at least 0.95" in " ".join(lines)
+    assert "must be at least 95%" in " ".join(lines)
 
 
 def test_among_buildings_the_conflicts_stand_beside_the_tracked_share(tmp_path):
@@ -82,4 +82,4 @@ def test_a_migration_that_dips_is_never_said_to_meet_the_target_throughout(tmp_p
         for seed in range(4)
     ]
     said = " ".join(printed(write_search(tmp_path / "out", "security.pqc_share", (runs, {}))))
-    assert "the target is missed at security.pqc_share=0.25 and 0.75, and met" in said
+    assert "is 25% and 75%, and met" in said

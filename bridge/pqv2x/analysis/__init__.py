@@ -1,6 +1,7 @@
 """All that pqv2x concludes from a result folder, as typed data. See docs/reference/files.csv."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -9,12 +10,16 @@ import pandas as pd
 from pqv2x.analysis import design, exchanges, naming
 from pqv2x.analysis.capacity import CapacityEstimate, capacities
 from pqv2x.analysis.comparison import Comparison, Sensitivity, Standings, comparisons, grouped
+from pqv2x.analysis.costs import Cost, costs
 from pqv2x.analysis.grouping import StudyNotice
 from pqv2x.analysis.measures import of_column
 from pqv2x.analysis.migration import MANIFEST_KEY as MIGRATION_KEY
 from pqv2x.analysis.notices import Forgeries, forgeries, notices
+from pqv2x.analysis.points import Points, of_comparison, of_designs, of_migration, of_study
+from pqv2x.analysis.ranges import ByRange, by_range
 from pqv2x.analysis.statistics import over_seeds
 from pqv2x.analysis.study import Study
+from pqv2x.analysis.sweeps import Curve, curves
 from pqv2x.analysis.timeline import Migration, read_migration
 from pqv2x.analysis.today import MANIFEST_KEY, AgainstToday, read_comparison
 from pqv2x.results.integrity import read_manifest
@@ -46,6 +51,29 @@ class Analysis:
     @property
     def is_swept(self) -> bool:
         return any(each.is_swept for each in self.standings)
+
+    @cached_property
+    def points(self) -> Points:
+        if self.today:
+            return of_comparison(self.study, self.today)
+        if self.designs:
+            return of_designs(self.study, self.designs)
+        return of_migration(self.study, self.migration) if self.migration else of_study(self.study)
+
+    @cached_property
+    def curves(self) -> list[Curve]:
+        """Only for a sweep of density, or of another numeric key."""
+        if self.study.search or not (self.standings or self.exchange_costs):
+            return []
+        return list(curves(self.study, self.points)) if self.is_swept or self.study.sweep else []
+
+    @cached_property
+    def costs(self) -> list[Cost]:
+        return list(costs(self.study, self.points, self.migration))
+
+    @cached_property
+    def by_range(self) -> ByRange | None:
+        return by_range(self.study, self.capacities)
 
 
 def analyse(folder: Path | str) -> Analysis:
@@ -103,6 +131,7 @@ def as_json(analysis: Analysis) -> bytes:
     document = {
         "format": "pqv2x-analysis",
         "format_version": FORMAT_VERSION,
+        "title": whole.manifest.get("title"),
         "series": [] if whole.runs.empty else [series for series, _ in whole.each_series()],
         "configurations": [] if whole.runs.empty else _configurations(whole),
         "capacities": [
@@ -120,6 +149,10 @@ def as_json(analysis: Analysis) -> bytes:
         "today": analysis.today,
         "designs": analysis.designs,
         "migration": analysis.migration,
+        "layout": analysis.points,
+        "curves": analysis.curves,
+        "costs": analysis.costs,
+        "by_range": analysis.by_range,
         "rankings": [each for table in analysis.sensitivities for each in table.rankings],
         **{
             name: getattr(analysis, name)

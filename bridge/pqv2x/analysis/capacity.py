@@ -141,9 +141,7 @@ def capacities(study: Study) -> Iterator[CapacityEstimate]:
 
 def _estimate(estimate: CapacityEstimate, study: Study, tried: pd.DataFrame) -> None:
     """Fill in `estimate` from the configurations `tried`, from the easiest to the hardest."""
-    # On a road so empty that only one seed had a pair in range, delivery has no interval.
-    enough_seeds = (tried["seeds"] >= MIN_SEEDS) & tried["low"].notna()
-    levels = tried[enough_seeds] if study.search and enough_seeds.any() else tried
+    levels = judged_levels(study, tried)
     estimate.lowest_tried, estimate.highest_tried = tried["density"].agg(["min", "max"])
     estimate.densities_tried, estimate.seeds = len(tried), int(levels["seeds"].min())
     if estimate.is_quantum_safe and not tried["mean"].any():
@@ -151,13 +149,11 @@ def _estimate(estimate: CapacityEstimate, study: Study, tried: pd.DataFrame) -> 
         return
 
     target = float(levels["verdict.target"].iloc[0])
-    rule = rule_for(estimate.over or DENSITY_KEYS[0], estimate.measure)
-    if study.manifest.get("judged_at_last_fall"):
-        rule = Rule.LAST_FALL
+    rule = rule_of(study, estimate)
     along, shares, low, high = levels[["level", "mean", "low", "high"]].to_numpy(float).T
     status, level, miss = crossing(along, shares, target, rule)
     ends = list(interval(along, low, high, target, rule, miss))[:: -1 if estimate.increasing else 1]
-    estimate.status = _MIRRORED.get(status, status) if estimate.increasing else status
+    estimate.status = mirrored(status, estimate)
     deciding = levels.iloc[-1:] if miss is None else levels.iloc[max(miss - 1, 0) : miss + 1]
     if _never_settled(study.only(deciding.index).runs):
         estimate.status, estimate.steady = Status.UNSETTLED, False
@@ -195,6 +191,24 @@ def _estimate(estimate: CapacityEstimate, study: Study, tried: pd.DataFrame) -> 
         counts = {"runs": unsteady, "of": len(steady)}
         estimate.notices.append(StudyNotice("rests-on-unsteady", counts))
     estimate.notices += _notices(estimate, study, levels)
+
+
+def judged_levels(study: Study, tried: pd.DataFrame) -> pd.DataFrame:
+    """Without those that only showed a search where to look."""
+    # On a road so empty that only one seed had a pair in range, delivery has no interval.
+    enough_seeds = (tried["seeds"] >= MIN_SEEDS) & tried["low"].notna()
+    return tried[enough_seeds] if study.search and enough_seeds.any() else tried
+
+
+def rule_of(study: Study, estimate: CapacityEstimate) -> Rule:
+    if study.manifest.get("judged_at_last_fall"):
+        return Rule.LAST_FALL
+    return rule_for(estimate.over or DENSITY_KEYS[0], estimate.measure)
+
+
+def mirrored(status: Status, estimate: CapacityEstimate) -> Status:
+    """A crossing's status, for a key whose higher values may be the easy ones."""
+    return _MIRRORED.get(status, status) if estimate.increasing else status
 
 
 def _never_settled(runs: pd.DataFrame) -> bool:

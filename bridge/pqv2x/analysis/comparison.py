@@ -79,6 +79,7 @@ def is_classical(configurations: pd.DataFrame) -> "pd.Series[bool]":
 
 def _baselines(configurations: pd.DataFrame) -> "pd.Series[int]":
     """For each configuration, the classical one that differs only in `security`, and least."""
+    configurations = naming.split_rsus(configurations)[0]
     security = naming.security_keys(configurations)
     others = [key for key in naming.setting_keys(configurations) if key not in security]
     settings = configurations[naming.varying(configurations, security)].map(naming.setting_text)

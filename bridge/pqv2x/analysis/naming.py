@@ -96,6 +96,7 @@ def with_identity(configurations: pd.DataFrame, along: list[str] | None = None) 
 
 
 def _identify(rows: pd.DataFrame, name_engines: bool, along: list[str] | None) -> pd.DataFrame:
+    given, (rows, own_rsus) = rows, split_rsus(rows)
     keys, security = setting_keys(rows), security_keys(rows)
     along = _along_density(rows, keys) if along is None else along
     unnamed = {*security, *along}
@@ -109,6 +110,9 @@ def _identify(rows: pd.DataFrame, name_engines: bool, along: list[str] | None) -
         "modelled": rows["modelled"].map({True: "true"}),
         "security.pqc_share": share.map(setting_text).where(share < 1),
         "fleet": filled(rows.filter(regex=r"^fleet\.")).map(_mix),
+        "rsus": own_rsus.filter(like=".x")
+        .count(axis="columns")
+        .map(lambda n: str(n) if n else None),
     }
     conditions = {
         **{key: file_names(rows[key]) for key in ("scenario", "device.profile")},
@@ -116,7 +120,7 @@ def _identify(rows: pd.DataFrame, name_engines: bool, along: list[str] | None) -
         "engine": rows["engine"] if name_engines else None,
     }
     kinds: dict[str, tuple[dict[str, Any], list[str], Callable[[Parts], str]]] = {
-        "scheme": (scheme, security, scheme_name),
+        "scheme": (scheme, [*security, *own_rsus], scheme_name),
         "conditions": (conditions, rest, conditions_name),
         "situation": (
             conditions | {"device.profile": None},
@@ -126,15 +130,43 @@ def _identify(rows: pd.DataFrame, name_engines: bool, along: list[str] | None) -
     }
     added: dict[str, pd.Series] = {}
     for kind, (always, own_keys, name) in kinds.items():
-        parts = _parts(rows, pd.DataFrame(always), own_keys)
-        ids = filled(rows[own_keys]).map(stable_id)
+        cells = rows.assign(**own_rsus) if kind == "scheme" else rows
+        parts = _parts(cells, pd.DataFrame(always), own_keys)
+        ids = filled(cells[own_keys]).map(stable_id)
         added |= {f"{kind}_id": ids, f"{kind}_parts": parts, kind: parts.map(name)}
     followers: dict[int, list[str]] = {}
     for _, series in rows.groupby([added["scheme_id"], added["conditions_id"]]):
         own_density = varying(series, DENSITY_KEYS)[:1]
         moving = [key for key in varying(series, along) if key not in (*own_density, _STATE)]
         followers |= dict.fromkeys(series.index, moving)
-    return rows.assign(**added, changes_with_density=pd.Series(followers))
+    return given.assign(**added, changes_with_density=pd.Series(followers))
+
+
+def split_rsus(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The configurations with their baseline's RSUs, and the RSUs that a scheme has instead.
+
+    If the baseline ran with one layout of RSUs, or none, another layout is a part of the scheme
+    that has it. As a condition it would part that scheme from its baseline.
+    """
+    keys = setting_keys(rows)
+    rsu_keys = varying(rows, [key for key in keys if key.startswith("rsu.")])
+    shared, own = rows.copy(), pd.DataFrame(index=rows.index, columns=rsu_keys, dtype=float)
+    if not rsu_keys:
+        return rows, own
+    apart = {*security_keys(rows), *rsu_keys, *DENSITY_KEYS, *_MAY_FOLLOW_DENSITY, _STATE}
+    layouts = group_numbers(rows, rsu_keys)
+    for _, alike in rows.groupby(group_numbers(rows, [key for key in keys if key not in apart])):
+        schemes = alike["security.scheme"]
+        baselines = alike.index[
+            schemes == ("ecdsa" if "ecdsa" in set(schemes) else schemes.iloc[0])
+        ]
+        if layouts[baselines].nunique() == 1:
+            differs = layouts[alike.index] != layouts[baselines[0]]
+            moved = alike.index[differs & alike[rsu_keys].notna().any(axis="columns")]
+            own.loc[moved] = rows.loc[moved, rsu_keys].astype(float)
+            for key in rsu_keys:
+                shared.loc[moved, key] = rows.loc[baselines[0], key]
+    return shared, own
 
 
 def _mix(fleet: Mapping[str, Any]) -> str | None:
@@ -201,6 +233,8 @@ def scheme_name(parts: Parts) -> str:
         name = kem if scheme == "none" else f"{kem} + {name}"
     if rest.pop("modelled", ""):
         name += MODELLED_MARK
+    if count := rest.pop("rsus", ""):
+        name += f" with {count} RSU{'' if count == '1' else 's'}"
     share = rest.pop("security.pqc_share", "")
     if mix := rest.pop("fleet", ""):
         name += f" in a fleet of {mix}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 import msgspec
+import pandas as pd
 
 from pqv2x.analysis.capacity import CapacityEstimate
 from pqv2x.analysis.comparison import grouped
@@ -69,7 +70,7 @@ def _about_runs(study: Study) -> Iterator[StudyNotice]:
     estimated = runs[runs["estimated_costs"].fillna("") != ""]
     devices = estimated.filter(regex=r"^(device\.profile|fleet\.(\d+\.)?device)$").to_numpy()
     names = [" or ".join(dict.fromkeys(n for n in row if isinstance(n, str))) for row in devices]
-    for profile, rows in estimated.assign(profiles=names).groupby("profiles", sort=False):
+    for profile, rows in estimated.groupby(pd.Series(names, estimated.index), sort=False):
         costs = sorted(set(rows["estimated_costs"].str.split("; ").explode()))
         yield StudyNotice("estimated-costs", {"profile": profile, "costs": costs}, list(rows.index))
     # The runs' own notices become one if they differ only in their numbers.

@@ -144,6 +144,13 @@ class Study:
         )
 
     @cached_property
+    def configuration_of(self) -> dict[str, int]:
+        """By run."""
+        if self.runs.empty:
+            return {}
+        return dict(zip(self.runs["run"], self.runs["configuration"].tolist(), strict=True))
+
+    @cached_property
     def scheme_names(self) -> dict[str, str]:
         return dict(self.configurations[["scheme_id", "scheme"]].to_numpy())
 

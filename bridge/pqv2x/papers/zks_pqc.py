@@ -9,9 +9,9 @@ from pqv2x.analysis.notices import forgeries
 from pqv2x.analysis.study import Study
 from pqv2x.papers import published
 from pqv2x.papers.zks_tables import CLAIMED_REDUCTION_PERCENT, Signatures, read_signatures
-from pqv2x.report.answer import Answer, Paper, answer, findings
+from pqv2x.report.answer import Answer, Paper, answer, findings, in_plain_names
 from pqv2x.report.exhibit import Exhibit, Finding, Grid
-from pqv2x.report.wording import capacity, duration, number, percent, span
+from pqv2x.report.wording import duration, number, percent, plain_capacity, span
 
 DEVICES = {"laptop-i7-6600": "laptop", "cohda-mk6c": "MK6C"}
 
@@ -28,14 +28,15 @@ _SHOWN_TWICE = ("e_hybrid_cam", "g_zks_cam", "h_reduction_percent")
 def _answer(analysis: Analysis) -> Answer:
     if not analysis.standings:
         return answer(analysis)
-    found = findings(analysis)
-    size = "This folder lacks Tables II and III: repeat pqv2x run zks-paper to measure them."
+    found, plain = findings(analysis), in_plain_names(analysis)
+    size = "Its sizes and proof times were not measured: repeat the study to measure them."
     if measured := read_signatures(analysis.study.folder):
         rows = sizes(measured).dropna(subset="h_reduction_percent")
         savings, equal = rows["h_reduction_percent"], rows["equal"].sum()
         size = (
-            f"Its message has {span(rows['g_zks_cam'])} B, {span(savings.round(1))}% less than a "
-            f"hybrid one, and a proof takes {duration([measured.prove_s])} on the host."
+            f"Its message has {span(rows['g_zks_cam'])} bytes, {span(savings.round(1))}% less than "
+            f"a hybrid one, and a proof takes {duration([measured.prove_s])} on the computer that "
+            "ran this study."
         )
         detail = (
             f"The saving is over {CLAIMED_REDUCTION_PERCENT}% for "
@@ -44,9 +45,9 @@ def _answer(analysis: Analysis) -> Answer:
         )
         found.insert(0, Finding("Size", detail))
     sentences = [size]
-    if places := "; and ".join(_carried(analysis)):
-        sentences.append(f"In traffic it carries {places}.")
-    if shares := ", and ".join(_trusted(analysis.study)):
+    if places := "; and ".join(_carried(plain)):
+        sentences.append(f"In traffic it serves {places}.")
+    if shares := ", and ".join(_trusted(plain.study)):
         sentences.append(
             "With the proof as we read it, and no quantum computer, the share of forgeries "
             f"trusted is {shares}."
@@ -55,18 +56,24 @@ def _answer(analysis: Analysis) -> Answer:
     return Answer(question, sentences, found)
 
 
+def _headline(analysis: Analysis) -> str:
+    rows = analysis.study.means
+    own = rows[(rows["security.scheme"] == "zks") & rows["attack.quantum"].ne(True)]
+    if not (own["forgeries_accepted"] > 0).any():
+        return ""
+    return "No. As we read the paper, ZKS-PQC can be forged, even without a quantum computer."
+
+
 def _carried(analysis: Analysis) -> Iterator[str]:
-    parts_of = dict(analysis.study.configurations[["series_id", "conditions_parts"]].to_numpy())
     for standings in analysis.standings:
         swept = [each for each in standings.verified if each.densities_tried > 1]
         if own := next((e for e in swept if e.series.settings["security.scheme"] == "zks"), None):
             others = naming.listed(
-                f"{capacity(e, words=True)} with {e.series.scheme}" for e in swept if e is not own
+                f"{plain_capacity(e)} with {e.series.scheme}" for e in swept if e is not own
             )
-            parts = parts_of[own.series.id]
-            if own.series.settings["scenario"] == "highway":
-                parts = naming.without(parts, "scenario")
-            text = f"{capacity(own, words=True)} vehicles on {naming.conditions_name(parts)}"
+            text = f"{plain_capacity(own)} vehicles"
+            if standings.conditions:
+                text += f" ({standings.conditions})"
             yield f"{text}, against {others}" if others else text
 
 
@@ -161,5 +168,6 @@ PAPER = Paper(
     "that is what we make, and the forgery rests on this reading.",
     exhibits,
     _answer,
+    _headline,
     attacks_apart=True,  # they show the forgery, and would only clutter the other figures
 )

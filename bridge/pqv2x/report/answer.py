@@ -1,7 +1,10 @@
-"""The question that a study asks, and its answer in at most three sentences."""
+"""The question that a study asks, and its answer in a few plain sentences."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from pqv2x.analysis import Analysis
 from pqv2x.analysis import measures as m
@@ -10,15 +13,23 @@ from pqv2x.analysis.comparison import Order, Sensitivity, Standings, grouped
 from pqv2x.analysis.crossing import Status
 from pqv2x.analysis.naming import listed
 from pqv2x.analysis.notices import Forgeries, forgeries
-from pqv2x.analysis.study import SWEPT, Study
+from pqv2x.analysis.study import Study
+from pqv2x.analysis.sweeps import Curve
+from pqv2x.analysis.words import capitalised, term
 from pqv2x.report import exchanges, wording
 from pqv2x.report.exhibit import Exhibit, Finding
-from pqv2x.report.wording import Estimates, at_pace, counted, mark, number, span, terms, title
+from pqv2x.report.wording import Estimates, counted, mark, span, terms, title
 
 MAX_SENTENCES = 3
+MAX_CURVES = 4
+"""A sweep has a sentence for each of its worst curves."""
 
 _SUBJECTS = {"key-exchange": "a handshake", "alert": "a signed alert"}
-_MAX_CURVES = 4
+_READINGS = {
+    m.TRACKED.column: "neighbours are tracked {} of the time",
+    m.VERIFIED.column: "{} of messages are verified in time",
+    m.MEDIAN_LATENCY.column: "the median delay is {}",
+}
 _OUTCOMES = ("heard none", "trusted none", "trusted none", "trusted some")
 _OUTCOMES_IN_FULL = (
     "None reached a receiver, so nothing was tested,",
@@ -37,37 +48,54 @@ class Answer(NamedTuple):
 
 
 def answer(analysis: Analysis) -> Answer:
-    study, standings = analysis.study, analysis.standings
+    """The question and the sentences have plain names. The findings have the tables' names."""
+    plain = in_plain_names(analysis)
+    study, standings = plain.study, plain.standings
     attack = []
-    if outcomes := ", and ".join(_attack(study, analysis.forgeries, _OUTCOMES)):
+    if outcomes := ", and ".join(_attack(study, plain.forgeries, _OUTCOMES)):
         kinds = listed(study.attacked().configurations["attack.kind"])
         attack.append(f"Of the attacker's messages ({kinds}), receivers {outcomes}.")
     room, found = MAX_SENTENCES - len(attack), findings(analysis)
     if not standings:
+        found = [*exchanges.details(analysis), *found]
+    if (sweep := analysis.study.sweep) and analysis.curves:
+        question = f"What does the {term(sweep.key).noun} change?"
+        return Answer(question, [*_sweep(analysis, term(sweep.key).noun), *attack], found)
+    if not standings:
         subjects = [text for protocol, text in _SUBJECTS.items() if protocol in study.protocols]
-        if len(study.protocols) == 1 and (
-            curves := list(_sweep(study, m.MEDIAN_LATENCY, "the median latency"))
-        ):
-            sentences = _by_conditions(curves, room) + exchanges.outcomes(study)
-        else:
-            sentences = exchanges.sentences(analysis)
         question = f"What does each algorithm cost in {listed(subjects)}?"
-        return Answer(question, sentences[:room] + attack, [*exchanges.details(analysis), *found])
+        return Answer(question, exchanges.sentences(analysis)[:room] + attack, found)
     first, sentences = analysis.capacities[0], _sentences(standings[0])
-    judged = wording.judged(first).any_trust
-    if curves := list(_sweep(study.of_protocol("awareness"), judged, terms(first).share)):
-        sentences = _by_conditions(curves, room)
     # A search over another key has a sentence for each scheme, and none may be dropped.
-    elif len(standings) > 1 or (len(sentences) > room and not first.is_in_vehicles):
+    if len(standings) > 1 or (len(sentences) > room and not first.is_in_vehicles):
         sentences = _by_conditions([(each.conditions, _clause(each)) for each in standings], room)
-    elif len(sentences) <= room:
-        found = found[1:]  # the first would repeat the answer
     question = f"Which schemes {terms(first).question}?"
     if analysis.is_swept:
         question = "How many vehicles can each scheme serve?"
         if not first.is_in_vehicles:
-            question = f"At what {first.over} does each scheme meet the target?"
+            question = f"At what {term(first.over).noun} does each scheme meet the target?"
     return Answer(question, sentences[:room] + attack, found)
+
+
+def in_plain_names(analysis: Analysis) -> Analysis:
+    """Its study and standings with the names of its points, and with no mark on any capacity."""
+    points, rows = analysis.points, analysis.study.configurations
+    own = [points.of(number) for number in rows.index]
+    rows = rows.assign(
+        scheme=[points.label(each) if each else "" for each in own],
+        conditions=[points.conditions[each.conditions] if each else "" for each in own],
+    )
+    names = rows.groupby("series_id")[["scheme", "conditions"]].first().T.to_dict()
+
+    def renamed(each: CapacityEstimate) -> CapacityEstimate:
+        return replace(each, series=replace(each.series, **names[each.series.id]), steady=None)
+
+    standings = [
+        Standings([renamed(each) for pair in table.pairs for each in pair])
+        for table in analysis.standings
+    ]
+    study = dataclasses.replace(analysis.study, configurations=rows)
+    return dataclasses.replace(analysis, study=study, standings=standings)
 
 
 class Paper(NamedTuple):
@@ -77,6 +105,8 @@ class Paper(NamedTuple):
     introduction: str = ""
     exhibits: Callable[[Study], Iterable[Exhibit]] = lambda _: ()
     answer: Callable[[Analysis], Answer] = answer
+    headline: Callable[[Analysis], str] = lambda _: ""
+    """The brief's, if it is not that of any such study."""
     attacks_apart: bool = False
     """Whether its attacked runs appear only in the figure of forgeries."""
 
@@ -94,34 +124,43 @@ def findings(analysis: Analysis) -> list[Finding]:
 
 
 def _by_conditions(clauses: list[tuple[str, str]], room: int) -> list[str]:
-    shown = [f"On {conditions}, {clause}" for conditions, clause in clauses[:room]]
+    shown = [capitalised(": ".join(filter(None, each))) for each in clauses[:room]]
     if left_out := len(clauses) - len(shown):
-        shown[-1] += f"; the report has {counted(left_out, 'more set')} of conditions"
+        shown[-1] += f"; the full report has {counted(left_out, 'more case')}"
     return [f"{text}." for text in shown]
 
 
-def _sweep(study: Study, measure: m.Measure, what: str) -> Iterator[tuple[str, str]]:
-    """Each set of conditions, and a clause on its curves' ends, and any worst point between."""
-    if not study.sweep:
-        return
-    points = study.sweep.along(study.means.reset_index()).dropna(subset=measure.column)
-    unit = "%" if measure.unit == m.SHARE else f" {measure.unit.shown}"
-    for _, rows in points.groupby("conditions_id", sort=False):
-        changes = []
-        for _, curve in rows.groupby("scheme_id", sort=False):
-            curve = curve.sort_values(SWEPT)
-            along = curve[measure.column].to_numpy()
-            worst = int(along.argmin() if measure.unit == m.SHARE else along.argmax())
-            ends = curve.iloc[[0, worst, -1]].drop_duplicates(SWEPT)
-            values = [
-                f"{number(value * measure.unit.scale)}{unit} at {at:g}"
-                for value, at in ends[[measure.column, SWEPT]].to_numpy()
-            ]
-            changes.append(f"{listed(values)} with {curve['scheme'].iloc[0]}")
-        if len(changes) > _MAX_CURVES:
-            changes[_MAX_CURVES:] = ["the figure has more"]
-        clause = f"by {study.sweep.key}, {what} is {'; '.join(changes)}"
-        yield rows["conditions"].iloc[0], clause
+def reading(curve: Curve, index: int) -> str:
+    """Such as `82.0% of messages are verified in time`."""
+    return _READINGS[curve.measure].format(_value(curve, index))
+
+
+def _value(curve: Curve, index: int) -> str:
+    mean = curve.means[index]
+    return wording.in_percent(mean) if curve.is_share else wording.duration([mean])
+
+
+def _sweep(analysis: Analysis, noun: str) -> Iterator[str]:
+    """Each curve's ends and its worst point, the worst curve first."""
+    points, sign = analysis.points, 1 if analysis.curves[0].is_share else -1
+    ranked = sorted(analysis.curves, key=lambda each: sign * each.means[each.worst])
+    for curve in ranked[:MAX_CURVES]:
+        ticks = [points.levels[each.level].tick for each in curve.points]
+        conditions = points.conditions[curve.points[0].conditions]
+        name = wording.spaced(points.label(curve.points[0]), conditions and f"({conditions})")
+        start, last = f"With {name}, {reading(curve, 0)}", len(ticks) - 1
+        if not last:
+            yield f"{start} when the {noun} is {ticks[0]}."
+        elif len({_value(curve, index) for index in range(last + 1)}) == 1:
+            yield f"{start}, whatever the {noun}."
+        else:
+            between = f", with {_value(curve, curve.worst)}" if 0 < curve.worst < last else ""
+            yield (
+                f"{start} when the {noun} is {ticks[0]}, and {_value(curve, last)} when it is "
+                f"{ticks[last]}. The worst point is at {ticks[curve.worst]}{between}."
+            )
+    if rest := ranked[MAX_CURVES:]:
+        yield f"The full report has {counted(len(rest), 'more curve')}."
 
 
 def _attack(study: Study, counts: list[Forgeries], outcomes: Sequence[str]) -> list[str]:
@@ -157,10 +196,11 @@ def _clause(standings: Standings) -> str:
         return f"{terms(standings.verified[0]).share} is {listed(shares, 4)}"
     if not standings.verified[0].is_in_vehicles:
         needs = [f"{_need(each)} for {_judged(each)}" for each in standings.telling]
-        return f"the {standings.verified[0].over} that meets the target is {listed(needs, 5)}"
+        noun = term(standings.verified[0].over).noun
+        return f"the {noun} that meets the target is {listed(needs, 5)}"
     today, safe = standings.ecdsa or standings.secured[0], standings.quantum_safe_leaders
-    missed = "misses the target at the lowest density tried"
-    met = f"carries {_amount(today)}" if today.is_met else missed
+    missed = "misses the target in the lightest traffic tried"
+    met = f"serves {_amount(today)}" if today.is_met else missed
     start = f"{today.series.scheme} {met}, and quantum-safe {terms(today).noun}"
     if not safe:
         return f"{start} {_nowhere(standings)}"
@@ -170,55 +210,55 @@ def _clause(standings: Standings) -> str:
 def _over_density(standings: Standings) -> Iterator[str]:
     noun = terms(standings.verified[0]).noun
     if len(standings.leaders) > 1:
-        yield f"The schemes {_names(standings.leaders)} each carry {_amount(standings.leaders[0])}."
+        yield f"{_names(standings.leaders)} each serve {_amount(standings.leaders[0])}."
     elif standings.leaders:
         [best] = standings.leaders
-        name = f"{best.series.scheme} ({best.series.security_label})"
-        limit = f", limited by {wording.cause(best)}" if best.gave_out_first else ""
-        if len(standings.secured) > 1:
-            yield f"Of the secured schemes, {name} carries the most: {_amount(best)}{limit}."
-        else:
-            yield f"The scheme {name} carries {_amount(best)}{limit}."
+        cause = wording.plain_cause(best.gave_out_first)
+        limit = f", limited by {cause}" if cause else ""
+        most = "the most: " if len(standings.secured) > 1 else ""
+        yield f"{best.series.scheme} serves {most}{_amount(best)}{limit}."
     if safe := standings.quantum_safe_leaders:
         text = f"Quantum-safe {noun} reaches {_amount(safe[0])} with {_names(safe)}"
         if standings.ecdsa and (share := standings.share_of_ecdsa):
-            text += f", {share:.0%} of what {standings.ecdsa.series.scheme} carries"
+            text += f", {share:.0%} of what {standings.ecdsa.series.scheme} serves"
         yield f"{text}{_although_forged(safe)}."
     else:
         yield f"Quantum-safe {noun} {_nowhere(standings)}."
     if short := [each for each in standings.verified if not each.is_met]:
-        names = listed((f"{each.series.scheme} ({each.gave_out_first})" for each in short), 4)
-        yield f"Verified {noun} misses the target at the lowest density tried with {names}."
+        names = listed((each.series.scheme for each in short), 4)
+        yield f"With {names}, {noun} misses the target even in the lightest traffic tried."
     if standings.rates_differ:
         rates = span(each.message_rate for each in standings.verified)
-        yield f"These are not like for like: congestion control allowed {rates} CAMs a second."
+        yield f"These are not like for like: congestion control allowed {rates} messages a second."
 
 
 def _nowhere(standings: Standings) -> str:
     if any(each.met_again for each in standings.confirmed):
-        return "misses the target at the lowest density tried"
-    return "meets the target at no density tried"
+        return "misses the target in the lightest traffic tried"
+    return "meets the target in no traffic tried"
 
 
 def _threshold(estimate: CapacityEstimate) -> str:
-    key, start, cause = estimate.over, f"For {_judged(estimate)}, ", wording.cause(estimate)
-    tried = f"from {number(estimate.lowest_tried)} to {number(estimate.highest_tried)}"
-    every = f"every {key} tried{mark(estimate)}, {tried}"
+    noun, start = term(estimate.over).noun, f"For {_judged(estimate)}, "
+    cause = wording.plain_cause(estimate.gave_out_first)
+    ends = (estimate.lowest_tried, estimate.highest_tried)
+    tried = "from {} to {}".format(*(wording.key_amount(estimate.over, end) for end in ends))
+    every = f"every {noun} tried{mark(estimate)}, {tried}"
     if not (estimate.is_met or estimate.met_again):
         return f"{start}the target is missed at {every}, through {cause}."
     if not estimate.missed:
         return f"{start}the target is met at {every}."
     if not _has_one_crossing(estimate):
         others = f"and met at the others tried{mark(estimate)}, {tried}"
-        return f"{start}the target is missed at {key}={_missed(estimate)}, {others}."
-    value = f"{_bound(estimate)} {wording.capacity_with_interval(estimate)}"
+        return f"{start}the target is missed where the {noun} is {_missed(estimate)}, {others}."
     side = "below" if estimate.increasing else "above"
-    return f"{start}{key} must be {value}; {side} that the main loss is {cause}."
+    return f"{start}the {noun} must be {_need(estimate)}; {side} that the main loss is {cause}."
 
 
 def _need(estimate: CapacityEstimate) -> str:
     if _has_one_crossing(estimate):
-        return f"{_bound(estimate)} {wording.capacity(estimate)}"
+        value = wording.key_amount(estimate.over, estimate.answer.value)
+        return f"{_bound(estimate)} {value}{mark(estimate)}"
     if not (estimate.is_met or estimate.met_again):
         return f"no value tried{mark(estimate)}"
     return wording.spaced(f"any value tried{mark(estimate)}", _missed(estimate, "but "))
@@ -230,7 +270,8 @@ def _has_one_crossing(estimate: CapacityEstimate) -> bool:
 
 
 def _missed(estimate: CapacityEstimate, prefix: str = "") -> str:
-    values = listed(map(number, estimate.missed), len(estimate.missed))
+    amounts = [wording.key_amount(estimate.over, each) for each in estimate.missed]
+    values = listed(amounts, len(amounts))
     return values and prefix + values
 
 
@@ -239,8 +280,9 @@ def _at_one_density(standings: Standings) -> list[str]:
     for alike in grouped(standings.verified, lambda each: each.is_met):
         entries = []
         for each in alike:
-            cause = f"; main loss: {each.gave_out_first}" if each.gave_out_first else ""
-            entries.append(f"{each.series.scheme} ({_share(each)}{cause})")
+            cause = wording.plain_cause(each.gave_out_first)
+            because = f", through {cause}" if cause else ""
+            entries.append(f"{each.series.scheme} at {_share(each)}{because}")
         ways.append(f"{'met' if alike[0].is_met else 'missed'} by {listed(entries)}")
     safe = [each for each in standings.confirmed if each.is_met]
     vehicles = span(each.vehicles.value for each in standings.verified)
@@ -248,7 +290,7 @@ def _at_one_density(standings: Standings) -> list[str]:
     crowd = wording.spaced(f"{vehicles} vehicles", speed and f"at {speed}")
     subject = title(standings.confirmed[0]).capitalize()
     return [
-        f"With {crowd}, the target is {', and '.join(ways)}.",
+        f"With {crowd}, the target is {'. It is '.join(ways)}.",
         f"{subject} meets it with {_names(safe)}{_although_forged(safe)}."
         if safe
         else f"{subject} does not meet it.",
@@ -256,20 +298,16 @@ def _at_one_density(standings: Standings) -> list[str]:
 
 
 def _amount(estimate: CapacityEstimate) -> str:
-    text = wording.capacity(estimate, words=True)
-    if estimate.rough:
-        ends = f"{number(estimate.last_met)} and {number(estimate.first_missed)}"
-        text = f"between {ends}{mark(estimate)}"
-    elif estimate.status == Status.INTERPOLATED:
-        text = f"about {text}"
-    return at_pace(f"{text} vehicles", estimate)
+    is_near = estimate.status == Status.INTERPOLATED and not estimate.rough
+    count = wording.plain_capacity(estimate) + mark(estimate)
+    text = f"about {count} vehicles" if is_near else f"{count} vehicles"
+    rate = span([round(estimate.message_rate, 1)])
+    pace = wording.pace([estimate.mean_speed], ()), rate and f"{rate} messages a second each"
+    return f"{text} ({', '.join(filter(None, pace))})" if any(pace) else text
 
 
 def _share(estimate: CapacityEstimate) -> str:
-    rate = wording.message_rate(estimate)
-    return wording.spaced(
-        wording.percent(estimate.delivery) + mark(estimate), rate and f"at {rate}"
-    )
+    return wording.in_percent(estimate.delivery) + mark(estimate)
 
 
 def _names(estimates: Iterable[CapacityEstimate]) -> str:

@@ -16,7 +16,7 @@ from pqv2x.report.wording import PROTOCOL_TITLES, duration, number, percent_span
 EARLIER_NAMES = {"ML-KEM": "Kyber", "ML-DSA": "Dilithium"}
 """Much of the literature predates the standards' names."""
 
-_NOUNS = {"key-exchange": "handshake", "alert": "alert"}
+NOUNS = {"key-exchange": "handshake", "alert": "alert"}
 
 
 def with_earlier_names(parts: naming.Parts) -> str:
@@ -30,24 +30,24 @@ def with_earlier_names(parts: naming.Parts) -> str:
 
 
 def sentences(analysis: Analysis) -> list[str]:
-    """The most telling first."""
+    """In plain names, the most telling first."""
     study, costs = analysis.study, analysis.exchange_costs
     if not costs:
         return outcomes(study)
     times = [
-        f"{_NOUNS[alike[0].protocol]} takes {_times(study, alike)}"
+        f"{NOUNS[alike[0].protocol]} takes {_times(analysis, alike)}"
         for alike in grouped(costs, lambda cost: cost.protocol)
     ]
-    where = _dominant_part(study, costs)
+    where = _dominant_part(analysis, costs)
     if delay := analysis.reply_delay:
         before, after = study.means.loc[[delay.immediate, delay.random]].to_dict("records")
         where += (
-            f"; a random reply delay completes {number(after['handshakes_completed'])} handshakes "
+            f". A random reply delay completes {number(after['handshakes_completed'])} handshakes "
             f"instead of {number(before['handshakes_completed'])}, and takes their mean time, "
             f"retries included, from {duration([before['latency']])} to "
             f"{duration([after['latency']])}"
         )
-    cost = f"The median {'; the median '.join(times)}."
+    cost = f"The median {'. The median '.join(times)}."
     return [cost, f"{where}.", *_secrecy(study, costs), *outcomes(study)]
 
 
@@ -83,11 +83,19 @@ def _family(study: Study, cost: ExchangeCost) -> naming.Parts:
     return naming.respelt(study.configurations["scheme_parts"][cost.configuration], naming.family)
 
 
-def _times(study: Study, costs: list[ExchangeCost]) -> str:
-    families = grouped(costs, lambda cost: cost.family_id)
+def _plain_name(analysis: Analysis, cost: ExchangeCost, as_family: bool = True) -> str:
+    """Such as `ML-KEM (Kyber)`, or for one parameter set `ML-KEM-512`."""
+    point = analysis.points.of(cost.configuration)
+    if point is None or point.name or not as_family:
+        return analysis.points.label(point) if point else ""
+    family = analysis.points.schemes[point.scheme].family
+    return f"{family} ({EARLIER_NAMES[family]})" if family in EARLIER_NAMES else family
+
+
+def _times(analysis: Analysis, costs: list[ExchangeCost]) -> str:
+    families = grouped(costs, lambda cost: _plain_name(analysis, cost))
     times = [
-        f"{duration(cost.latency for cost in alike)} with "
-        + with_earlier_names(_family(study, alike[0]))
+        f"{duration(cost.latency for cost in alike)} with {_plain_name(analysis, alike[0])}"
         for alike in families
     ]
     classical = [index for index, alike in enumerate(families) if alike[0].classical]
@@ -95,7 +103,7 @@ def _times(study: Study, costs: list[ExchangeCost]) -> str:
     return listed(times) + against
 
 
-def _dominant_part(study: Study, costs: list[ExchangeCost]) -> str:
+def _dominant_part(analysis: Analysis, costs: list[ExchangeCost]) -> str:
     computing = [cost for cost in costs if cost.is_mostly_crypto]
     if not computing:
         return "The network takes more of that time than cryptography"
@@ -103,13 +111,8 @@ def _dominant_part(study: Study, costs: list[ExchangeCost]) -> str:
         return "Cryptography takes more of that time than the network"
     # A family whose parameter sets fall on both sides is named set by set.
     split = {cost.family_id for cost in costs if not cost.is_mostly_crypto}
-    names = [
-        study.configurations["scheme"][cost.configuration]
-        if cost.family_id in split
-        else naming.scheme_name(_family(study, cost))
-        for cost in computing
-    ]
-    return f"The network dominates, except with {listed(names)}"
+    names = [_plain_name(analysis, cost, cost.family_id not in split) for cost in computing]
+    return f"The network takes most of that time, except with {listed(names)}"
 
 
 def _secrecy(study: Study, costs: list[ExchangeCost]) -> list[str]:

@@ -27,6 +27,31 @@ class Chart(NamedTuple):
     """A sentence on what did not fit, and is only in the CSV file."""
 
 
+class Abscissa(NamedTuple):
+    column: str
+    title: str
+    scale: float = 1
+    logarithmic: bool = False
+    from_zero: bool = True
+    unit: str = ""
+
+
+class Plot(NamedTuple):
+    """What the page draws of an exhibit, for the schemes and levels that its reader picks."""
+
+    title: str
+    caption: str
+    rows: pd.DataFrame
+    """Each has a `configuration` or a `point`, a `measure`, and a `mean`, `low` and `high`."""
+    measures: Sequence[Measure]
+    split: str = ""
+    """A column whose values the reader picks between, as between measures."""
+    along: Abscissa | None = None
+    """With this, each configuration has a curve."""
+    is_stacked: bool = False
+    """Whether the measures are the parts of a whole."""
+
+
 class Grid(NamedTuple):
     """A table of text. Its last `numeric` columns align to the right."""
 
@@ -43,8 +68,10 @@ class Exhibit(NamedTuple):
     data: pd.DataFrame
     chart: Chart | None = None
     grid: Grid | None = None
+    plot: Plot | None = None
+    """With this, `chart` and `grid` are only for papers."""
     image: str = ""
-    """The chart as the page embeds it. The page fills in this and `files`."""
+    """A chart without a plot, as the page embeds it. The page fills in this and `files`."""
     files: Sequence[str] = ()
 
 

@@ -1,8 +1,9 @@
-"""Assembles report.html, and writes its figures."""
+"""Assembles report.html, and writes the figures for papers."""
 
 import base64
 import io
 from collections.abc import Iterable, Iterator
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,13 @@ from matplotlib.figure import Figure
 from pqv2x.analysis import Analysis
 from pqv2x.analysis.breakdowns import OPERATIONS
 from pqv2x.analysis.study import Study
-from pqv2x.report import wording
+from pqv2x.report import explorer, wording
 from pqv2x.report.answer import Paper, conclusions
+from pqv2x.report.brief import brief
 from pqv2x.report.caveats import alarm, caveats
 from pqv2x.report.chapters import comparison, costs, delivery, means, setup, verdict
 from pqv2x.report.charts import style
+from pqv2x.report.colours import scheme_colours
 from pqv2x.report.design import answer as design_answer
 from pqv2x.report.design import exhibits as design_exhibits
 from pqv2x.report.exhibit import Exhibit
@@ -32,6 +35,8 @@ from pqv2x.results.files import replacing
 _DPI = 220
 _ALSO_AS_PNG = ("ranking", "comparison", "designs", "timeline")
 _TITLES = wording.PROTOCOL_TITLES | {"awareness": "Awareness messages", "alert": "Signed alerts"}
+# The page builds its plots from this core bundle alone. Importing Bokeh would take a second.
+_BOKEH_JS = "bokeh/server/static/js/bokeh.min.js"
 _EXCHANGE = (
     delivery.own_columns,
     costs.exchange_latency,
@@ -74,12 +79,14 @@ def write_page(analysis: Analysis, paper: Paper | None = None, one_column: bool 
     if not study.runs.empty:
         with style.house_style():
             content |= _texts(analysis, paper, figures) | _exhibits(analysis, paper, figures)
-            with style.one_column():
-                # The opening figure again, for a phone.
-                charts = (each.chart for each in _opening(analysis) if each.chart)
-                content["narrow_opening"] = next((_data_url(c.figure) for c in charts), None)
-                if one_column:
+            if one_column:
+                with style.one_column():
                     _exhibits(analysis, paper, figures)
+        shown = (each for _, own in content["chapters"] for each in own)
+        content["explorer"] = explorer.page_data(analysis, shown)
+        content["bokeh"] = Path(str(distribution("bokeh").locate_file(_BOKEH_JS))).read_text(
+            "utf-8"
+        )
     figures.close()
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
@@ -108,9 +115,11 @@ def _texts(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]
     for number, (conditions, grid) in enumerate(grids, 1):
         figures.add_latex(f"verdict-{number}", "Verdict", conditions, grid)
     security, run = verdict.security_grid(study), setup.run_to_animate(study)
+    animation = setup.animation(study.folder, run)
     figures.add_latex("security", "Security", "whom each scheme resists", security)
-    has_own_opening = analysis.today or analysis.designs or analysis.migration
-    return ({} if has_own_opening else paper.answer(analysis)._asdict()) | {
+    return {
+        "brief": brief(analysis, paper),
+        "colours": scheme_colours(analysis.points),
         "verdict_grids": grids,
         "conclusions": today.sensitivity_findings(analysis.today)
         if analysis.today
@@ -118,8 +127,8 @@ def _texts(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]
         "designs": analysis.today and designs_grid(analysis.today),
         "strategies": analysis.migration and strategies_grid(analysis.migration),
         "security": security,
-        "animation": setup.animation(study.folder, run),
-        "animated": setup.describe(study, run),
+        "table_names": explorer.table_names(analysis),
+        "replay": animation and (animation, setup.describe(study, run)),
         "settings": setup.settings_grids(study),
         "datasets": dict(_datasets(study, figures)),
     }
@@ -133,14 +142,19 @@ def _exhibits(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, A
         differences = design_exhibits.results(analysis.designs)
     if analysis.migration:
         differences = migration_exhibits.years(analysis.migration)
+    # The brief has a figure of its own, so this one is only for papers.
+    opening = _publish(_opening(analysis), figures, has_images=False)
     return {
-        "opening": _publish(_opening(analysis), figures),
+        "opening": opening,
         "paper_exhibits": _publish(paper.exhibits(study), figures),
         "differences": _publish(differences, figures),
         "sensitivity": _publish(varied, figures),
         "chapters": [
-            (name, _TITLES[name], _publish(_chapter(analysis, name, paper), figures, f"{name}-"))
-            for name in study.protocols
+            ("The answer", [each for each in opening if each.plot]),
+            *(
+                (_TITLES[name], _publish(_chapter(analysis, name, paper), figures, f"{name}-"))
+                for name in study.protocols
+            ),
         ],
         "maps": _publish(setup.maps(study), figures),
     }
@@ -179,28 +193,32 @@ def _datasets(study: Study, figures: Figures) -> Iterator[tuple[str, str]]:
         yield figures.add_csv("operation-times", "Operations", caption, batches), caption
 
 
-def _publish(exhibits: Iterable[Exhibit], figures: Figures, prefix: str = "") -> list[Exhibit]:
+def _publish(
+    exhibits: Iterable[Exhibit], figures: Figures, prefix: str = "", has_images: bool = True
+) -> list[Exhibit]:
+    """Write each one's files, and return it as the page shows it."""
     shown = []
-    for name, title, caption, data, chart, grid, *_ in exhibits:
+    for name, title, caption, data, chart, grid, plot, *_ in exhibits:
         name, image, files = prefix + name, "", []
         if chart:
             caption = wording.spaced(caption, chart.left_out)
             if style.narrow():
                 files = [f"{name}-column.pdf"]
             else:
-                image = _data_url(chart.figure)
+                image = _data_url(chart.figure) if has_images and not plot else ""
                 files = [f"{name}.pdf", f"{name}.png"] if name in _ALSO_AS_PNG else [f"{name}.pdf"]
             for file in files:
                 kind = Path(file).suffix[1:]
                 undated = {"CreationDate": None} if kind == "pdf" else {}
                 with figures.adding(file, title, caption) as draft:
                     chart.figure.savefig(draft, format=kind, dpi=_DPI, metadata=undated)
+                chart.figure.set_layout_engine(None)
         if style.narrow() or not (chart or (grid and grid.rows)):
             continue
         files.append(figures.add_csv(name, title, caption, [data]))
         if grid and grid.rows:
             files.append(figures.add_latex(name, title, caption, grid))
-        shown.append(Exhibit(name, title, caption, data, None, grid, image, files))
+        shown.append(Exhibit(name, title, caption, data, None, grid, plot, image, files))
     return shown
 
 

@@ -10,6 +10,7 @@ from pqv2x.analysis.losses import Cause
 from pqv2x.analysis.measures import JUDGED_PAIRS, KM_PER_HOUR, JudgedPair
 from pqv2x.analysis.naming import MODELLED_MARK, listed
 from pqv2x.analysis.study import Study
+from pqv2x.analysis.words import term
 
 Estimates = Sequence[CapacityEstimate]
 
@@ -22,8 +23,18 @@ TRACKED_NOTE = (
 
 _SIGNS = {Status.AT_LEAST: "≥ ", Status.BELOW: "< "}
 _WORDS = {Status.AT_LEAST: "at least ", Status.BELOW: "fewer than "}
-_WITH_ARTICLE = (Cause.CHANNEL, Cause.SENDER, Cause.RECEIVER, Cause.CHANNEL_OR_RANGE, Cause.RATE)
 _NOTABLE_LOSS = 0.005
+_PLAIN_CAUSES: dict[str, str] = {
+    Cause.CHANNEL: "a crowded radio channel",
+    Cause.SENDER: "the time that signing takes",
+    Cause.RECEIVER: "the time that checking takes",
+    Cause.RANGE: "the radio's range",
+    Cause.CHANNEL_OR_RANGE: "a crowded channel or the radio's range",
+    Cause.WAITING: "the wait for keys",
+    Cause.WITHHELD: "messages that congestion control holds back",
+    Cause.RATE: "too few messages",
+    Cause.CLASSICAL: "a lack of quantum-safe proof",
+}
 
 
 class Terms(NamedTuple):
@@ -35,7 +46,7 @@ class Terms(NamedTuple):
 
 
 _TERMS = {
-    "tracked": Terms("tracking", "the tracked share", "keep their neighbours tracked"),
+    "tracked": Terms("tracking", "the tracked share", "let cars keep track of their neighbours"),
     "delivery": Terms(
         "delivery", "the share verified in time", "get their messages verified in time"
     ),
@@ -69,6 +80,11 @@ def number(value: float) -> str:
 
 def percent(share: float) -> str:
     return "" if math.isnan(share) else f"{number(100 * share)}%"
+
+
+def in_percent(share: float) -> str:
+    """Always with one decimal, so that a column of them lines up."""
+    return f"{100 * share:.1f}%"
 
 
 def span(values: Iterable[float]) -> str:
@@ -142,7 +158,7 @@ def marks_explained(estimates: Estimates) -> list[str]:
     return notes
 
 
-def capacity(estimate: CapacityEstimate, of: Interval | None = None, words: bool = False) -> str:
+def capacity(estimate: CapacityEstimate, of: Interval | None = None) -> str:
     """Such as `118`, `~58`, `61*`, `≥ 200`, `< 10` or `none`; `of` another of its quantities."""
     if estimate.is_hopeless:
         return "none"
@@ -151,9 +167,29 @@ def capacity(estimate: CapacityEstimate, of: Interval | None = None, words: bool
         return ""
     if of is estimate.value and _has_no_threshold(estimate):
         return f"{_values_met(estimate)} tried{mark(estimate)}"
-    prefix = "~" if estimate.rough else (_WORDS if words else _SIGNS).get(estimate.status, "")
+    prefix = "~" if estimate.rough else _SIGNS.get(estimate.status, "")
     digits = number(of.value) if of is estimate.value else _vehicles(of.value)
     return prefix + digits + (mark(estimate) if of is estimate.answer else "")
+
+
+def plain_capacity(estimate: CapacityEstimate) -> str:
+    """Without signs or marks: `118`, `40 to 80`, `at least 200`, `up to 30%` or `none`."""
+    if estimate.is_hopeless:
+        return "none"
+    if math.isnan(value := estimate.answer.value):
+        return "no verdict"
+    if _has_no_threshold(estimate):
+        return f"{_values_met(estimate)} tried"
+    if not estimate.is_in_vehicles:
+        return _directed(key_amount(estimate.over, value), estimate)
+    if estimate.rough:
+        return f"{_vehicles(estimate.last_met)} to {_vehicles(estimate.first_missed)}"
+    return _WORDS.get(estimate.status, "") + _vehicles(value)
+
+
+def key_amount(key: str, value: float) -> str:
+    """A value of a numeric key, to three digits and with its unit."""
+    return term(key).amount(float(f"{value:.3g}"))
 
 
 def _has_no_threshold(estimate: CapacityEstimate) -> bool:
@@ -211,10 +247,9 @@ def at_pace(text: str, estimate: CapacityEstimate) -> str:
     return f"{text} at {detail.replace(', ', ' and ')}" if detail else text
 
 
-def cause(estimate: CapacityEstimate) -> str:
-    """What gave out first, as it reads in a sentence."""
-    blamed = estimate.gave_out_first
-    return f"the {blamed}" if blamed in _WITH_ARTICLE else blamed or ""
+def plain_cause(cause: str | None) -> str:
+    """What gave out, as it reads in a sentence."""
+    return _PLAIN_CAUSES.get(cause or "", cause or "")
 
 
 def losses(estimate: CapacityEstimate) -> str:

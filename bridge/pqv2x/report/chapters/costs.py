@@ -11,9 +11,17 @@ from pqv2x.analysis.measures import Measure
 from pqv2x.analysis.study import Study
 from pqv2x.report.chapters.means import curves, looks, means
 from pqv2x.report.charts import style
-from pqv2x.report.charts.lines import Abscissa, lines
+from pqv2x.report.charts.lines import lines
 from pqv2x.report.charts.rows import dots, stacks
-from pqv2x.report.exhibit import Exhibit, arranged, at_typical_density, measures_grid, typical
+from pqv2x.report.exhibit import (
+    Abscissa,
+    Exhibit,
+    Plot,
+    arranged,
+    at_typical_density,
+    measures_grid,
+    typical,
+)
 from pqv2x.report.wording import level, seeds_note
 from pqv2x.security.adaptive import ADAPTIVE, LADDER, ladder_names
 
@@ -46,6 +54,10 @@ _TOTALS = [
     Measure("airtime", "Airtime", m.MILLISECONDS),
 ]
 _CLOCKS = {"charged": "Charged to the device (mean)", "host": "Measured on the host (median)"}
+_CLOCKS_NOTE = (
+    "Charged times are drawn from the device profile, and are what the simulation uses. Host "
+    "times are of the real operation on the machine that ran it, under whatever load it had."
+)
 _STEPS = [
     Measure("keygen", "Key generation", m.MICROSECONDS),
     Measure("sign", "Signing", m.MICROSECONDS),
@@ -68,8 +80,9 @@ def latency_split(study: Study) -> Iterator[Exhibit]:
         f"processor, the MAC, any reply delay and the stack. {seeds_note(study)}"
     )
     if chart:
-        grid = measures_grid(shown, measures)
-        yield Exhibit("latency-split", "Latency and its parts", caption, rows, chart, grid)
+        title, grid = "Latency and its parts", measures_grid(shown, measures)
+        plot = Plot(title, caption, rows, list(_LATENCY_PARTS), is_stacked=True)
+        yield Exhibit("latency-split", title, caption, rows, chart, grid, plot)
 
 
 def exchange_latency(study: Study) -> Iterator[Exhibit]:
@@ -101,13 +114,14 @@ def awareness_latency(study: Study) -> Iterator[Exhibit]:
     if rows.empty:
         return
     points = rows[rows["latency"] > 0].rename(columns={"moment": "measure", "share": "mean"})
-    axis = Abscissa("latency", "Time (ms, log)", 1000, logarithmic=True)
+    axis = Abscissa("latency", "Time (ms, log)", 1000, logarithmic=True, unit="ms")
     caption = (
         "Cumulative shares of the pairs within range that ever reached each moment, with seeds and "
         "both kinds of receiver pooled. The CSV file has the histograms of these configurations."
     )
     chart = lines(at_typical_density(study, points), axis, _MOMENTS, looks(study))
-    yield Exhibit("latency-distribution", "Distribution of latency", caption, rows, chart)
+    plot = Plot("Distribution of latency", caption, points, _MOMENTS, along=axis)
+    yield Exhibit("latency-distribution", plot.title, caption, rows, chart, plot=plot)
 
 
 def sizes(study: Study) -> Iterator[Exhibit]:
@@ -120,6 +134,7 @@ def sizes(study: Study) -> Iterator[Exhibit]:
         "The mean honest message that went on air, by kind. The parts sum to its size on air. "
         "Signatures count at their real length, which for Falcon is less than the maximum."
     )
+    plot = Plot("Bytes by purpose", caption, rows, list(_PURPOSES), "kind", is_stacked=True)
     if study.sweep:
         chart = curves(study, shown, _TOTALS)
     else:
@@ -135,7 +150,7 @@ def sizes(study: Study) -> Iterator[Exhibit]:
         "interval over seeds."
     )
     grid = measures_grid(tabled, [*_PURPOSES, *_TOTALS], Message="kind")
-    yield Exhibit("bytes", "Bytes by purpose, and airtime", caption, rows, chart, grid)
+    yield Exhibit("bytes", "Bytes by purpose, and airtime", caption, rows, chart, grid, plot)
 
 
 def processor(study: Study) -> Iterator[Exhibit]:
@@ -158,26 +173,27 @@ def operations(study: Study) -> Iterator[Exhibit]:
     rows = breakdowns.operation_times(study)
     if rows.empty:
         return
-    tabled, chart = at_typical_density(study, rows), None
+    tabled, chart, plot = at_typical_density(study, rows), None, None
     if study.protocols != ["awareness"]:
         shown = tabled[tabled["algorithm"] == tabled["configuration"].map(main_algorithms(study))]
         shown = with_host_medians(shown).assign(measure=shown["operation"])
+        named = shown.assign(clock=shown["clock"].map(_CLOCKS))
+        plot = Plot("Time of each operation", _CLOCKS_NOTE, named, _STEPS, "clock")
         if study.sweep:
             chart = curves(study, shown[shown["clock"] == "charged"], _STEPS)
         else:
-            chart = dots(shown.assign(clock=shown["clock"].map(_CLOCKS)), _STEPS, "clock")
+            chart = dots(named, _STEPS, "clock")
     tabled["work"] = tabled["algorithm"] + " " + tabled["operation"]
     tabled["measure"] = tabled["clock"].mask(tabled["estimated"], "charged, estimated")
     clocks = [Measure(name, name, m.MICROSECONDS) for name in tabled["measure"].unique()]
     caption = (
-        "Charged times are drawn from the device profile, and are what the simulation uses. Host "
-        "times are of the real operation on the machine that ran it, under whatever load it had. "
+        f"{_CLOCKS_NOTE} "
         "The mean and its interval are over seeds; the median and standard deviation are over "
         "operations. A broadcast's check counts once on the host, and once a receiver as charged, "
         "at the receivers' mean time."
     )
     grid = measures_grid(tabled, clocks, Operation="work")
-    yield Exhibit("operations", "Time of each operation", caption, rows, chart, grid)
+    yield Exhibit("operations", "Time of each operation", caption, rows, chart, grid, plot)
 
 
 def main_algorithms(study: Study) -> "pd.Series[str]":
@@ -208,5 +224,6 @@ def choices(study: Study) -> Iterator[Exhibit]:
         f"floor, so the run is no safer from forgery than its label says. {seeds_note(study)}"
     )
     chart = stacks(drawn, dict(zip(parts, cycle(style.PALETTE))), "Choices (%)")
+    plot = Plot("What the policy chose", caption, rows, parts, is_stacked=True)
     grid = measures_grid(rows, [*parts, breakdowns.CHANGED])
-    yield Exhibit("choices", "What the policy chose", caption, rows, chart, grid)
+    yield Exhibit("choices", plot.title, caption, rows, chart, grid, plot)

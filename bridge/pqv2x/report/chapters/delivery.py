@@ -10,10 +10,10 @@ from pqv2x.analysis.statistics import over_seeds
 from pqv2x.analysis.study import Study
 from pqv2x.report.chapters.means import curves, looks, means, one_scheme_for_all
 from pqv2x.report.charts import style
-from pqv2x.report.charts.lines import Abscissa, lines
+from pqv2x.report.charts.lines import lines
 from pqv2x.report.charts.maps import cell_size_m, failure_maps
 from pqv2x.report.charts.rows import stacks
-from pqv2x.report.exhibit import Exhibit, at_typical_density, measures_grid, typical
+from pqv2x.report.exhibit import Abscissa, Exhibit, Plot, at_typical_density, measures_grid, typical
 from pqv2x.report.wording import TRACKED_NOTE, number, pairs_note, seeds_note
 from pqv2x.results.reading import load_map
 
@@ -31,6 +31,7 @@ _OUTCOMES = {
     Measure("failed_check_share", "Rejected or unreadable", m.SHARE): style.INK,
 }
 _WAITING = Measure("failed_waiting_share", "Waiting for its key", m.SHARE)
+_RECEIVERS = {"pqc": "PQC receivers", "legacy": "legacy receivers"}
 _CHANNEL_NOTE = (
     "Channel busy (CBR) is a share of all station-seconds, own sending included. Collisions are "
     "receptions that only interference spoiled, over those plus the frames decoded."
@@ -92,6 +93,8 @@ def overall(study: Study) -> Iterator[Exhibit]:
     shown = at_typical_density(study, rows)
     caption = "Each pair has one outcome; a late message counts where it waited longest. "
     caption += pairs_note(study)
+    title = "What became of each message"
+    plot = Plot(title, caption, rows, list(outcomes), is_stacked=True)
     if study.sweep:
         peaks = rows.groupby("measure")["mean"].max()
         losses = [each for each in outcomes if each != m.VERIFIED and peaks[each.column] > 0]
@@ -101,7 +104,7 @@ def overall(study: Study) -> Iterator[Exhibit]:
     else:
         chart = stacks(shown, outcomes, "Share of pairs (%)")
     grid = measures_grid(shown, list(outcomes))
-    yield Exhibit("outcomes", "What became of each message", caption, rows, chart, grid)
+    yield Exhibit("outcomes", title, caption, rows, chart, grid, plot)
 
 
 def freshness(study: Study) -> Iterator[Exhibit]:
@@ -126,27 +129,30 @@ def by_distance(study: Study) -> Iterator[Exhibit]:
     rows = breakdowns.by_distance(study)
     if rows.empty:
         return
-    shown = at_typical_density(study, rows.assign(centre=rows["distance"] + BAND_M / 2))
+    centred = rows.assign(centre=rows["distance"] + BAND_M / 2)
+    shown, axis = at_typical_density(study, centred), Abscissa("centre", "Distance (m)", unit="m")
+    centred["receivers"] = centred["receivers"].map(_RECEIVERS)
     if (shown["receivers"] == "legacy").any():
-        kind = shown["receivers"].map({"pqc": "PQC", "legacy": "legacy"})
-        shown = shown.assign(panel=shown["panel"] + ", " + kind + " receivers")
+        shown = shown.assign(panel=shown["panel"] + ", " + shown["receivers"].map(_RECEIVERS))
     caption = (
         f"In bands of {BAND_M} m, as shares of honest messages times intended receivers, those "
         f"behind buildings included. A band without pairs is blank. {seeds_note(study)}"
     )
+    plot = Plot("Delivery by distance", caption, centred, BY_DISTANCE, "receivers", axis)
     if study.protocols != ["awareness"]:
         received = shown[shown["measure"] == "received"]
         shown, note = one_scheme_for_all(received, ["receivers", "distance"])
         caption += note
-    axis, delay = Abscissa("centre", "Distance (m)"), rows["measure"] == m.LATENCY.column
+    delay = rows["measure"] == m.LATENCY.column
     chart = lines(shown, axis, BY_DISTANCE, looks(study))
-    yield Exhibit("delivery-by-distance", "Delivery by distance", caption, rows[~delay], chart)
+    yield Exhibit("delivery-by-distance", plot.title, caption, rows[~delay], chart, plot=plot)
     caption = (
         f"From making a message to accepting it, in bands of {BAND_M} m. Only accepted "
         f"messages count, and a band without any is blank. {seeds_note(study)}"
     )
     chart = lines(shown, axis, [m.LATENCY], looks(study))
-    yield Exhibit("delay-by-distance", "Delay by distance", caption, rows[delay], chart)
+    plot = plot._replace(title="Delay by distance", caption=caption, measures=[m.LATENCY])
+    yield Exhibit("delay-by-distance", plot.title, caption, rows[delay], chart, plot=plot)
 
 
 def where_delivery_fails(study: Study) -> Iterator[Exhibit]:

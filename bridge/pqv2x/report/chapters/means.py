@@ -11,9 +11,17 @@ from pqv2x.analysis.measures import Measure
 from pqv2x.analysis.naming import listed
 from pqv2x.analysis.statistics import are_alike
 from pqv2x.analysis.study import SWEPT, Study
-from pqv2x.report.charts.lines import Abscissa, lines
+from pqv2x.report.charts.lines import lines
 from pqv2x.report.charts.rows import dots
-from pqv2x.report.exhibit import Chart, Exhibit, arranged, at_typical_density, measures_grid
+from pqv2x.report.exhibit import (
+    Abscissa,
+    Chart,
+    Exhibit,
+    Plot,
+    arranged,
+    at_typical_density,
+    measures_grid,
+)
 from pqv2x.report.wording import seeds_note
 
 _LOG_ABOVE_RATIO = 20
@@ -23,6 +31,7 @@ _PART_OF = dict.fromkeys(("verified_pdr_pqc", "verified_pdr_legacy"), m.VERIFIED
 def means(study: Study, name: str, title: str, caption: str, shown: list[Measure]) -> Exhibit:
     """As lines over density or another numeric key if one was swept, and as dots if not."""
     rows, chart = study.over_seeds(shown), None
+    plot = Plot(title, f"{caption} {seeds_note(study)}", rows, shown)
     if study.has_density_sweep or study.sweep:
         target, *others = study.configurations["verdict.target"].unique()
         have_target = () if others else study.judged
@@ -35,7 +44,7 @@ def means(study: Study, name: str, title: str, caption: str, shown: list[Measure
         chart, note = _dots_that_differ(study, rows, shown)
         caption += note
     caption = f"{caption} {seeds_note(study)}"
-    return Exhibit(name, title, caption, rows, chart, measures_grid(rows, shown))
+    return Exhibit(name, title, caption, rows, chart, measures_grid(rows, shown), plot)
 
 
 def curves(
@@ -105,6 +114,8 @@ def against_baseline(study: Study, comparisons: list[Comparison]) -> Iterator[Ex
         f"Each scheme minus its baseline ({listed(rows['baseline'])}), under the same seed, "
         f"density and conditions. Points are percentage points. {seeds_note(study)}"
     )
+    title = "Difference from " + ("ECDH" if study.protocols == ["key-exchange"] else "ECDSA")
+    plot = Plot(title, caption, rows, compared)
     paired = study.only(rows["configuration"])
     if paired.has_density_sweep or study.sweep:
         chart = curves(study, rows, compared)
@@ -114,5 +125,5 @@ def against_baseline(study: Study, comparisons: list[Comparison]) -> Iterator[Ex
         chart = dots(at_typical_density(paired, rows), moved)
         if level := [f"“{each.title}”" for each in compared if each not in moved]:
             caption += f" Left out, as 0 throughout: {listed(level)}."
-    title = "Difference from " + ("ECDH" if study.protocols == ["key-exchange"] else "ECDSA")
-    yield Exhibit("against-classical", title, caption, rows, chart, measures_grid(rows, compared))
+    grid = measures_grid(rows, compared)
+    yield Exhibit("against-classical", title, caption, rows, chart, grid, plot)

@@ -20,7 +20,7 @@ from pqv2x.report.chapters.means import means
 from pqv2x.report.charts.ranking import placed, ranking
 from pqv2x.report.charts.rows import dots, stacks
 from pqv2x.report.exchanges import with_earlier_names
-from pqv2x.report.exhibit import Exhibit, Grid, measures_grid
+from pqv2x.report.exhibit import Exhibit, Grid, Plot, measures_grid
 from pqv2x.report.files import verdict_table
 from pqv2x.report.wording import number, pairs_note, percent, spaced
 from pqv2x.security.scheme_set import run_label
@@ -28,7 +28,7 @@ from pqv2x.settings.stations import SecuritySettings
 
 
 def opening(analysis: Analysis) -> Iterator[Exhibit]:
-    """The one figure that shows the study's answer."""
+    """The one figure for papers that shows the study's answer."""
     study, medians = analysis.study, analysis.median_exchanges
     if analysis.is_swept:
         yield _ranking(analysis) if analysis.capacities[0].is_in_vehicles else _thresholds(analysis)
@@ -38,12 +38,12 @@ def opening(analysis: Analysis) -> Iterator[Exhibit]:
         if part.judged.any_trust == m.TRACKED:
             heading, caption = "Neighbours tracked", wording.TRACKED_NOTE
         if len(part.configurations) > 1:
-            yield means(part, "answer", heading, caption, list(part.judged))
+            yield means(part, "answer", heading, caption, list(part.judged))._replace(plot=None)
     elif len(study.protocols) == 1 and study.sweep:
         outcome = m.HANDSHAKES if study.protocols == ["key-exchange"] else m.ALERTS_ACCEPTED
         caption = "Latency is over the exchanges that completed."
         shown = [m.MEDIAN_LATENCY, m.LATENCY, outcome]
-        yield means(study, "answer", "Latency and outcome", caption, shown)
+        yield means(study, "answer", "Latency and outcome", caption, shown)._replace(plot=None)
     elif not medians.empty:
         parts = medians["configuration"].map(study.configurations["scheme_parts"])
         title = medians["protocol_family"].map(wording.PROTOCOL_TITLES)
@@ -52,12 +52,14 @@ def opening(analysis: Analysis) -> Iterator[Exhibit]:
         caption = (
             "Each run's median handshake or accepted alert, split into its parts, as a mean over "
             "seeds. Relayed alerts count, and those sealed with an agreed key do not. The "
-            "conditions are the busiest that the most schemes share; the chapters below have the "
-            "others."
+            "conditions are the busiest that the most schemes share."
         )
         chart = stacks(rows, EXCHANGE_PARTS, EXCHANGE.heading)
         grid = measures_grid(medians, [EXCHANGE, *EXCHANGE_PARTS])
-        yield Exhibit("answer", "What each algorithm costs", caption, medians, chart, grid)
+        plot = Plot(
+            "What each algorithm costs", caption, medians, [*EXCHANGE_PARTS], is_stacked=True
+        )
+        yield Exhibit("answer", plot.title, caption, medians, chart, grid, plot)
 
 
 def _ranking(analysis: Analysis) -> Exhibit:

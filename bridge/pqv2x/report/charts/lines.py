@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,21 +13,13 @@ from matplotlib.ticker import EngFormatter
 from pqv2x.analysis.measures import Measure
 from pqv2x.analysis.naming import listed
 from pqv2x.report.charts import style
-from pqv2x.report.exhibit import Chart
+from pqv2x.report.exhibit import Abscissa, Chart
 from pqv2x.report.wording import spaced
 
 MAX_LINES = 16
 MAX_PANELS = 12
 _MARKERS = "os^DvPX<"
 _MAX_MARKERS_A_LINE = 12
-
-
-class Abscissa(NamedTuple):
-    column: str
-    title: str
-    scale: float = 1
-    logarithmic: bool = False
-    from_zero: bool = True
 
 
 def lines(

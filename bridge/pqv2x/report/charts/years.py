@@ -15,7 +15,7 @@ from pqv2x.report.charts import style
 from pqv2x.report.exhibit import Chart
 from pqv2x.report.migration.answer import by_strategy, traffic_name
 
-_PANELS = {
+PANELS = {
     TRACKED: "Tracked by all cars",
     TRACKED + AT_OLD: "Tracked by old cars",
     TRACKED + AT_NEW: "Tracked by new cars",
@@ -38,12 +38,12 @@ def over_the_years(found: Migration) -> Chart:
     blocks = every[: 1 if style.narrow() else _MAX_COLUMNS]
     names = [own[0].record.strategy.name for own in by_strategy(found)]
     columns = len(blocks) if blocks[1:] or style.narrow() else 2
-    rows = len(_PANELS) * len(blocks) // columns
+    rows = len(PANELS) * len(blocks) // columns
     figure = style.new_figure(_PANEL_IN * rows + 0.3)
     panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False)
     for index, axes in enumerate(panels.flat):
-        measure, block = list(_PANELS)[index // len(blocks)], blocks[index % len(blocks)]
-        title = f"{_PANELS[measure]} (%), {traffic_name(block[0])}"
+        measure, block = list(PANELS)[index // len(blocks)], blocks[index % len(blocks)]
+        title = f"{PANELS[measure]} (%), {traffic_name(block[0])}"
         axes.set_title(style.wrapped(title, style.letters(104) // columns))
         _frame(axes, found, block[0], measure)
         for timeline in block:

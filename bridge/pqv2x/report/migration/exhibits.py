@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from pqv2x.analysis.comparison import grouped
-from pqv2x.analysis.paired import TRACKED
+from pqv2x.analysis.measures import SHARE, Measure
+from pqv2x.analysis.paired import TRACKED, WARNED
 from pqv2x.analysis.timeline import Migration
-from pqv2x.report.charts.years import over_the_years
-from pqv2x.report.exhibit import Exhibit
+from pqv2x.report.charts.years import PANELS, over_the_years
+from pqv2x.report.exhibit import Exhibit, Plot
 from pqv2x.report.migration import lifecycle
 from pqv2x.report.migration.answer import traffic_name
 from pqv2x.report.migration.tables import YEARS_KEY, timeline_table, years_grid, years_title
@@ -18,8 +21,23 @@ def opening(found: Migration) -> Iterator[Exhibit]:
         f"{SHARE_MEANINGS[TRACKED]} The dates are from the EU's road map of June 2025 and the "
         "draft of NIST IR 8547, which we have at second hand."
     )
-    chart = over_the_years(found)
-    yield Exhibit("timeline", "Strategies over the years", caption, timeline_table(found), chart)
+    data, plot = timeline_table(found), _plot(found)
+    yield Exhibit("timeline", plot.title, caption, data, over_the_years(found), plot=plot)
+
+
+def _plot(found: Migration) -> Plot:
+    """Every year, as the analysis weighted or interpolated it."""
+    titles = PANELS | {WARNED: "Warned"}
+    every = (year for each in found.timelines for year in each.years)
+    rows = [
+        (point, measure, share.value.mean, share.value.low, share.value.high)
+        for point, year in enumerate(every)
+        for measure, share in year.shares.items()
+    ]
+    table = pd.DataFrame(rows, columns=["point", "measure", "mean", "low", "high"])
+    caption = f"{SHARE_MEANINGS[TRACKED]} A year without an interval is interpolated."
+    measures = [Measure(column, title, SHARE) for column, title in titles.items()]
+    return Plot("Strategies over the years", caption, table, measures)
 
 
 def years(found: Migration) -> Iterator[Exhibit]:
