@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from pqv2x._native import FrameReports
 from pqv2x.engines.embedded.radio import make_radio
 from pqv2x.experiment import schema
 from pqv2x.seam import SENSING_PERIOD_NS, Category, Floats
@@ -101,7 +102,8 @@ def measure(settings: RunSettings, road: Road, beacons: Beacons, distances_m: Fl
             np.fill_diagonal(bins, len(edges_m) + 1)
             bins_of |= {frame: bins[frame % senders] for frame in frames}
             offered += _count([bins_of[frame] for frame in frames], len(offered))
-        _, _, deliveries = radio.run(until_ns, 0, True)
+        radio.run(reports := FrameReports(), until_ns, 0, True)
+        _, deliveries = reports.take()
         heard = [bins_of.pop(frame)[who] for _, frame, who in deliveries if frame in bins_of]
         received += _count(heard, len(received))
         busy = radio.sense(stations)[0]

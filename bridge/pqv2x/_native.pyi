@@ -1,6 +1,6 @@
 """The private Rust module. Its crates in bridge/rust document the behaviour."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, Self, final
 
@@ -54,6 +54,24 @@ class ItsPacket:
     tbs_data: bytes
     signature: _Tagged | None
     def __new__(cls, ethertype: int, data: bytes) -> Self: ...
+
+# Latitude and longitude in 0.1 microdegrees, speed in m/s, and heading in degrees.
+_Claim = tuple[int, int, float, float]
+# The time in microseconds; the scheme's fields; the signer's digest, or its certificate; the record
+# of a part; requests; the signature's algorithm and value; and the bytes that it covers.
+_Envelope = tuple[int, bytes, bytes | None, bytes | None, bytes, list[bytes], int, bytes, bytes]
+
+@final
+class PacketReader:
+    """Reads packets as a run's receivers do."""
+
+    def __new__(cls, ethertype: int) -> Self: ...
+    def read(self, data: bytes) -> tuple[int, bytes, bytes, _Envelope | None] | None:
+        """The PSID, the head, the body, and what a signed one has. None if it is no message."""
+    def latest_claim(self) -> _Claim | None:
+        """Of the packet that was read last."""
+    def claim_in(self, message: bytes) -> _Claim | None:
+        """Of a CAM or BSM alone."""
 
 @final
 class CapturedMessage:
@@ -116,8 +134,13 @@ class ItsStation:
         self, time_ms: int, degrees: tuple[float, float], speed_m_per_s: float, heading_deg: float
     ) -> None: ...
     def cam(
-        self, low_frequency: bool, path_m: float = 200.0, optional_fields: bool = False
-    ) -> bytes: ...
+        self,
+        low_frequency: bool,
+        path_m: float = 200.0,
+        optional_fields: bool = False,
+        reader: PacketReader | None = None,
+    ) -> bytes:
+        """The `reader` is told what it says, and so need not decode these same bytes."""
     def denm(self, sequence: int) -> bytes: ...
     def bsm(self, with_path: bool = True, hard_braking: bool = False) -> bytes: ...
     def draft(
@@ -313,10 +336,8 @@ class Radio:
         category: int,
         recipient: int | None,
     ) -> None: ...
-    def run(
-        self, until_ns: int, window_ns: int, hold_received: bool
-    ) -> tuple[int, list[tuple[int, int, int, bool]], list[tuple[int, int, _Stations]]]:
-        """Where it stopped, and the fields of each Released and of each Received.
+    def run(self, reports: FrameReports, until_ns: int, window_ns: int, hold_received: bool) -> int:
+        """Adds each Released and Received to `reports`, and returns where it stopped.
 
         It stops early, `window_ns` after the first Received, unless those are held.
         """
@@ -358,8 +379,26 @@ class Positions:
         counted: NDArray[np.bool_],  # whether the measures count it as a receiver
     ) -> Self: ...
 
-def lay_end_to_end(pieces: Sequence[tuple[int, bytes]], purposes: int) -> tuple[bytes, list[int]]:
-    """The pieces joined, and their length by purpose."""
+@final
+class BytesByPurpose: ...
+
+def lay_end_to_end(
+    pieces: Sequence[tuple[int, bytes]], purposes: int
+) -> tuple[bytes, BytesByPurpose]: ...
+
+@final
+class Layout:
+    """How all messages of one type and size become frames."""
+
+    def __new__(
+        cls,
+        kind: int,
+        auxiliary: bool,
+        category: int,
+        frames: int,
+        framing_bytes: int,  # what its packets add to it, which counts under the last purpose
+        header_bytes: int,
+    ) -> Self: ...
 
 @final
 class Reassembled:
@@ -368,43 +407,72 @@ class Reassembled:
     @property
     def airtime_ns(self) -> int: ...
     @property
+    def lands_again(self) -> bool:
+        """It has all the frames that legacy receivers need, and the others wait for more."""
+    @property
     def receivers(self) -> _Stations: ...
 
 @final
+class FrameReports:
+    """The fields of `seam.Released` and `seam.Received`, added in any order."""
+
+    def released(self, time_ns: int, frame: int, airtime_ns: int, last: bool) -> None: ...
+    def received(
+        self, time_ns: int, frame: int, receivers: _Stations, fragments_decoded: int
+    ) -> None: ...
+    def take(self) -> tuple[list[tuple[int, int, int, bool]], list[tuple[int, int, _Stations]]]:
+        """All of each kind, for studying a radio without a fleet."""
+
+@final
+class Agenda:
+    """The stations' timers, and the fleet's time."""
+
+    def admit(self, station: int) -> None: ...
+    def dismiss(self, station: int) -> None:
+        """Its timers are void, even if it returns."""
+    def add(
+        self, time_ns: int, station: int | None, action: Callable[[], object], period_ns: int
+    ) -> int: ...
+    def cancel(self, timer: int) -> None: ...
+    def first_timer_ns(self) -> int | None: ...
+    def take(
+        self, frames: FrameQueue, reports_until_ns: int, timers_until_ns: int
+    ) -> tuple[int, Reassembled | Callable[[], object] | None]:
+        """The time, and the next message to arrive or action to run. Messages win a tie.
+
+        Timers run ahead of the reports only while no MAC queue is full. ValueError if a report
+        names a frame that is not in flight.
+        """
+
+@final
 class FrameQueue:
-    def __new__(cls, queue_limit: int) -> Self: ...
-    def has_full_queue(self) -> bool: ...
-    def join(self, station: int) -> None: ...
-    def leave(self, station: int) -> None: ...
+    def __new__(cls, reports: FrameReports, queue_limit: int, keeps_releases: bool) -> Self: ...
+    def set_present(self, station: int, is_present: bool) -> None: ...
     def queued_frames(self, station: int, category: int) -> int: ...
     def queue_lengths(self, stations: _Stations, category: int) -> _Integers: ...
     def send(
         self,
         id: int,
         positions: Positions,
-        addresses: tuple[int, int | None],  # sender and recipient
-        times_ns: tuple[int, int, int],  # made, signing, ready
+        sender: int,
+        recipient: int | None,
+        made_ns: int,
+        signing_ns: int,
+        ready_ns: int,
         honest: bool,
-        bytes_by_purpose: list[int],
-        layout: tuple[int, bool, int, int, int],  # kind, auxiliary, category, frames, header bytes
+        sizes: BytesByPurpose,
+        layout: Layout,
     ) -> int:
         """Returns the id of the first frame."""
-    def released(
-        self, time_ns: int, frame: int, airtime_ns: int, last: bool
-    ) -> Reassembled | None: ...
-    def received(
-        self,
-        time_ns: int,
-        frame: int,
-        receivers: _Stations,
-        fragments_decoded: int,
-    ) -> Reassembled | None: ...
+    def carry(
+        self, time_ns: int, frame: int, airtime_ns: int, receivers: _Stations
+    ) -> list[Reassembled]:
+        """Releases and receives a frame at once. Returns the messages that this completes."""
     def shorten_for_legacy(self, first_frame: int, frames: int) -> None:
         """Legacy stations need only so many frames of the message that was just sent."""
-    def take_for_legacy(self) -> Reassembled | None:
-        """The message of which the last report completed those frames, at legacy receivers."""
+    def take_releases(self) -> list[tuple[int, int, int]]:
+        """Each one's frame, time and airtime since the last call, if it keeps them."""
     def receptions_digest(self) -> bytes: ...
-    def abandon(self) -> list[Reassembled]: ...
     def frame_counts(self) -> tuple[int, int, int]:
         """Sent, received and dropped."""
 
@@ -420,7 +488,7 @@ class KnownFrom:
     def __contains__(self, station: int, /) -> bool: ...
     def forget_silent(self, periods: int) -> _Stations:
         """Ends a period. Returns those who forget it, having heard nothing in so many."""
-    def strangers_among(self, stations: _Stations) -> list[int]: ...
+    def strangers_among(self, stations: _Stations) -> _Stations: ...
 
 def when_both(
     stations: _Stations, one_ns: _Integers, other_ns: _Integers
@@ -451,6 +519,15 @@ class StationMap:
         """Those that have one, and theirs."""
     def absent(self, stations: _Stations) -> _Stations: ...
     def set(self, stations: _Stations, values: _Integers) -> None: ...
+    def fill(self, stations: _Stations, value: int) -> None: ...
+    def differs(self, stations: _Stations, value: int) -> _Flags:
+        """Whether each has another value than this. It is True if all do."""
+    def distinct(self, stations: _Stations, least: int, most: int) -> list[int]:
+        """The values that they have within these bounds, in rising order."""
+    def translate(
+        self, table: dict[int, int], stations: _Stations, times_ns: _Integers
+    ) -> tuple[_Stations, _Integers, _Integers]:
+        """Those whose value is a key of `table`, their times, and what the table gives for each."""
 
 @final
 class KeyWait:
@@ -478,27 +555,69 @@ class Verdicts:
     def __new__(cls, stations: _Stations, status: _Status, now_ns: int) -> Self: ...
     def __contains__(self, station: int, /) -> bool: ...
     def __len__(self) -> int: ...
-    def update(self, some: Verdicts) -> None: ...
-    def restate(self, stations: _Stations, status: _Status) -> None: ...
     def stations_with(self, status: _Status) -> _Stations: ...
     def accepted_ns(self) -> _Integers: ...
     def rows(self) -> list[tuple[int, _Status, int, int]]:
         """Each receiver, its status, when it is done, and the time charged."""
-    def confirm(self, stations: _Stations, times_ns: _Integers, whole: bool) -> Verdicts:
-        """Their acceptances at those times, but for any that is NEVER.
 
-        ValueError unless each accepted or holds the message, and has not yet confirmed it `whole`.
+@final
+class Receivers:
+    def set(self, station: int, pqc: bool, clock_ahead_ns: int) -> None: ...
+
+@final
+class Verifier:
+    """What every receiver checks of a secured message, whatever its scheme."""
+
+    def __new__(
+        cls,
+        agenda: Agenda,
+        receivers: Receivers,
+        cpus: CpuQueues,
+        counters: DeliveryCounters,
+        max_lead_ns: int,
+        max_age_ns: int,
+        mixed: bool,
+        remembered_ns: int,  # for so long after its first acceptance, a copy is a duplicate
+    ) -> Self: ...
+    def screen(
+        self,
+        message: Reassembled,
+        stations: _Stations,
+        certificate_hash: bytes,
+        payload: bytes,
+        made_ns: int,
+        filters_on_confirmation: bool,
+        revoked_ns: StationMap | None,
+        issuer_known_ns: StationMap | None,
+    ) -> tuple[Check, list[tuple[bool, _Stations]]]:
+        """Turns away stale messages, copies, and revoked or unknown signers, at no cost.
+
+        The other stations must be charged, in these groups: PQC ones (True), and legacy ones.
         """
 
 @final
-class ReplayFilter:
-    """Who has accepted which message, for so long after the first of them did."""
+class Check:
+    """One message at its receivers."""
 
-    def __new__(cls, remembered_ns: int) -> Self: ...
-    def stations(self, message: bytes) -> _Stations | None: ...
-    def add(self, message: bytes, verdicts: Verdicts, now_ns: int) -> None: ...
-    def add_new(self, message: bytes, verdicts: Verdicts, now_ns: int) -> None:
-        """As `add`, but first it takes out of `verdicts` those that it already has."""
+    def charge(
+        self,
+        stations: _Stations,
+        valid: _Flags,
+        work: _Work,
+        known: KnownFrom | None,
+        certificate_work: _Work | None,  # None unless the message brings them its certificate
+        allowances_ns: _Integers | None,  # the longest backlog at which each takes the check
+    ) -> None: ...
+    def conclude(self) -> Verdicts: ...
+    def hand_over(self, pending: bool) -> tuple[Verdicts, _Stations, _Integers]:
+        """Concludes it, with the PQC receivers that passed the message and when each is done."""
+    def confirm(self, stations: _Stations, times_ns: _Integers, scope: str = "whole", /) -> None:
+        """Counts their proof, unless its time is NEVER, or the message is stale or a copy there.
+
+        ValueError unless each was handed over, and has not yet confirmed it whole.
+        """
+    def confirmed(self, stations: _Stations, times_ns: _Integers, scope: str) -> Verdicts:
+        """As `confirm`, and returns those that it counted."""
 
 @final
 class UncheckedBuffers:
@@ -515,12 +634,36 @@ class UncheckedBuffers:
     def used_bytes(self, station: int) -> int: ...
 
 @final
-class WantedCertificates:
-    """The digests that each station has heard without their certificates, up to a limit."""
+class CertificateRequests:
+    """Who wants which certificate, and who must send its own next."""
 
-    def __new__(cls, limit: int) -> Self: ...
-    def add(self, verdicts: Verdicts, digest: bytes) -> None: ...
-    def take(self, station: int) -> list[bytes]: ...
+    def __new__(cls, asks: bool, greets: bool) -> Self:
+        """If it `greets`, some stations send their certificates on hearing a new signer."""
+    def join(self, station: int, greets: bool) -> None: ...
+    def leave(self, station: int) -> None: ...
+    def acquaint(self, stations: _Stations, x_m: _Floats, heading_deg: _Floats) -> None:
+        """The cars on an open highway as the run begins. Most have met, and so do not greet."""
+    def follow(self, digest: bytes, known: KnownFrom, rejected: KnownFrom) -> None:
+        """Nobody in these two will ask for that certificate."""
+    def forget_silent(self, since_ns: int, digests: list[bytes]) -> None: ...
+    def take(self, station: int, digest: bytes, has_room: bool) -> tuple[list[bytes], bool]:
+        """For a message under that certificate: the HashedId3s to ask for, if its type has room
+        for any, and whether the station must send its own."""
+    def discard(self, station: int) -> None:
+        """The message that would have held its requests was not made."""
+    def want_again(self, stations: _Stations, digest: bytes, /) -> None: ...
+    def hear(
+        self,
+        verdicts: Verdicts,
+        sender: int,
+        digest: bytes | None,
+        requests: Sequence[bytes],
+        now_ns: int,
+    ) -> None:
+        """Requests in unverified messages count too, or two new neighbours would wait for ever."""
+    def hear_certificate(
+        self, stations: _Stations, sender: int, digest: bytes, known: KnownFrom, rejected: KnownFrom
+    ) -> None: ...
 
 @final
 class CpuQueues:
@@ -552,6 +695,14 @@ class CpuQueues:
         repeats: _Integers | None,
         admitted: bool = False,
     ) -> tuple[_Integers, _Integers]: ...
+    def run_rest(
+        self,
+        stations: _Stations,
+        now_ns: int,
+        work: _Work,
+        repeats: _Integers,
+        from_ns: _Integers | None,
+    ) -> _Integers: ...
     def verify(
         self,
         stations: _Stations,
@@ -559,10 +710,10 @@ class CpuQueues:
         valid: _Flags,
         work: _Work,
         known: KnownFrom | None,
-        certificate_attached: _Flags,
-        certificate_work: _Work,
-        allowances_ns: _Integers | None,  # the longest backlog at which each takes the check
-    ) -> Verdicts: ...
+        certificate_work: _Work | None,
+        allowances_ns: _Integers | None,
+    ) -> Verdicts:
+        """As `Check.charge`."""
     def take_cells(self) -> _Integers: ...
 
 @final
@@ -587,9 +738,8 @@ class DeliveryCounters:
     def settle(
         self,
         message: Reassembled,
-        now_ns: int,
-        verdicts: Verdicts | None,
-        quantum_safe: bool,
+        verdicts: Verdicts | None = None,
+        quantum_safe: bool = False,
         confirms_late: bool = False,
     ) -> None:
         """Without `verdicts`, every receiver accepted it as it arrived."""
@@ -597,12 +747,10 @@ class DeliveryCounters:
         self, message: Reassembled, now_ns: int, verdicts: Verdicts, quantum_safe: bool
     ) -> None:
         """The check of a settled message, at receivers that held it for its certificate."""
-    def confirm(self, message: Reassembled, now_ns: int, verdicts: Verdicts, pending: bool) -> None:
-        """Post-quantum proof of a settled message. If that was `pending`, it is now accepted."""
-    def confirm_motion(self, message: Reassembled, now_ns: int, verdicts: Verdicts) -> None: ...
     def neighbours(self, now_ns: int, quantum_safe: bool) -> tuple[_Stations, _Stations, _Integers]:
         """Receivers, senders, and when the newest message that each trusts was made."""
-    def abandon(self, message: Reassembled, now_ns: int) -> None: ...
+    def abandon(self, frames: FrameQueue, now_ns: int) -> None:
+        """The run is over for the messages that are still in flight."""
     def settle_unsent(
         self, positions: Positions, addresses: tuple[int, int | None], made_ns: int, outcome: str
     ) -> None: ...

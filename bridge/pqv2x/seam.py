@@ -15,6 +15,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from pqv2x._native import FrameReports
+
 Stations = NDArray[np.uint32]  # always in rising order
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -148,6 +150,8 @@ Action = Send | Drive | RenewGrants
 class FleetPort(Protocol):
     reacts_to_receptions: bool
     """False in a run of beacons with no accident and no attack. Such a fleet never drives."""
+    reports: FrameReports
+    """An engine in this process may put its Released and Received here, and not among `events`."""
 
     def advance(
         self, now_ns: int, events: Sequence[Event], quiet_until_ns: int = 0

@@ -3,6 +3,7 @@
 import numpy as np
 import pqv2x
 import pytest
+from pqv2x._native import FrameReports
 from pqv2x.engines.embedded.radio import make_radio
 from pqv2x.experiment.assumptions import assumptions
 from pqv2x.experiment.plan import make_plan
@@ -30,7 +31,8 @@ def decoded_and_busy(settings, distance_m):
         radio.join(station, (x_m, 0, 1.5), [3 * station, 3 * station + 1, 3 * station + 2])
     for frame in range(100):
         radio.send((1 + 100 * frame) * MS, 0, frame, 193, Category.BE, None)
-    _, _, deliveries = radio.run(10_000 * MS, 0, True)
+    radio.run(reports := FrameReports(), 10_000 * MS, 0, True)
+    _, deliveries = reports.take()
     sent_ns, heard_ns = radio.sense(np.arange(2, dtype=np.uint32))[0]
     return sum(len(receivers) for *_, receivers in deliveries) / 100, heard_ns / sent_ns
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from fleet_support import highway
 from pqv2x import its
-from pqv2x._native import ItsPacket, ItsStation
+from pqv2x._native import FrameReports, ItsPacket, ItsStation
 from pqv2x.capture.reading import Capture
 from pqv2x.engines.embedded.radio import make_radio
 from pqv2x.protocols import Load
@@ -145,7 +145,7 @@ def test_a_unit_emits_7_db_below_the_mask():
             radio.join(station, (x_m, 0, 1.5), (1, 2, 3))
         for frame in range(50):
             radio.send(1 + frame * 100 * MS, 0, frame, 383, 3, None)
-        radio.run(6000 * MS, 0, True)
+        radio.run(FrameReports(), 6000 * MS, 0, True)
         return radio.sense(np.array([1], np.uint32))[0].item() / (100 * MS / 10)
 
     # In free space, 7 dB is 2.24 times the distance.

@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 from fleet_support import run
+from pqv2x._native import Verifier
 from pqv2x.attacks.gaps import Gap
 from pqv2x.experiment.attack import Fault, Trial, plan_attacks
 from pqv2x.experiment.matrix import from_assignments
@@ -42,10 +43,6 @@ def attack(scheme, kind, *sets, shift_s=None):
 
 def passes(*_):
     return True
-
-
-class Forgetful:
-    stations = add = add_new = lambda *_: None
 
 
 def assert_withstood(trial):
@@ -175,7 +172,7 @@ def test_an_insider_keeps_to_the_slots_and_is_believed(seed):
 
 def test_a_replay_counts_only_where_the_original_was_proved_too(monkeypatch):
     assert attack("stride", "replay", "attack.rate=40").fault is None
-    monkeypatch.setattr(entity, "ReplayFilter", lambda _: Forgetful())
+    monkeypatch.setattr(entity, "Verifier", lambda *args, **_: Verifier(*args, remembered_ns=-1))
     assert attack("stride", "replay", "attack.rate=40").fault is Fault.CONTRADICTED
 
 

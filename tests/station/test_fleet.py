@@ -15,7 +15,6 @@ from pqv2x.protocols.awareness import CAM
 from pqv2x.seam import Received
 from pqv2x.security.encodings import FRAGMENT_HEADER, Fragmenter
 from pqv2x.settings import RunSettings
-from pqv2x.station.timers import Timers
 from pqv2x.tables import BYTE_PURPOSES, OUTCOMES, SUMMARY_COLUMNS
 
 MODELLED = {"backend": "modelled"}
@@ -95,8 +94,14 @@ def test_a_lost_fragment_loses_the_message():
     assert 0 < in_four < whole - 0.1
 
 
+def empty_fleet():
+    settings = traffic.resolve(RunSettings(scenario="highway", duration=1))
+    return station.Fleet(settings, load_profile("ideal"), MemorySink())
+
+
 def test_timers_keep_their_order_refuse_the_past_and_end_with_their_station():
-    timers, ran = Timers(), []
+    fleet, ran = empty_fleet(), []
+    timers = fleet.host
     timers.admit(3)
     for time_ns, station_number, name in [
         (7, None, "c"),
@@ -105,24 +110,24 @@ def test_timers_keep_their_order_refuse_the_past_and_end_with_their_station():
         (5, None, "b"),
     ]:
         timers.at(time_ns, station_number, lambda name=name: ran.append(name))
-    timers.run_until(7)
+    fleet.advance(7, [])
     with pytest.raises(RunError, match="6 ns, which is past at 7 ns"):
         timers.at(6, None, print)
     timers.dismiss(3)
     timers.admit(3)
     timers.every(8, 2, 3, lambda: ran.append(timers.now_ns))
-    timers.run_until(11)
+    fleet.advance(11, [])
     assert ran == ["a", "b", "c", 8, 10]
 
 
 def test_a_cancelled_timer_neither_runs_nor_stops_the_engine():
-    timers, ran = Timers(), []
+    fleet, ran = empty_fleet(), []
+    timers = fleet.host
     first = timers.at(5, None, lambda: ran.append(5))
     timers.at(9, None, lambda: ran.append(9))
     timers.cancel(first)
-    timers.run_until(1)
-    assert timers.waiting[0][0] == 9
-    timers.run_until(9)
+    assert fleet.advance(1, []) == ([], 9)
+    fleet.advance(9, [])
     assert ran == [9]
 
 

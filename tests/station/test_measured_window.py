@@ -1,13 +1,10 @@
 """Every mean covers the time after the warm-up, and on an open highway only its middle."""
 
-import numpy as np
 import pqv2x
 import pytest
 from fleet_support import highway, run
 from pqv2x.measure.notices import read_notices
 from pqv2x.measure.stretch import counted_stretch
-from pqv2x.seam import Moved
-from pqv2x.security.pki.acquaintances import Acquaintances
 from pqv2x.settings.traffic import TrafficSettings
 
 MODELLED = {"security.backend": "modelled"}
@@ -104,13 +101,3 @@ def test_a_short_road_counts_whole_and_says_so():
     row, _ = finished("europe", {"traffic.vehicles": 2, "traffic.length": 200})
     assert row["verified_pdr"] > 0.95
     assert "short-road" in [each.code for each in read_notices(row["notices"])]
-
-
-def test_only_cars_that_began_the_run_driving_towards_each_other_are_strangers():
-    x_m, heading_deg = np.array([0.0, 1500, -1500, 100, -100]), np.array([90.0, 90, 90, 270, 270])
-    zeros = np.zeros(5)
-    met = Acquaintances(Moved(0, np.arange(5, dtype=np.uint32), x_m, zeros, zeros, heading_deg))
-    assert met.strangers_among([1, 2, 3, 4, 7], 0, b"first") == [3, 7]
-    assert met.strangers_among([0, 1, 2, 4], 3, b"oncoming") == [0, 2]
-    assert met.strangers_among([1, 2], 0, b"after a turn") == [1, 2]
-    assert met.strangers_among([0, 1], 7, b"joined later") == [0, 1]

@@ -1,8 +1,8 @@
 """Metered cryptography: each call is made, timed, and noted as work to charge."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from random import Random
 from time import perf_counter_ns
 from typing import TypeVar, TypeVarTuple
@@ -41,10 +41,18 @@ class Meter:
         self.paper_only: dict[str, str] = {}
         # Those asked for that have a `caution`, each with its reason, date and source.
         self.cautions: dict[str, str] = {}
+        # The last operation that ran outside `measure`, and so was charged to nobody.
+        self._unclaimed: deque[Operation] = deque(maxlen=1)
         # Where operations are noted just now.
-        self.work: Work | None = None
-        # An operation that ran outside `measure`, and so was charged to nobody.
-        self.unclaimed: Operation | None = None
+        self.work: Work | deque[Operation] = self._unclaimed
+
+    @property
+    def unclaimed(self) -> Operation | None:
+        return self._unclaimed[0] if self._unclaimed else None
+
+    def is_timed(self, algorithm: str) -> bool:
+        """The host's time for a stand-in would say nothing."""
+        return not (self.modelled or algorithm in self.paper_only)
 
     def measure(
         self, function: Callable[[*_Plain], _Result], *args: *_Plain
@@ -66,12 +74,8 @@ class Meter:
         **kw: object,
     ) -> _Result:
         """Call `function`, and note it under the names that device profiles give its cost."""
-        noted = Operation(algorithm, operation)
-        if self.work is None:
-            self.unclaimed = noted
-        else:
-            self.work.append(noted)
-        if self.modelled or algorithm in self.paper_only:
+        self.work.append(noted := Operation(algorithm, operation))
+        if not self.is_timed(algorithm):
             return function(*args, **kw)
         started_ns = perf_counter_ns()
         try:
@@ -96,24 +100,36 @@ class Meter:
 
 class MeteredSignature:
     def __init__(self, meter: Meter, name: str) -> None:
-        self._run = meter.run
+        self._meter = meter
         self._real = lookup.signature(name, meter.modelled, meter.plugin_values)
         self.name = self._real.name
         self.public_key_bytes = self._real.public_key_bytes
         self.signature_bytes = self._real.signature_bytes
         self.varies_in_length = self._real.varies_in_length
         self.quantum_safe = self._real.quantum_safe
-        self.verify: Callable[[bytes, bytes, bytes], bool] = partial(
-            meter.run, self.name, "verify", self._real.verify
+        # An operation that is not timed has nothing of its own, so one object serves every message.
+        self._is_timed = meter.is_timed(self.name)
+        self._signing, self._verifying = (
+            Operation(self.name, "sign"),
+            Operation(self.name, "verify"),
         )
-        """Takes the public key, the message and the signature."""
 
     def keygen(self, rng: Random) -> Key:
-        pair = self._run(self.name, "keygen", self._real.keygen, rng)
+        pair = self._meter.run(self.name, "keygen", self._real.keygen, rng)
         return Key(pair, self.quantum_safe, self.name)
 
     def sign(self, key: Key, message: bytes, rng: Random) -> bytes:
-        return self._run(self.name, "sign", self._real.sign, key.pair, message, rng)
+        if self._is_timed:
+            return self._meter.run(self.name, "sign", self._real.sign, key.pair, message, rng)
+        self._meter.work.append(self._signing)
+        return self._real.sign(key.pair, message, rng)
+
+    def verify(self, public: bytes, message: bytes, signature: bytes) -> bool:
+        if self._is_timed:
+            verify = self._real.verify
+            return self._meter.run(self.name, "verify", verify, public, message, signature)
+        self._meter.work.append(self._verifying)
+        return self._real.verify(public, message, signature)
 
 
 class MeteredKem:

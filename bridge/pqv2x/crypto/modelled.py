@@ -45,7 +45,8 @@ class ModelledSignature(Signature):
         return (
             len(public) == self.public_key_bytes
             and signature == self._signature(own_id, message)
-            and (public == own_id or public == _stretch(own_id, self.public_key_bytes))
+            # It must be its first block repeated. A key may be too long to copy for this.
+            and (public == own_id or public.startswith(memoryview(public)[_BLOCK:]))
         )
 
     def _signature(self, own_id: bytes, message: bytes) -> bytes:

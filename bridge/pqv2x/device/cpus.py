@@ -49,7 +49,7 @@ class Cpus:
         try:
             return self.queues.run_own(station, self._clock.now_ns, [*work])
         except LookupError:
-            return self._with_prices(work).run_own(station, self._clock.now_ns, [*work])
+            return self.with_prices(work).run_own(station, self._clock.now_ns, [*work])
 
     def charge_checks(
         self,
@@ -62,33 +62,28 @@ class Cpus:
         try:
             return self.queues.run_checks(stations, now_ns, [*work], repeats, admitted)
         except LookupError:
-            return self._with_prices(work).run_checks(stations, now_ns, [*work], repeats, admitted)
+            return self.with_prices(work).run_checks(stations, now_ns, [*work], repeats, admitted)
 
-    def verify(
-        self,
-        stations: Stations,
-        valid: Flags,
-        work: Work,
-        known: KnownFrom | None,
-        certificate_attached: Flags,
-        certificate_work: Work,
-        distances_m: Floats | None,
-    ) -> Verdicts:
-        """Check one message at each station that knows its certificate, or gets it with this.
-
-        With `distances_m`, a busy processor keeps its time for the nearest senders.
-        """
-        allowances_ns = None
-        if distances_m is not None:
-            nearness = np.maximum(1 - distances_m / _FARTHEST_M, 0)
-            allowances_ns = (self._nearest_allowance_ns * nearness).astype(np.int64)
-        first = [] if certificate_attached is False else certificate_work
+    def charge_rest(
+        self, stations: Stations, work: Work, repeats: Integers, from_ns: Integers | None = None
+    ) -> Integers:
         now_ns = self._clock.now_ns
-        check = (stations, now_ns, valid, work, known, certificate_attached, first, allowances_ns)
         try:
-            return self.queues.verify(*check)
+            return self.queues.run_rest(stations, now_ns, [*work], repeats, from_ns)
         except LookupError:
-            return self._with_prices(first + work).verify(*check)
+            return self.with_prices(work).run_rest(stations, now_ns, [*work], repeats, from_ns)
+
+    def check_certificate(
+        self, stations: Stations, trusted: bool, work: Work, known: KnownFrom
+    ) -> Verdicts:
+        """At each station that does not know it already."""
+        now_ns = self._clock.now_ns
+        return self.with_prices(work).verify(stations, now_ns, trusted, [], known, work, None)
+
+    def allowances_ns(self, distances_m: Floats) -> Integers:
+        """The longest backlog at which each takes a check, if it keeps its time for the nearest."""
+        nearness = np.maximum(1 - distances_m / _FARTHEST_M, 0)
+        return (self._nearest_allowance_ns * nearness).astype(np.int64)
 
     def estimated(self) -> set[tuple[str, str]]:
         """The operations whose cost is an estimate, on a device that was asked for them."""
@@ -112,8 +107,8 @@ class Cpus:
             np.array([key in estimated for key in self._priced])[prices],
         ]
 
-    def _with_prices(self, work: Work) -> CpuQueues:
-        """The queues, now with the prices for which they refused `work`.
+    def with_prices(self, work: Work) -> CpuQueues:
+        """The queues, now with the prices without which they refuse `work` with a LookupError.
 
         Only what is charged gets a price, so a profile needs none for the CA's own work.
         """

@@ -117,7 +117,7 @@ def _turn_deg(before: Motion, after: Motion) -> float:
 
 def _has_changed(before: Motion, after: Motion) -> bool:
     return (
-        math.dist((before.x_m, before.y_m), (after.x_m, after.y_m)) > _MOVE_M
+        math.hypot(after.x_m - before.x_m, after.y_m - before.y_m) > _MOVE_M
         or abs(_turn_deg(before, after)) > _TURN_DEG
         or abs(after.speed_m_per_s - before.speed_m_per_s) > _SPEED_CHANGE_M_PER_S
     )

@@ -83,5 +83,7 @@ class Adaptive(CongestionControl):
 
 def duty_gap_ns(airtime_ns: int, cbr: float) -> int:
     """EN 302 571's least gap: 25 ms of silence after a frame, and more on a loaded channel."""
-    off_ns = airtime_ns * (4000 * (cbr - _LIMITED_FROM_CBR) / max(cbr, _LIMITED_FROM_CBR) - 1)
+    if cbr <= _LIMITED_FROM_CBR:
+        return airtime_ns + MIN_GAP_NS
+    off_ns = airtime_ns * (4000 * (cbr - _LIMITED_FROM_CBR) / cbr - 1)
     return airtime_ns + min(max(round(off_ns), MIN_GAP_NS), MAX_GAP_NS)

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from pqv2x._native import Verdicts
+from pqv2x._native import Agenda, Verdicts
 from pqv2x.crypto import Meter, Work
 from pqv2x.device.cpus import Cpus
 from pqv2x.seam import Floats, Integers, Stations
@@ -95,6 +95,11 @@ class SchemeHost(Protocol):
         `admitted` work is the rest of a check that the queue has taken, and is never refused.
         """
 
+    def charge_rest(
+        self, stations: Stations, work: Work, repeats: Integers, from_ns: Integers | None = None
+    ) -> Integers:
+        """Admitted work alone. Returns when each is done, but nothing before its `from_ns`."""
+
     def request_certificate(self, stations: Stations, digest: bytes, /) -> None:
         """They ask for a certificate that they already have, for the sake of what comes with it."""
 
@@ -133,6 +138,7 @@ class SchemeHost(Protocol):
 class SecurityHost(SchemeHost, Protocol):
     """What the security entity needs besides."""
 
+    agenda: Agenda
     cpus: Cpus
     measured: set[int]
     """The stations whose messages count now: none during the warm-up."""
@@ -142,5 +148,8 @@ class SecurityHost(SchemeHost, Protocol):
 
     def delivered(self, arrival: Arrival, verification: Verification, /) -> None:
         """Tell every subscriber what receivers made of a message."""
+
+    def is_followed(self, type: MessageType, /) -> bool:
+        """Whether `delivered` must be told of such messages' confirmations."""
 
     def chose(self, station: int, seen: Observation, scheme: str, /) -> None: ...

@@ -98,7 +98,7 @@ class SignRequest(Struct, gc=False):
     body: Pieces
     clock_ns: int
     with_certificate: bool = False
-    requests: Sequence[bytes] = ()  # the HashedId3 of each certificate that it asks for
+    requests: Sequence[bytes] = ()  # the HashedId3s that it asks for, as far as it has room
     station: int = 0
     part: CertificatePart | None = None
     # An attacker's CAM or BSM claims this, in the plane of `Encoding.claimed_motion`.

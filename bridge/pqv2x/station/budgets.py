@@ -30,10 +30,10 @@ class DutyBudget:
     def allows_from_ns(self, airtime_ns: int) -> int:
         """When enough earlier frames will have left the window to make room for this one."""
         excess_ns, from_ns = self._used_ns + airtime_ns - _DUTY_AIRTIME_NS, 0
-        for start_ns, earlier_ns in self._frames:
+        for start_ns, earlier_ns in self._frames if excess_ns > 0 else ():
+            excess_ns, from_ns = excess_ns - earlier_ns, start_ns + _DUTY_WINDOW_NS
             if excess_ns <= 0:
                 break
-            excess_ns, from_ns = excess_ns - earlier_ns, start_ns + _DUTY_WINDOW_NS
         return from_ns
 
 

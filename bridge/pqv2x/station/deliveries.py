@@ -34,17 +34,23 @@ def _level(scheme: Scheme) -> Level:
 
 
 class Deliveries:
-    """The subscribers are the trace, the protocols that name a message's type, and the counters."""
+    """The subscribers are the trace, the protocols that name a message's type, and the counters.
+
+    A message may be confirmed many times, by a few receivers each. So the native check tells the
+    counters of those itself, and they come here only if the message `is_followed`.
+    """
 
     def __init__(self, host: "FleetHost") -> None:
         self._host, self._counters = host, host.metrics.counters
         self._traces = host.settings.output.trace
+        self._follows_all = self._traces or host.settings.attack.kind != "none"
         # What a PQC receiver knows as it accepts a message under each scheme.
         self._levels: dict[Scheme | None, Level] = {s: _level(s) for s in host.schemes.all}
         self._confirm_late = {
             s for s in host.schemes.all if s.security_claim().quantum is Guarantee.CONFIRMED
         }
-        if self._confirm_late or _QUANTUM_SAFE in self._levels.values():
+        self._prove_at_once = {s for s, level in self._levels.items() if level is _QUANTUM_SAFE}
+        if self._confirm_late or self._prove_at_once:
             self._counters.expect_proof()
         self._protocols: defaultdict[MessageType, list[Protocol]] = defaultdict(list)
 
@@ -53,32 +59,36 @@ class Deliveries:
             for kind in dict.fromkeys(protocol.message_types):
                 self._protocols[kind].append(protocol)
 
+    def is_followed(self, type: MessageType) -> bool:
+        """Whether more than the counters want to know what becomes of such messages."""
+        return self._follows_all or type in self._protocols
+
     def delivered(self, arrival: Arrival, verification: Verification) -> None:
-        now_ns, verdicts, confirms = self._host.now_ns, verification.verdicts, verification.confirms
         if self._traces:
             self._trace(arrival, verification)
+        if self._protocols:
+            self._tell_protocols(arrival, verification)
+        verdicts, scheme, host = verification.verdicts, verification.scheme, self._host
+        if verification.confirms:
+            if host.judge:
+                host.judge.count_confirmation(arrival, verification)
+        elif verification.was_held:
+            at_once = scheme in self._prove_at_once
+            self._counters.settle_held(arrival.reassembled, host.now_ns, verdicts, at_once)
+            if host.judge and not arrival.sent.honest:
+                host.judge.count_fooled(arrival, verification)
+        else:
+            at_once, later = scheme in self._prove_at_once, scheme in self._confirm_late
+            self._counters.settle(arrival.reassembled, verdicts, at_once, later)
+
+    def _tell_protocols(self, arrival: Arrival, verification: Verification) -> None:
+        confirms = verification.confirms
         for protocol in self._protocols.get(arrival.sent.type, ()):
             if confirms is None or (confirms is _WHOLE and arrival.pending):
                 protocol.hear(arrival, verification)
             if type(protocol).delivered is not Protocol.delivered:
                 for delivery in self._by_level(arrival, verification):
                     protocol.delivered(delivery)
-        judge = self._host.judge
-        if verification.was_held:
-            quantum_safe = self._levels.get(verification.scheme) is _QUANTUM_SAFE
-            self._counters.settle_held(arrival.reassembled, now_ns, verdicts, quantum_safe)
-            if judge and not arrival.sent.honest:
-                judge.count_fooled(arrival, verification)
-        elif confirms is None:
-            quantum_safe = self._levels.get(verification.scheme) is _QUANTUM_SAFE
-            later = verification.scheme in self._confirm_late
-            self._counters.settle(arrival.reassembled, now_ns, verdicts, quantum_safe, later)
-        elif arrival.sent.honest and confirms is _WHOLE:
-            self._counters.confirm(arrival.reassembled, now_ns, verdicts, arrival.pending)
-        elif arrival.sent.honest:
-            self._counters.confirm_motion(arrival.reassembled, now_ns, verdicts)
-        if judge and confirms:
-            judge.count_confirmation(arrival, verification)
 
     def _by_level(self, arrival: Arrival, verification: Verification) -> Iterator[Delivery]:
         verdicts, confirms = verification.verdicts, verification.confirms

@@ -27,7 +27,6 @@ from pqv2x.seam import (
     Stations,
 )
 from pqv2x.security.message import Arrival, MessageType, Transmission
-from pqv2x.security.pki.acquaintances import Acquaintances
 from pqv2x.security.pki.management import FORGET_PERIOD_NS
 from pqv2x.settings import RunSettings
 from pqv2x.station.accidents import Accidents
@@ -37,11 +36,10 @@ from pqv2x.streams import stream_seed
 from pqv2x.tables import Summary, TableSink
 from pqv2x.units import to_ns
 
-# At one instant events come in this order, and before timers. So a teleport's Left comes before
-# its Joined.
-_ORDER = (Released, Received, LaneChanged, Left, Joined, Moved, Sensed, SidelinkSensed)
+# At one instant, reports on frames come first, then these events in this order, then timers. So a
+# teleport's Left comes before its Joined.
+_ORDER = (LaneChanged, Left, Joined, Moved, Sensed, SidelinkSensed)
 _RANKS: dict[type, int] = {kind: rank for rank, kind in enumerate(_ORDER)}
-_FRAME_RANKS = 2  # the first two kinds are of frames
 _PLANTED_AIRTIME_NS = 1  # none at all would mean that the frame was dropped
 
 
@@ -51,13 +49,18 @@ def _with_companions(protocol: Protocol) -> Iterator[Protocol]:
     yield protocol
 
 
+def _place_in_order(event: Event) -> tuple[int, int, int]:
+    return event.time_ns, _RANKS[type(event)], getattr(event, "station", 0)
+
+
 class Fleet:
     """Implements `seam.FleetPort`."""
 
     def __init__(self, settings: RunSettings, profile: DeviceProfile, sink: TableSink) -> None:
         self.host = host = FleetHost(settings, profile, sink)
         self._frames, self._counters = host.link.frames, host.metrics.counters
-        self._tap, self._has_legacy = host.link.tap, host.schemes.mixed
+        self.reports, self._link, self._agenda = host.link.reports, host.link, host.agenda
+        self._has_legacy = host.schemes.mixed
         self.protocols = list(_with_companions(host.protocol))
         for protocol in self.protocols:
             host.deliveries.subscribe(protocol)
@@ -89,64 +92,64 @@ class Fleet:
             Sensed: self._stats.sensed,
             SidelinkSensed: self._stats.sensed,
         }
-        self._heard_ns = 0
+        self._heard_ns, self._has_moved = 0, False
         host.every(FORGET_PERIOD_NS, FORGET_PERIOD_NS, None, host.pki.forget_silent)
 
     def advance(
         self, now_ns: int, events: Sequence[Event], quiet_until_ns: int = 0
     ) -> tuple[list[Action], int | None]:
-        host, frames, timers = self.host, self._frames, self.host.waiting
-        in_flight, ordered = host.link.in_flight, []
-        for number, event in enumerate(events):
-            rank = _RANKS[type(event)]
-            subject = getattr(event, "frame" if rank < _FRAME_RANKS else "station", 0)
-            ordered.append((event.time_ns, rank, subject, number, event))
-        ordered.sort()
-        if ordered and (ordered[0][0] < self._heard_ns or ordered[-1][0] > now_ns):
+        if events:
+            self._take(events, now_ns)
+        runs_ahead = self._runs_ahead and quiet_until_ns > now_ns
+        self._work_until(now_ns, quiet_until_ns - 1 if runs_ahead else now_ns)
+        self._heard_ns, link = now_ns, self._link
+        if link.tap:
+            link.tap.write(self._frames.take_releases())
+        actions, link.actions = link.actions, []
+        return actions, self._agenda.first_timer_ns()
+
+    def _take(self, events: Sequence[Event], now_ns: int) -> None:
+        times_ns = [event.time_ns for event in events]
+        if min(times_ns) < self._heard_ns or max(times_ns) > now_ns:
             raise RunError(
-                f"The engine delivered events of {ordered[0][0]} to {ordered[-1][0]} ns out of "
+                f"The engine delivered events of {min(times_ns)} to {max(times_ns)} ns out of "
                 f"order, at {now_ns} ns."
             )
-        for time_ns, rank, _, _, event in ordered:
-            if host.now_ns < time_ns:
-                if timers[0][0] < time_ns:
-                    host.run_until(time_ns - 1)
-                host.now_ns = time_ns
-            # Nearly all events are of frames, so those are handled without a further call.
-            try:
+        others: list[Event] = []
+        try:
+            for event in events:
                 if isinstance(event, Released):
-                    if self._tap:
-                        self._tap.released(event.frame, time_ns, event.airtime_ns)
-                    message = frames.released(time_ns, event.frame, event.airtime_ns, event.last)
+                    self.reports.released(event.time_ns, event.frame, event.airtime_ns, event.last)
                 elif isinstance(event, Received):
                     decoded = event.fragments_decoded
-                    message = frames.received(time_ns, event.frame, event.receivers, decoded)
+                    self.reports.received(event.time_ns, event.frame, event.receivers, decoded)
                 else:
-                    message = None
+                    others.append(event)
+        except ValueError as error:
+            raise RunError(f"The engine reported {error}.") from None
+        for event in sorted(others, key=_place_in_order):
+            self._work_until(event.time_ns, event.time_ns - 1)
+            self._reactions[type(event)](event)
+
+    def _work_until(self, reports_ns: int, timers_ns: int) -> None:
+        """Take the messages that arrive, and run the timers that fall due, up to these times."""
+        host, agenda, frames = self.host, self._agenda, self._frames
+        while True:
+            try:
+                host.now_ns, due = agenda.take(frames, reports_ns, timers_ns)
             except ValueError as error:
                 raise RunError(f"The engine reported {error}.") from None
-            if self._has_legacy and (early := frames.take_for_legacy()) is not None:
-                self._arrive(early, *in_flight[early.id], time_ns)
-            if message is not None:
-                self._arrive(message, *in_flight.pop(message.id), time_ns)
-            elif rank >= _FRAME_RANKS:
-                self._reactions[type(event)](event)
-        host.run_until(now_ns)
-        self._heard_ns = now_ns
-        if host.now_ns < now_ns:
-            host.now_ns = now_ns
-        if self._runs_ahead:
-            # Stop at a full queue, as frames that the engine has not yet reported may free it.
-            host.run_until(quiet_until_ns - 1, self._frames.has_full_queue)
-        link = host.link
-        actions, link.actions = link.actions, []
-        return actions, timers[0][0]  # never empty, as `forget_silent` repeats
+            if due is None:
+                return
+            if type(due) is Reassembled:
+                self._arrive(due)
+            else:
+                due()
 
     def finish(self, now_ns: int) -> Summary:
         host = self.host
         host.now_ns = now_ns
-        for unfinished in self._frames.abandon():
-            self._counters.abandon(unfinished, now_ns)
+        self._counters.abandon(self._frames, now_ns)
         self._counters.close(host.stations.positions, len(host.settings.fixed_stations), now_ns)
         for station in host.stations.present.values():
             self._stats.close(station)
@@ -157,20 +160,22 @@ class Fleet:
         host.tables.flush()
         if self._stats.replay:
             self._stats.replay.write(self._sink)
-        if self._tap:
-            self._tap.flush()
+        if self._link.tap:
+            self._link.tap.flush()
         return summary
 
-    def _arrive(self, message: Reassembled, sent: Transmission, data: bytes, now_ns: int) -> None:
-        host = self.host
+    def _arrive(self, message: Reassembled) -> None:
+        host, in_flight, number = self.host, self._link.in_flight, message.id
+        lands_again = self._has_legacy and message.lands_again
+        sent, data = in_flight[number] if lands_again else in_flight.pop(number)
         if self._coverage.fixed:
             self._coverage.arrived(sent.sender, message.receivers)
         if self._ignores_receptions or not len(receivers := message.receivers):
-            self._counters.settle(message, now_ns, None, False)
+            self._counters.settle(message)
             return
-        arrival = Arrival(message.id, sent, data, receivers, message.airtime_ns, message)
+        arrival = Arrival(number, sent, data, receivers, message.airtime_ns, message)
         if self.attackers and not self._overhear(arrival):
-            self._counters.settle(message, now_ns, None, False)
+            self._counters.settle(message)
             return
         if sent.honest:
             verification = host.security.decapsulate(arrival)
@@ -205,20 +210,14 @@ class Fleet:
         sends, link.actions = link.actions, waiting
         for send in sends:
             assert isinstance(send, Send)
-            if self._tap:
-                self._tap.released(send.frame, now_ns, _PLANTED_AIRTIME_NS)
-            frames.released(now_ns, send.frame, _PLANTED_AIRTIME_NS, True)
-            message = frames.received(now_ns, send.frame, receivers, 0)
-            if (early := frames.take_for_legacy()) is not None:
-                self._arrive(early, *link.in_flight[early.id], now_ns)
-            if message is not None:
-                self._arrive(message, *link.in_flight.pop(message.id), now_ns)
+            for message in frames.carry(now_ns, send.frame, _PLANTED_AIRTIME_NS, receivers):
+                self._arrive(message)
 
     def _joined(self, event: Joined) -> None:
         host, number = self.host, event.station
         station = host.stations.join(event)
         host.admit(number)
-        self._frames.join(number)
+        self._frames.set_present(number, True)
         self._stats.survey_soon()
         host.metrics.fingerprint.update(repr((event.time_ns, number, event.name)).encode())
         seed = stream_seed(host.settings.seed, "device", host.stations.stream_name(number))
@@ -239,7 +238,7 @@ class Fleet:
         station = host.stations.leave(number, event.time_ns)
         self._stats.close(station)
         host.cpus.queues.remove(number)
-        self._frames.leave(number)
+        self._frames.set_present(number, False)
         host.dismiss(number)
         if self.attackers.pop(number, None):
             return
@@ -248,8 +247,9 @@ class Fleet:
             protocol.left(number)
 
     def _moved(self, event: Moved) -> None:
-        if self.host.stations.stretch and not self.host.pki.acquaintances:
-            self.host.pki.acquaintances = Acquaintances(event)
+        if self.host.stations.stretch and not self._has_moved:
+            self.host.pki.requests.acquaint(event.stations, event.x_m, event.heading_deg)
+        self._has_moved = True
         for station in self.host.stations.turning(event):
             # On a real road nobody has met the oncoming cars before.
             self.host.pki.change_pseudonym(station)

@@ -50,6 +50,8 @@ class Gate:
         self._alerts: deque[Send] = deque()  # frames beyond the burst, which go before the others
         self._cbr = self._mean_cbr = 0.0
         self._last_airtime_ns = self._gap_ns = self._opens_ns = 0
+        # When the duty limit allows a frame like the last, the best guess at one still to be made.
+        self._budget_ns = 0
         self._making_ns = 0  # how long the last message took to reach the gate
         self._first_cycle_ns: int | None = 0
         self._wake_ns = -1
@@ -78,8 +80,9 @@ class Gate:
         self._frames += frames
         # A message that is let through a microsecond after its slot would wait for the next slot.
         # So with slots the gate allows for the slowest signing, and holds the frame if it is early.
-        earlier_ns = min(self._making_ns, _MOST_SLOT_LEAD_NS) if self._has_slots else 0
-        self._making_ns = max(making_ns, earlier_ns)
+        if self._has_slots:
+            making_ns = max(making_ns, min(self._making_ns, _MOST_SLOT_LEAD_NS))
+        self._making_ns = making_ns
         self._serve()
 
     def abandon(self) -> None:
@@ -101,23 +104,37 @@ class Gate:
         if self._serving:
             return
         self._serving, now_ns = True, self._timers.now_ns
-        while (due_ns := self._next_due_ns()) is not None and due_ns <= now_ns:
-            if frames := self._alerts or self._frames:
-                send = frames.popleft()
-                self._last_airtime_ns = dot11p_airtime_ns(self._bitrate_mbps, send.length_bytes)
-                self._emit(replace(send, time_ns=now_ns + self._stack_latency_ns))
-                if (passed := self._link.passed_gate) is not None:
-                    passed[self._station, send.time_ns] = now_ns
-                if self._duty:
-                    self._duty.spend(now_ns, self._last_airtime_ns)
-                self._gap_ns = self._current_gap_ns()
-                self._opens_ns = now_ns + self._gap_ns + self._first_pause_ns()
+        while (frames := self._alerts or self._frames) or self._waiting:
+            if frames:
+                airtime_ns = dot11p_airtime_ns(self._bitrate_mbps, frames[0].length_bytes)
+                budget_ns = self._duty.allows_from_ns(airtime_ns) if self._duty else 0
+                due_ns = max(self._opens_ns, budget_ns, frames[0].time_ns - self._stack_latency_ns)
+            else:
+                due_ns = self._opens_ns if self._opens_ns > self._budget_ns else self._budget_ns
+                due_ns -= self._making_ns
+            if due_ns > now_ns:
+                if due_ns != self._wake_ns:
+                    self._wake_ns = due_ns
+                    self._timers.at(due_ns, self._station, self._serve)
+                break
+            if frames:
+                self._let_out(frames.popleft(), airtime_ns, now_ns)
+            elif len(self._waiting) == 1:
+                self._waiting.popitem()[1]()
             else:  # control messages go last, so that they never take an ordinary message's turn
                 self._waiting.pop(min(self._waiting, key=lambda type: type.auxiliary))()
         self._serving = False
-        if due_ns is not None and due_ns != self._wake_ns:
-            self._wake_ns = due_ns
-            self._timers.at(due_ns, self._station, self._serve)
+
+    def _let_out(self, send: Send, airtime_ns: int, now_ns: int) -> None:
+        self._last_airtime_ns = airtime_ns
+        self._link.actions.append(replace(send, time_ns=now_ns + self._stack_latency_ns))
+        if (passed := self._link.passed_gate) is not None:
+            passed[self._station, send.time_ns] = now_ns
+        if self._duty:
+            self._duty.spend(now_ns, airtime_ns)
+            self._budget_ns = self._duty.allows_from_ns(airtime_ns)
+        self._gap_ns = self._current_gap_ns()
+        self._opens_ns = now_ns + self._gap_ns + self._first_pause_ns()
 
     def _first_pause_ns(self) -> int:
         """A random pause after the first message, so that vehicles do not stay in step."""
@@ -130,19 +147,6 @@ class Gate:
         if cycle_ns <= SENSING_PERIOD_NS:  # their timers' random phases already spread them
             return 0
         return self._stations.rng(self._station, "gate").randrange(cycle_ns)
-
-    def _next_due_ns(self) -> int | None:
-        frames, opens_ns = self._alerts or self._frames, self._opens_ns
-        if not (frames or self._waiting):
-            return None
-        if self._duty:
-            airtime_ns = self._last_airtime_ns  # the best guess at a message still to be made
-            if frames:
-                airtime_ns = dot11p_airtime_ns(self._bitrate_mbps, frames[0].length_bytes)
-            opens_ns = max(opens_ns, self._duty.allows_from_ns(airtime_ns))
-        if frames:
-            return max(opens_ns, frames[0].time_ns - self._stack_latency_ns)
-        return opens_ns - self._making_ns
 
     def _measure(self) -> None:
         now_ns, earlier_cbr = self._timers.now_ns, self._cbr
@@ -164,9 +168,8 @@ class Gate:
 
     def _current_gap_ns(self) -> int:
         gap_ns = self._control.gap_ns(self._last_airtime_ns) if self._control else 0
-        if self._duty:
-            return max(gap_ns, duty_gap_ns(self._last_airtime_ns, self._mean_cbr))
-        return gap_ns
+        least_ns = duty_gap_ns(self._last_airtime_ns, self._mean_cbr) if self._duty else gap_ns
+        return gap_ns if gap_ns > least_ns else least_ns
 
 
 def _control_of(host: "FleetHost") -> CongestionControl | None:

@@ -25,7 +25,7 @@ class Gnss:
         if (station := self._stations.present.get(number)) is None:
             return
         if not (self._is_steady and station.pqc):
-            self._shift(number, by_ns)
+            self._stations.shift_clock(number, by_ns)
             return
         if station.gnss_ahead_ns is None:
             first_ns, slew = self._host.now_ns + _SLEW_PERIOD_NS, partial(self._slew, number)
@@ -38,8 +38,4 @@ class Gnss:
         if station.gnss_ahead_ns and not station.holds_over:
             step_ns = min(max(station.gnss_ahead_ns, -_SLEW_STEP_NS), _SLEW_STEP_NS)
             station.gnss_ahead_ns -= step_ns
-            self._shift(number, step_ns)
-
-    def _shift(self, number: int, by_ns: int) -> None:
-        self._stations.shift_clock(number, by_ns)
-        self._host.security.allow_for_clock(self._stations.present[number].clock_ahead_ns)
+            self._stations.shift_clock(number, step_ns)

@@ -53,6 +53,7 @@ class FleetHost(Timers):
 
         self.cpus = cpus = Cpus(settings, profile, self)
         self.charge, self.charge_checks = cpus.charge, cpus.charge_checks
+        self.charge_rest = cpus.charge_rest
 
         self.metrics = metrics = Metrics(settings, stations, warms_up=is_periodic)
         self.loads = Loads(self)
@@ -80,12 +81,12 @@ class FleetHost(Timers):
         self.drive, self.note = log.drive, log.note
         self.complete, self.chose = log.complete, log.chose
         self.deliveries = Deliveries(self)
-        self.delivered = self.deliveries.delivered
+        self.delivered, self.is_followed = self.deliveries.delivered, self.deliveries.is_followed
 
         self.pki = pki = Pki(self, schemes)
         self.identity, self.add_certificate = pki.identity, pki.add_certificate
-        self.revoke, self.request_certificate = pki.store.revoke, pki.request_certificate
-        self.security = SecurityEntity(self, schemes, pki)
+        self.revoke, self.request_certificate = pki.store.revoke, pki.requests.want_again
+        self.security = SecurityEntity(self, schemes, pki, stations.receivers, metrics.counters)
         self.send = self.security.encapsulate
         self.send_short_alert = partial(self.send, body=[], is_short_alert=True)
         self.protocol = protocol(self)

@@ -6,10 +6,17 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from pqv2x import its
-from pqv2x._native import FrameQueue, SidelinkPool, dot11p_airtime_ns, lay_end_to_end
+from pqv2x._native import (
+    FrameQueue,
+    FrameReports,
+    Layout,
+    SidelinkPool,
+    dot11p_airtime_ns,
+    lay_end_to_end,
+)
 from pqv2x.crypto import Work
 from pqv2x.errors import InputError
 from pqv2x.protocols.congestion import MAX_FRAME_NS
@@ -114,15 +121,11 @@ class Framing:
 _WAIT_SPREAD = 0.1
 _LAYOUTS_KEPT = 1024
 _PURPOSES = len(Purpose)
-_FRAMING = Purpose.FRAMING.value
 
 
-class _Layout(NamedTuple):
-    """How all messages of one type and size become frames."""
-
-    category: Category
-    frames: list[tuple[int, str]]  # each one's length and label
-    for_queue: tuple[int, bool, int, int, int]
+# How all messages of one type and size become frames: their category, each one's length and
+# label, and what the queue counts.
+_Frames = tuple[Category, list[tuple[int, str]], Layout]
 
 
 class Link:
@@ -131,11 +134,13 @@ class Link:
         self._timers, self._stations = host, host.stations
         self._cpus, self._metrics = host.cpus, host.metrics
         self._encoding, self._has_legacy = schemes.encoding, schemes.mixed
+        self._has_headers = schemes.encoding.has_network_headers
         self.framing = Framing(settings, schemes.encoding, gated)
         is_dot11 = self.framing.is_dot11
         self.tap = Tap(settings, schemes, sink, is_dot11) if settings.output.pcap else None
         self.over_limit: Counter[str] = Counter()
-        self.frames = FrameQueue(settings.radio.queue_frames)
+        self.reports = FrameReports()
+        self.frames = FrameQueue(self.reports, settings.radio.queue_frames, self.tap is not None)
         self.actions: list[Action] = []
         self.in_flight: dict[int, tuple[Transmission, bytes]] = {}  # by the message's id
         self.gates: dict[int, Gate | RateGate] = {}  # of the stations under congestion control
@@ -207,19 +212,20 @@ class Link:
         except (TypeError, ValueError):
             check_pieces(message.pieces)
             raise
-        encoding, packets = self._encoding, None
-        if self.tap or encoding.has_network_headers:
+        encoding, type, packets = self._encoding, message.type, None
+        if self.tap or (
+            self._has_headers and not encoding.fragmenter.is_packet(data, type.secured)
+        ):
             packets = encoding.fragmenter.packets(
-                message.sender, data, message.type.secured, message.digest
+                message.sender, data, type.secured, message.digest
             )
-        if packets and encoding.has_network_headers:
+        if packets and self._has_headers:
             sizes = tuple(map(len, packets.packets))
-            by_purpose[_FRAMING] += sum(sizes) - len(data)
-            layout = self._layout(sum(sizes), message.type, sizes, packets.over_limit)
+            layout = self._layout(len(data), type, sizes, packets.over_limit)
         else:
-            layout = self._layout(len(data), message.type)
+            layout = self._layout(len(data), type)
         if layout is None:
-            airtime_ns = self.framing.airtime_ns(len(data), message.type)
+            airtime_ns = self.framing.airtime_ns(len(data), type)
             self._metrics.refuse_oversized(message, len(data), airtime_ns)
             return len(data)
         self._metrics.fingerprint.update(data)
@@ -227,14 +233,14 @@ class Link:
         self.in_flight[number] = (message, data)
         sender, recipient, ready_ns = message.sender, message.recipient, message.ready_ns
         category, frames, for_queue = layout
-        addresses, times_ns = (sender, recipient), (message.made_ns, message.signing_ns, ready_ns)
         frame = self.frames.send(
-            number, positions, addresses, times_ns, message.honest, by_purpose, for_queue
-        )
+            number, positions, sender, recipient, message.made_ns, message.signing_ns, ready_ns,
+            message.honest, by_purpose, for_queue,
+        )  # fmt: skip
         if packets and packets.over_limit:
             self.over_limit[packets.over_limit] += message.honest
         # Legacy stations do not wait for frames that hold only post-quantum fields.
-        if self._has_legacy and len(frames) > 1 and message.type.secured:
+        if self._has_legacy and len(frames) > 1 and type.secured:
             needed = encoding.frames_for_legacy(data, packets)
             if needed and needed < len(frames):
                 self.frames.shorten_for_legacy(frame, needed)
@@ -245,13 +251,12 @@ class Link:
         # Without this, equal processors would all answer one frame at the same instant.
         if message.journey and (recipient is not None or message.journey.hops) and self._jitter_ns:
             time_ns += self._stations.rng(sender, "stack").randrange(self._jitter_ns)
-        gate = self.gates.get(sender) if self.gates else None
         sends: list[Send] = []
         for length, label in frames:
             sends.append(Send(time_ns, sender, frame, length, category, recipient, label))
             frame += 1
-        if gate:
-            gate.hold(message.type, sends, ready_ns - message.made_ns)
+        if self.gates and (gate := self.gates.get(sender)):
+            gate.hold(type, sends, ready_ns - message.made_ns)
         else:
             self.actions += sends
         return len(data)
@@ -261,8 +266,10 @@ class Link:
 
     def _lay_out(
         self, message_bytes: int, type: MessageType, sizes: Sequence[int] = (), over_limit: str = ""
-    ) -> _Layout | None:
+    ) -> _Frames | None:
         """None if the message would be stale on arrival. `sizes` are its packets', if known."""
+        framing_bytes = sum(sizes) - message_bytes if sizes else 0
+        message_bytes += framing_bytes
         sizes = sizes or self._encoding.fragmenter.packet_sizes(message_bytes, type.secured)
         lengths = self.framing.frame_lengths(sizes, type)
         total, category = len(lengths), self.framing.categories[type.alert]
@@ -271,5 +278,5 @@ class Link:
         labels = [f"{type.name} {n + 1}/{total}" if total > 1 else type.name for n in range(total)]
         kind = self._metrics.kind_number(type, over_limit or ("frame" if total > 1 else ""))
         header_bytes = sum(lengths) - message_bytes
-        for_queue = (kind, type.auxiliary, category, total, header_bytes)
-        return _Layout(category, list(zip(lengths, labels, strict=True)), for_queue)
+        for_queue = Layout(kind, type.auxiliary, category, total, framing_bytes, header_bytes)
+        return category, list(zip(lengths, labels, strict=True)), for_queue

@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from pqv2x._native import Positions
+from pqv2x._native import Positions, Receivers
 from pqv2x.measure.stretch import counted_stretch
 from pqv2x.protocols import MessageType, Motion, Role
 from pqv2x.seam import SENSING_PERIOD_NS, Floats, Joined, Moved, Stations
@@ -82,6 +82,7 @@ class StationTable:
         error_ns = to_ns(settings.security.clock_error)
         self._clock_start_ns = start_ns = clock_start_ns(settings.security)
         self.clock_ahead_span_ns = (start_ns - error_ns, start_ns + error_ns)
+        self.receivers = Receivers()  # `pqc` and `clock_ahead_ns` again, for the native checks
         self._last_move: Moved | None = None
         self._motions = _Motions(self._make_motions)
         self.motion: Callable[[int], Motion] = self._motions.__getitem__
@@ -108,6 +109,7 @@ class StationTable:
         self.present[number] = station
         self.x_m[number], self.y_m[number] = event.x_m, event.y_m
         self.pqc[number], self.clock_ahead_ns[number] = pqc, ahead_ns
+        self.receivers.set(number, pqc, ahead_ns)
         self._outdate("positions", "honest")
         return station
 
@@ -127,6 +129,7 @@ class StationTable:
         ahead_ns = station.clock_ahead_ns = station.clock_ahead_ns + by_ns
         self.clock_ahead_ns = self.clock_ahead_ns.copy()  # an earlier `Clocks` keeps the old one
         self.clock_ahead_ns[number] = ahead_ns
+        self.receivers.set(number, station.pqc, ahead_ns)
         self.clock_ahead_span_ns = (min(least_ns, ahead_ns), max(most_ns, ahead_ns))
 
     def leave(self, number: int, now_ns: int) -> Station:
@@ -210,20 +213,16 @@ class StationTable:
 
     def fix(self, number: int) -> tuple[int, float, float, float, float]:
         """When its position dates from, by its own clock; then x, y, speed and heading."""
-        station = self.present[number]
-        return (
-            max(self._placed_ns, station.joined_ns) + station.clock_ahead_ns,
-            self.x_m.item(number),
-            self.y_m.item(number),
-            self.speed_m_per_s.item(number),
-            self.heading_deg.item(number),
-        )
+        station, at = self.present[number], self._motions[number]
+        since_ns = self._placed_ns if self._placed_ns > station.joined_ns else station.joined_ns
+        return since_ns + station.clock_ahead_ns, at.x_m, at.y_m, at.speed_m_per_s, at.heading_deg
 
     def is_roadside(self, number: int) -> bool:
         return self.present[number].role is Role.RSU
 
     def cbr(self, number: int) -> float:
-        return min(int(self.busy_ns[number]) / SENSING_PERIOD_NS, 1.0)
+        busy_ns: int = self.busy_ns.item(number)
+        return busy_ns / SENSING_PERIOD_NS if busy_ns < SENSING_PERIOD_NS else 1.0
 
     def distance_m(self, one: int, other: int) -> float:
         return math.hypot(self.x_m[one] - self.x_m[other], self.y_m[one] - self.y_m[other])

@@ -51,12 +51,13 @@ class Tap:
         for frame, packet in enumerate(packets.packets, first_frame):
             self._queued[frame] = (header + packet, " ".join(remarks))
 
-    def released(self, frame: int, time_ns: int, airtime_ns: int) -> None:
+    def write(self, releases: list[tuple[int, int, int]]) -> None:
         """An engine that splits a frame releases it in parts. It is written whole, at the first."""
-        if (queued := self._queued.pop(frame, None)) and airtime_ns:
-            self._buffer += pcapng_record(self._start_ns + time_ns, *queued)
-            if len(self._buffer) >= _BUFFER_BYTES:
-                self.flush()
+        for frame, time_ns, airtime_ns in releases:
+            if (queued := self._queued.pop(frame, None)) and airtime_ns:
+                self._buffer += pcapng_record(self._start_ns + time_ns, *queued)
+        if len(self._buffer) >= _BUFFER_BYTES:
+            self.flush()
 
     def flush(self) -> None:
         self._sink.append(CAPTURE_FILE, bytes(self._buffer))

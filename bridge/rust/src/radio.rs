@@ -11,14 +11,11 @@ use pqv2x_radio::{
 };
 use pyo3::{exceptions::PyValueError, prelude::*};
 
+use crate::station::FrameReports;
 use medium::Medium;
 use sidelink::{SidelinkPool, SidelinkScheduling};
 
 type Column<'py> = Bound<'py, PyArray1<i64>>;
-/// The time, the frame, its airtime, and whether that was the last of it.
-type Released = (i64, u64, i64, bool);
-/// The time, the frame, and its receivers.
-type Received<'py> = (i64, u64, Bound<'py, PyArray1<u32>>);
 
 fn rate(mbps: f64) -> PyResult<Rate> {
     Rate::from_mbps(mbps).ok_or_else(|| PyValueError::new_err("802.11p has no such bit rate"))
@@ -200,14 +197,13 @@ impl Radio {
         Ok(())
     }
 
-    fn run<'py>(
+    fn run(
         &mut self,
-        py: Python<'py>,
+        reports: &mut FrameReports,
         mut until_ns: i64,
         window_ns: i64,
         hold_received: bool,
-    ) -> (i64, Vec<Released>, Vec<Received<'py>>) {
-        let (mut released, mut received) = (Vec::new(), Vec::new());
+    ) -> i64 {
         while let Some(report) = self.channel.next_report(until_ns) {
             match report {
                 Report::Released {
@@ -215,7 +211,7 @@ impl Radio {
                     frame,
                     airtime_ns,
                     last,
-                } => released.push((time_ns, frame, airtime_ns, last)),
+                } => reports.released(time_ns, frame as i64, airtime_ns, last),
                 Report::Received {
                     time_ns,
                     frame,
@@ -224,11 +220,11 @@ impl Radio {
                     if !hold_received {
                         until_ns = until_ns.min(time_ns + window_ns);
                     }
-                    received.push((time_ns, frame, PyArray1::from_slice(py, &receivers)));
+                    reports.receive(time_ns, frame as i64, receivers, 0);
                 }
             }
         }
-        (until_ns, released, received)
+        until_ns
     }
 }
 

@@ -2,26 +2,65 @@
 
 use std::str::FromStr;
 
-use numpy::{PyArray1, PyReadonlyArray1};
+use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pqv2x_station::NEVER;
 use pyo3::{exceptions::PyValueError, prelude::*};
 
+mod agenda;
 mod counters;
 mod cpus;
 mod frame_queue;
+mod frame_reports;
 mod key_wait;
 mod per_station;
 mod replay;
-mod security;
+mod requests;
+mod unchecked;
 mod verdicts;
+mod verifier;
 
-type Stations<'py> = PyReadonlyArray1<'py, u32>;
-type Integers<'py> = PyReadonlyArray1<'py, i64>;
+pub use frame_reports::FrameReports;
+
+type Stations<'py> = Array<'py, u32>;
+type Integers<'py> = Array<'py, i64>;
 type NewArray<'py, T> = Bound<'py, PyArray1<T>>;
 
-/// The status or count that has this name.
+/// An argument that is only read. Unlike a `PyReadonlyArray1`, it enters no shared table of
+/// borrows, which costs more than most of these calls do.
+struct Array<'py, T>(NewArray<'py, T>);
+
+impl<'py, T: Element> FromPyObject<'_, 'py> for Array<'py, T> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        match object.cast::<PyArray1<T>>() {
+            Ok(array) => Ok(Self(array.to_owned())),
+            // That type says what is wrong with it.
+            Err(_) => Ok(Self((*object.extract::<PyReadonlyArray1<T>>()?).clone())),
+        }
+    }
+}
+
+impl<'py, T: Element> Array<'py, T> {
+    fn py(&self) -> Python<'py> {
+        self.0.py()
+    }
+
+    fn as_slice(&self) -> PyResult<&[T]> {
+        // SAFETY: nothing writes to the array meanwhile. This module writes to no argument, keeps
+        // the interpreter's lock throughout a call, and never calls Python.
+        Ok(unsafe { self.0.as_slice() }?)
+    }
+}
+
+/// Short arrays are made faster by copying than by giving numpy a `Vec` to own.
+fn new_array<T: Element>(py: Python<'_>, values: impl Iterator<Item = T>) -> NewArray<'_, T> {
+    PyArray1::from_slice(py, &values.collect::<Vec<_>>())
+}
+
+/// The status, count or scope that has this name.
 fn named<T: FromStr>(name: &str) -> PyResult<T> {
-    (name.parse()).map_err(|_| PyValueError::new_err(format!("no outcome is named {name}")))
+    (name.parse()).map_err(|_| PyValueError::new_err(format!("nothing is named {name}")))
 }
 
 /// Raises unless there is one value for each station.
@@ -35,18 +74,24 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("NEVER", NEVER)?;
     module.add_function(wrap_pyfunction!(frame_queue::lay_end_to_end, module)?)?;
     module.add_function(wrap_pyfunction!(per_station::when_both, module)?)?;
+    module.add_class::<agenda::Agenda>()?;
     module.add_class::<counters::DeliveryCounters>()?;
     module.add_class::<counters::Positions>()?;
     module.add_class::<cpus::CpuQueues>()?;
     module.add_class::<cpus::Operation>()?;
+    module.add_class::<frame_queue::BytesByPurpose>()?;
     module.add_class::<frame_queue::FrameQueue>()?;
+    module.add_class::<frame_queue::Layout>()?;
     module.add_class::<frame_queue::Reassembled>()?;
+    module.add_class::<FrameReports>()?;
     module.add_class::<key_wait::KeyWait>()?;
     module.add_class::<per_station::KnownFrom>()?;
     module.add_class::<per_station::LatestParts>()?;
     module.add_class::<per_station::StationMap>()?;
-    module.add_class::<security::ReplayFilter>()?;
-    module.add_class::<security::UncheckedBuffers>()?;
-    module.add_class::<security::WantedCertificates>()?;
-    module.add_class::<verdicts::Verdicts>()
+    module.add_class::<requests::CertificateRequests>()?;
+    module.add_class::<unchecked::UncheckedBuffers>()?;
+    module.add_class::<verdicts::Verdicts>()?;
+    module.add_class::<verifier::Check>()?;
+    module.add_class::<verifier::Receivers>()?;
+    module.add_class::<verifier::Verifier>()
 }

@@ -1,8 +1,11 @@
 """The engine's side of the seam, on real SUMO, against a fleet that follows a script."""
 
+from itertools import starmap
+
 import numpy as np
 import pytest
 from pqv2x import traffic
+from pqv2x._native import FrameReports
 from pqv2x.engines.embedded.simulation import Simulation
 from pqv2x.errors import RunError
 from pqv2x.seam import (
@@ -30,10 +33,12 @@ class ScriptedFleet:
 
     def __init__(self, actions):
         self.waiting = sorted(actions, key=lambda action: action.time_ns)
-        self.events = []
+        self.events, self.reports = [], FrameReports()
         self.now_ns = -1
 
     def advance(self, now_ns, events, quiet_until_ns):
+        released, received = self.reports.take()
+        events = [*starmap(Released, released), *starmap(Received, received), *events]
         assert now_ns > self.now_ns
         assert all(self.now_ns < e.time_ns <= now_ns for e in events)
         assert all(now_ns - e.time_ns < LATENCY_NS for e in events if type(e) is not Released)
@@ -141,6 +146,7 @@ def test_sumo_acts_at_the_first_update_that_is_not_before_the_command(play, time
 )
 def test_a_late_fleet_is_fatal(play, answer, complaint):
     class LateFleet:
+        reports = FrameReports()
         reacts_to_receptions = True
 
         def advance(self, now_ns, events, quiet_until_ns):

@@ -1,12 +1,11 @@
 """The radio and the fleet take turns, as seldom as the stack latency allows."""
 
 from collections.abc import Callable, Sequence
-from itertools import starmap
 
 from pqv2x.engines.embedded.radio import make_radio, with_totals
 from pqv2x.engines.embedded.world import TrafficPort, World
 from pqv2x.errors import RunError
-from pqv2x.seam import Event, FleetPort, Floats, Received, Released, RenewGrants, Send
+from pqv2x.seam import Event, FleetPort, Floats, RenewGrants, Send
 from pqv2x.settings import RunSettings
 from pqv2x.tables import Summary
 from pqv2x.units import to_ns, to_seconds
@@ -26,14 +25,14 @@ class Simulation:
         self._window_ns = to_ns(settings.radio.stack_latency) - 1
         self._radio = make_radio(settings, buildings)
         self._world = World(settings, self._radio, traffic)
-        self._events: list[Event] = self._world.start()
+        self._events: Sequence[Event] = self._world.start()
 
     def run_until(self, time_ns: int) -> None:
         """Up to and including that instant. Where a run pauses does not change its result."""
         if not self.now_ns <= time_ns <= self._end_ns:
             raise ValueError(f"{time_ns} ns is outside {self.now_ns} to {self._end_ns} ns")
         fleet, radio, world, window_ns = self._fleet, self._radio, self._world, self._window_ns
-        hold_received = not fleet.reacts_to_receptions
+        reports, hold_received = fleet.reports, not fleet.reacts_to_receptions
         now_ns, events, self._events = self.now_ns, self._events, []
         tick_ns = world.next_tick_ns(now_ns)
         while True:
@@ -63,10 +62,9 @@ class Simulation:
                 if timer_ns <= now_ns:
                     raise RunError(f"The fleet left a timer of {timer_ns} ns unrun at {now_ns} ns.")
                 stop_ns = timer_ns + window_ns
-            now_ns, released, received = radio.run(stop_ns, window_ns, hold_received)
-            events = [*starmap(Released, released), *starmap(Received, received)]
+            now_ns, events = radio.run(reports, stop_ns, window_ns, hold_received), ()
             if now_ns == tick_ns:
-                events += world.tick(now_ns)
+                events = world.tick(now_ns)
                 tick_ns = world.next_tick_ns(now_ns)
                 self._progress(to_seconds(now_ns))
 

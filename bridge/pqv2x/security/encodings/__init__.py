@@ -48,6 +48,10 @@ class Fragmenter:
     def unsplit_bytes(self) -> int:
         return self._fragment_bytes
 
+    def is_packet(self, data: bytes, secured: bool) -> bool:
+        """True only if the message goes on air as it is, in one packet."""
+        return len(data) <= self._fragment_bytes
+
     def packets(self, station: int, data: bytes, secured: bool, digest: bytes | None) -> Packets:
         """`digest` names the pseudonym whose address to use, if not the station's latest."""
         return Packets([data] if len(data) <= self._fragment_bytes else self._fragments(data))
@@ -151,10 +155,6 @@ class Encoding(ABC):
         ticket_bytes: int,
     ) -> int:
         """The bytes that a frame has left for a part or share, beside messages like this one."""
-
-    def room_for_requests(self, scheme: Scheme, type: MessageType, body: Pieces) -> int:
-        """How many certificates such a message can ask for."""
-        return MAX_REQUESTS
 
     def forget(self, station: int) -> None:  # noqa: B027 (only `dot2` keeps any)
         """Drop the state of a station that left the run."""

@@ -43,11 +43,14 @@ NO_SIGNER, DIGEST, CERTIFICATE, PART = range(4)
 # The digest, the number, the shares needed, the count of parts or shares, and the length.
 _PART = struct.Struct(f">{HASHED_ID8_BYTES}sHBBH")
 
+# By the count that a body states. Requests past the most that a message may have are ignored.
+_REQUESTS = [struct.Struct(f"{HASHED_ID3_BYTES}s" * min(n, MAX_REQUESTS)) for n in range(256)]
+
 # For a scheme that reads motion, a CAM's padding ends with x, y and speed in cm, and 0.1 degrees.
 _MOTION = struct.Struct(">iiHH")
 
 # Gonçalves and Leithardt's alert: this mark (1), the station (3), the time in milliseconds (4).
-_SHORT_MARK = b"\xff"
+_SHORT_MARK = 0xFF
 SHORT_ALERT_BYTES = 8
 
 _SIGNER, _SIGNATURE = Purpose.CERTIFICATE, Purpose.SIGNATURE  # enum members are slow to look up
@@ -55,7 +58,7 @@ _NO_SIGNATURE = (sys.maxsize, True)
 
 
 def short_alert(station: int, clock_ns: int) -> bytes:
-    return _SHORT_MARK + station.to_bytes(3) + (clock_ns // NS_PER_MS).to_bytes(4)
+    return bytes([_SHORT_MARK]) + station.to_bytes(3) + (clock_ns // NS_PER_MS).to_bytes(4)
 
 
 class Compact(Encoding):
@@ -84,8 +87,7 @@ class Compact(Encoding):
     ) -> tuple[Draft, Finish]:
         body, certificate, motion = request.body, identity.certificate, None
         if request.requests:
-            field = bytes([len(request.requests)]) + b"".join(request.requests)
-            body = _in_padding(body, request.type.requests_at or 0, field)
+            body = _with_requests(request, _MOTION.size if scheme.reads_motion else 0)
         if scheme.reads_motion and request.type.service == "awareness":
             _, x_m, y_m, speed_m_per_s, heading_deg = self._world.fix(request.station)
             if request.false_motion:
@@ -131,7 +133,7 @@ class Compact(Encoding):
 
     def parse(self, data: bytes, type: MessageType | None = None) -> Message | None:
         digest = certificate = part = None
-        if data[:1] == _SHORT_MARK and len(data) >= SHORT_ALERT_BYTES:
+        if len(data) >= SHORT_ALERT_BYTES and data[0] == _SHORT_MARK:
             code, made_ns = 0, int.from_bytes(data[4:8]) * NS_PER_MS
             end = SHORT_ALERT_BYTES
             payload = body = data[:end]
@@ -156,11 +158,11 @@ class Compact(Encoding):
             if at < HEADER_BYTES or end > len(data) or not 0 <= made_ns <= LAST_NS:
                 return None
             payload, body = data[:at], data[HEADER_BYTES:at]
-        requests = []
+        requests: list[bytes] = []
         if type and (start := type.requests_at) is not None and len(body) > start and body[start]:
-            end_at = start + 1 + min(body[start], MAX_REQUESTS) * HASHED_ID3_BYTES
-            for request_at in range(start + 1, end_at, HASHED_ID3_BYTES):
-                requests.append(body[request_at : request_at + HASHED_ID3_BYTES])
+            layout = _REQUESTS[body[start]]
+            if start + layout.size < len(body):
+                requests += layout.unpack_from(body, start + 1)
         signature_at, payload_only = self._signatures.get(code, _NO_SIGNATURE)
         head, rest = data[:end], data[end:]
         trailer, signature = rest[:signature_at], rest[signature_at:]
@@ -212,12 +214,6 @@ class Compact(Encoding):
         after_bytes = trailer_bytes + signature_bytes
         return frame_bytes - HEADER_BYTES - len(join(request.body)) - _PART.size - after_bytes
 
-    def room_for_requests(self, scheme: Scheme, type: MessageType, body: Pieces) -> int:
-        padding_bytes = len(body[0][1]) - (type.requests_at or 0) - 1
-        if scheme.reads_motion:
-            padding_bytes -= _MOTION.size
-        return min(max(padding_bytes, 0) // HASHED_ID3_BYTES, MAX_REQUESTS)
-
 
 def _finish(
     scheme: Scheme,
@@ -241,10 +237,20 @@ def _finish(
     return [*head, *trailer, (_SIGNATURE, signature)]
 
 
+def _with_requests(request: SignRequest, reserved_bytes: int) -> Pieces:
+    """The body with their count and as many as fit, before the last bytes of its padding."""
+    body, at = request.body, request.type.requests_at or 0
+    room = (len(body[0][1]) - at - 1 - reserved_bytes) // HASHED_ID3_BYTES
+    if room < 1:
+        return body
+    requests = request.requests[: room if room < MAX_REQUESTS else MAX_REQUESTS]
+    return _in_padding(body, at, b"%c%b" % (len(requests), b"".join(requests)))
+
+
 def _in_padding(body: Pieces, at: int, field: bytes) -> Pieces:
     """The body with `field` written over its first piece."""
-    (purpose, data), *rest = body
-    return [(purpose, data[:at].ljust(at, b"\0") + field + data[at + len(field) :]), *rest]
+    purpose, data = body[0]
+    return [(purpose, data[:at].ljust(at, b"\0") + field + data[at + len(field) :]), *body[1:]]
 
 
 def _motion_in(body: bytes) -> Motion:

@@ -10,7 +10,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pqv2x._native import NEVER, Verdicts
-from pqv2x.device.cpus import Flags
 from pqv2x.seam import Stations
 from pqv2x.security.host import SecurityHost
 from pqv2x.security.message import Arrival, Message
@@ -41,10 +40,10 @@ class Collector:
         self._by_age: deque[_HeldMessage] = deque()
         self._learners: deque[tuple[bytes, Stations]] = deque()
 
-    def hear(self, message: Message, receivers: Stations) -> tuple[Message, Flags]:
-        """Returns the message to verify, and the legacy receivers that it brings a ticket."""
+    def hear(self, message: Message, receivers: Stations) -> tuple[Message, bool]:
+        """Returns the message to verify, and whether it brings legacy receivers a ticket."""
         host, store, mixed = self._host, self._pki.store, self._schemes.mixed
-        with_ticket: Flags = False
+        with_ticket = False
         if message.certificate is not None:
             certificate = store.read(message.certificate)
             if len(certificate.encoded) != certificate.legacy_bytes:
@@ -53,7 +52,7 @@ class Collector:
             message = replace(message, certificate=None, digest=certificate.digest)
             if mixed:
                 store.add_for_legacy(certificate, host.now_ns)
-                with_ticket = ~host.pqc(receivers)
+                with_ticket = True
         if message.part and (digest := message.digest):
             if mixed and not self._schemes.encoding.legacy_reads_parts:
                 receivers = receivers[host.pqc(receivers)]

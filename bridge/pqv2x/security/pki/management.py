@@ -1,26 +1,19 @@
-"""The PKI of a run: every station's pseudonyms, what each receiver trusts, and its requests.
+"""The PKI of a run: every station's pseudonyms, what each receiver trusts, and its requests."""
 
-Requests follow IEEE 1609.2's peer-to-peer certificate distribution (P2PCD).
-"""
-
-from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
 
-from pqv2x._native import StationMap, Verdicts, WantedCertificates
+from pqv2x._native import CertificateRequests, StationMap
 from pqv2x.crypto import Work
 from pqv2x.errors import RunError
 from pqv2x.seam import Integers, Stations
 from pqv2x.security.clock import WINDOW_END_NS
-from pqv2x.security.encodings import HASHED_ID3_BYTES
 from pqv2x.security.host import SecurityHost
-from pqv2x.security.pki.acquaintances import Acquaintances
 from pqv2x.security.pki.collector import Collector
 from pqv2x.security.pki.pseudonyms import Pseudonyms
 from pqv2x.security.pki.splitter import Splitter
 from pqv2x.security.pki.store import CertificateStore, StoredCertificate
-from pqv2x.security.pki.unknown_signers import UnknownSigners
 from pqv2x.security.scheme import Identity
 from pqv2x.security.scheme_set import SchemeSet
 from pqv2x.security.selector import SchemeSelector
@@ -30,13 +23,19 @@ from pqv2x.units import NS_PER_S
 # Each receiver drops what it keeps on a sender that it has not heard for this long.
 FORGET_AFTER_NS = 120 * NS_PER_S
 FORGET_PERIOD_NS = 30 * NS_PER_S
-_MAX_WANTED = 256  # an RSU sends no CAMs, so it never asks, and its list would grow for ever
 
 
 class Pki:
     def __init__(self, host: SecurityHost, schemes: SchemeSet) -> None:
         self._host, self._schemes = host, schemes
-        self.store = CertificateStore(schemes.encoding.read_certificate)
+        settings = schemes.settings
+        self.requests = CertificateRequests(
+            asks=schemes.uses_certificates and settings.certificate_requests,
+            greets=any(
+                c.rules(settings).certificate_on_new_neighbour for c in host.settings.classes
+            ),
+        )
+        self.store = CertificateStore(schemes.encoding.read_certificate, self.requests)
         self.pseudonyms: dict[int, Pseudonyms] = {}
         self._splitters = {
             scheme.code: Splitter(scheme, schemes.encoding)
@@ -45,16 +44,7 @@ class Pki:
         }
         self.collector = Collector(host, schemes, self)
         self.selector = SchemeSelector(host, schemes, self.pseudonyms) if schemes.adapts else None
-        self.asks = schemes.uses_certificates and schemes.settings.certificate_requests
-        self.wanted = WantedCertificates(_MAX_WANTED)
         self.wanted_issuers: dict[int, bytes] = {}  # the HashedId3 of a CA that a station lacks
-        # The certificate that each station last sent under, and each such station by HashedId3.
-        self.answers_for: dict[int, bytes] = {}
-        self._owners: dict[bytes, int] = {}
-        self.asked: set[int] = set()  # those that must send their certificates next
-        self._never_greet: set[int] = set()  # those that a new neighbour does not prompt to
-        self._unknown_signers = UnknownSigners()
-        self.acquaintances: Acquaintances | None = None
         # The work of checking the authorities' certificates, at PQC stations and at legacy ones.
         self._chain_checks: dict[bool, Work] = {True: [], False: []}
         for scheme in schemes.all:
@@ -72,8 +62,7 @@ class Pki:
         splitters = self._splitters if pqc else None
         self.pseudonyms[station] = Pseudonyms(scheme, host.rng(station, "keys"), timers, splitters)
         self.pseudonyms[station].rules = rules = vehicle_class.rules(scheme.settings)
-        if not rules.certificate_on_new_neighbour:
-            self._never_greet.add(station)
+        self.requests.join(station, rules.certificate_on_new_neighbour)
         until_change_ns = WINDOW_END_NS - host.clock_ns(station)
         if self._schemes.settings.pseudonym_change and until_change_ns > 0:
             host.at(host.now_ns + until_change_ns, station, partial(self._end_window, station))
@@ -88,10 +77,7 @@ class Pki:
         del self.pseudonyms[station]
         if self.selector:
             self.selector.left(station)
-        self.wanted.take(station)
-        self.asked.discard(station)
-        self._never_greet.discard(station)
-        self._stop_answering(station)
+        self.requests.leave(station)
         self._schemes.encoding.forget(station)
         for stateful in self._schemes.stateful.values() if pqc else ():
             stateful.station_left(station)
@@ -131,7 +117,7 @@ class Pki:
         host, stations = self._host, np.asarray(stations, np.uint32)
         trusted_ns = StationMap()
         try:
-            entry = self.store.add(self.store.read(encoded), host.now_ns)
+            entry = self.store.add(self.store.read(bytes(encoded)), host.now_ns)
         except ValueError:
             return trusted_ns.get(stations)
         can_check = self.store.knows_issuer(entry.certificate, stations, host.now_ns)
@@ -139,48 +125,16 @@ class Pki:
             if len(group := stations[(host.pqc(stations) == pqc) & can_check]):
                 trusted, work = self.check(entry, pqc)
                 known = entry.known if trusted else entry.rejected
-                verdicts = host.cpus.verify(group, trusted, [], known, True, work, None)
+                verdicts = host.cpus.check_certificate(group, trusted, work, known)
                 trusted_ns.set(verdicts.stations_with("accepted"), verdicts.accepted_ns())
         self.collector.learned(entry.certificate.digest, stations)
         return trusted_ns.get(stations)
 
-    def request_certificate(self, stations: Stations, digest: bytes) -> None:
-        if self.asks:
-            self.store.want_again(digest, stations)
-            self.wanted.add(Verdicts(stations, "no-certificate", self._host.now_ns), digest)
-
-    def answer_for(self, station: int, digest: bytes) -> None:
-        """From now on the station answers requests for this certificate, and for no other."""
-        self._stop_answering(station)
-        self._owners[digest[-HASHED_ID3_BYTES:]], self.answers_for[station] = station, digest
-
-    def hear_requests(self, requests: Iterable[bytes], hearers: Verdicts) -> None:
-        """Requests in unverified messages count too, or two new neighbours would wait for ever."""
-        for request in requests:
-            if (owner := self._owners.get(request)) is not None and owner in hearers:
-                self.asked.add(owner)
-
-    def hear_digest(self, sender: int, digest: bytes, hearers: Verdicts) -> None:
-        """Those to whom the signer is new will send their own certificates."""
-        if len(strangers := hearers.stations_with("no-certificate")):
-            first = self._unknown_signers.new_to(digest, strangers, self._host.now_ns)
-            self.greet(sender, digest, first)
-
-    def greet(self, sender: int, digest: bytes, hearers: Iterable[int]) -> None:
-        """They have heard a signer for the first time in the run."""
-        if self.acquaintances:
-            hearers = self.acquaintances.strangers_among(hearers, sender, digest)
-        self.asked |= set(hearers) - self._never_greet
-
     def forget_silent(self) -> None:
         since_ns = self._host.now_ns - FORGET_AFTER_NS
-        self._unknown_signers.forget_silent(since_ns)
         self.collector.parts.forget_silent(since_ns)
         forgotten = self.store.forget_silent(since_ns, FORGET_AFTER_NS // FORGET_PERIOD_NS)
         for scheme in self._schemes.stateful.values():
             scheme.forget_silent(since_ns)
             for digest, stations in forgotten.items():
                 scheme.forget_at(digest, stations)
-
-    def _stop_answering(self, station: int) -> None:
-        self._owners.pop(self.answers_for.pop(station, b"")[-HASHED_ID3_BYTES:], None)

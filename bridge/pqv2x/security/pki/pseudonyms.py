@@ -31,6 +31,7 @@ class Pseudonym:
     spacing: int = 1  # on a busy channel, one message in this many has the certificate at most
     # Its first few messages are exempt from that, as every neighbour then lacks the certificate.
     exempt_messages: int = 0
+    heeds_load: bool = False  # `name_signer` must be told whether the channel is busy
     certificate_wanted: bool = True
     _certificate_sent_ns: int = 0
     _messages_since: int = 0
@@ -134,6 +135,7 @@ class Pseudonyms:
         spacing = self.rules.certificate_spacing or scheme.certificate_spacing
         exempt = 3 + int(head_start * spacing)  # it varies, or the whole fleet would keep in step
         pseudonym = Pseudonym(scheme, self._rng, *enrolled, interval, head_start, spacing, exempt)
+        pseudonym.heeds_load = spacing > 1 or scheme.delivery == "shares"
         pseudonym.splitter = self._splitters.get(scheme.code)
         self.by_scheme[scheme.code] = pseudonym
         return pseudonym

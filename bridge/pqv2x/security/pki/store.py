@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pqv2x._native import KnownFrom, StationMap
+from pqv2x._native import CertificateRequests, KnownFrom, StationMap
 from pqv2x.crypto import Work
 from pqv2x.device.cpus import Flags
 from pqv2x.seam import Integers, Stations
-from pqv2x.security.encodings import HASHED_ID3_BYTES
 from pqv2x.security.message import Message
 from pqv2x.security.pki.certificate import Certificate
 
@@ -23,27 +22,27 @@ class StoredCertificate:
     # By whether the receiver is PQC: the check's result, which is reached once, and its work,
     # for which each receiver pays.
     checks: dict[bool, tuple[bool, Work]] = field(default_factory=dict)
-    # Receivers that will ask for it though they have it.
-    wanted_again: set[int] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.known = KnownFrom(implicit=self.certificate.implicit)
-
-    def strangers_among(self, stations: Stations) -> list[int]:
-        return [each for each in self.known.strangers_among(stations) if each not in self.rejected]
 
 
 class CertificateStore:
     """One object holds the stores of all receivers, as most certificates are in many."""
 
-    def __init__(self, read: Callable[[bytes], Certificate] = Certificate.of) -> None:
-        self.read = read
+    def __init__(self, read: Callable[[bytes], Certificate], requests: CertificateRequests) -> None:
+        self._read, self._requests = read, requests
         self._entries: dict[bytes, StoredCertificate] = {}
+        self._by_encoded: dict[bytes, Certificate] = {}  # of those entries
         # By digest: from when each receiver rejects the certificate. It is never forgotten.
         self.revoked: dict[bytes, StationMap] = {}
         # By scheme, if only some receivers have its CA's certificate: from when each does.
         self.issuer_known_ns: dict[int | None, StationMap] = {}
         self._watchers: list[Callable[[Certificate], object]] = []
+
+    def read(self, encoded: bytes) -> Certificate:
+        """Raises ValueError if it is unreadable. One that is stored is not read again."""
+        return self._by_encoded.get(encoded) or self._read(encoded)
 
     def watch(self, look_at: Callable[[Certificate], object]) -> None:
         """Show it each certificate that anyone has heard, or hears from now on."""
@@ -66,23 +65,7 @@ class CertificateStore:
     def lacking(self, digest: bytes, stations: Stations) -> Stations:
         """Those that do not trust the certificate."""
         entry = self._entries.get(digest)
-        return np.array(entry.known.strangers_among(stations), np.uint32) if entry else stations
-
-    def requests(self, station: int, wanted: list[bytes], most: int) -> list[bytes]:
-        """The HashedId3s of wanted certificates that the station still has not checked."""
-        requests = []
-        for digest in wanted:
-            entry = self._entries.get(digest)
-            if entry is None or not (station in entry.known or station in entry.rejected):
-                requests.append(digest[-HASHED_ID3_BYTES:])
-            elif station in entry.wanted_again:
-                entry.wanted_again.remove(station)
-                requests.append(digest[-HASHED_ID3_BYTES:])
-        return requests[:most]
-
-    def want_again(self, digest: bytes, stations: Stations) -> None:
-        if entry := self._entries.get(digest):
-            entry.wanted_again.update(stations.tolist())
+        return entry.known.strangers_among(stations) if entry else stations
 
     def revoke(self, digest: bytes, stations: Stations, from_ns: Integers) -> None:
         revoked = self.revoked.setdefault(digest, StationMap())
@@ -91,7 +74,10 @@ class CertificateStore:
 
     def forget_silent(self, since_ns: int, periods: int) -> dict[bytes, Stations]:
         """Call it once a period, with the time `periods` ago. Returns who forgot which digest."""
-        self._entries = {d: e for d, e in self._entries.items() if e.heard_ns >= since_ns}
+        silent = [digest for digest, entry in self._entries.items() if entry.heard_ns < since_ns]
+        self._requests.forget_silent(since_ns, silent)
+        for digest in silent:
+            del self._by_encoded[self._entries.pop(digest).certificate.encoded]
         forgotten = {}
         for digest, entry in self._entries.items():
             entry.rejected.forget_silent(periods)
@@ -101,22 +87,32 @@ class CertificateStore:
 
     def add(self, certificate: Certificate, now_ns: int) -> StoredCertificate:
         if (entry := self._entries.get(certificate.digest)) is None:
-            entry = self._entries[certificate.digest] = StoredCertificate(certificate)
+            self._keep(entry := StoredCertificate(certificate))
             for look_at in self._watchers:
                 look_at(certificate)
         entry.heard_ns = now_ns
-        if entry.certificate.encoded == certificate.encoded:
+        if entry.certificate is certificate or entry.certificate.encoded == certificate.encoded:
             return entry
         # Anyone can make a second certificate with the same digest, by changing a ticket's annex.
         # It is checked afresh, and replaces the first unless PQC receivers trust that.
         other = StoredCertificate(certificate, now_ns)
         if not (True in entry.checks and entry.checks[True][0]):
-            self._entries[certificate.digest] = other
             if certificate.hash == entry.certificate.hash:  # legacy receivers see no difference
                 other.known = entry.known
+            self._keep(other)
         return other
 
     def add_for_legacy(self, ticket: Certificate, now_ns: int) -> None:
         """A ticket without its annex. One that has an annex serves legacy receivers as well."""
         if ticket.digest not in self._entries:
             self.add(ticket, now_ns)
+
+    def _keep(self, entry: StoredCertificate) -> None:
+        certificate = entry.certificate
+        if replaced := self._entries.get(certificate.digest):
+            del self._by_encoded[replaced.certificate.encoded]
+        self._entries[certificate.digest], self._by_encoded[certificate.encoded] = (
+            entry,
+            certificate,
+        )
+        self._requests.follow(certificate.digest, entry.known, entry.rejected)

@@ -107,9 +107,9 @@ class TicketAuthority(Authority):
         if self.profile is None:
             return self
         key = self.profile.ca.keygen(rng)
-        root = self._signed(self._of_authority("pqv2x root", _ROOT_HOURS, 2, key), b"", key, rng)
+        root = self._signed(self._of_authority("pqv2x root", _ROOT_HOURS, 2, key), None, key, rng)
         aa = self._of_authority("pqv2x AA", _AA_HOURS, 1, self.keys["signing"])
-        return replace(self, root=root, aa=self._signed(aa, root, key, rng))
+        return replace(self, root=root, aa=self._signed(aa, sha256(root), key, rng))
 
     @cached_property
     def tag(self) -> int:
@@ -154,7 +154,7 @@ class TicketAuthority(Authority):
         key, rest = content[:key_bytes], content[key_bytes:]
         # A post-quantum key may be long, and only what follows the ticket can be split.
         to_be_signed = self._of_ticket(key, b"" if profile.pq_ca else rest, clock_ns)
-        encoded = self._signed(to_be_signed, self.aa, self.keys["signing"], rng)
+        encoded = self._signed(to_be_signed, self.aa_hash, self.keys["signing"], rng)
         if profile.pq_ca:
             signature = profile.pq_ca.sign(self.keys["pq"], sha256(encoded) + rest, rng)
             encoded += encode_extension(
@@ -178,7 +178,12 @@ class TicketAuthority(Authority):
 
     def could_issue(self, ticket: Dot2Certificate) -> bool:
         """Whether the AA may grant what the ticket claims."""
-        return not ticket.may_issue and (not self.aa or _within(ticket, Dot2Certificate(self.aa)))
+        return not ticket.may_issue and (not self.aa or _within(ticket, self._read_aa))
+
+    @cached_property
+    def _read_aa(self) -> Dot2Certificate:
+        """It is read only once, as a post-quantum key can take hundreds of kilobytes."""
+        return Dot2Certificate(self.aa)
 
     def holder_key(self, ticket: Dot2Certificate) -> bytes | None:
         """None if the ticket does not have the form and the algorithms of the AA's."""
@@ -225,11 +230,13 @@ class TicketAuthority(Authority):
         own = self.linkage_value(start_s, lifetime_s) if self.linkage_value else values[:9]
         return week_of(start_s), own, values[9:13], values[13:22]
 
-    def _signed(self, to_be_signed: bytes, issuer: bytes, key: Key, rng: Random) -> bytes:
-        """A whole certificate, by IEEE 1609.2, 5.3.1. A root's issuer is empty."""
+    def _signed(
+        self, to_be_signed: bytes, issuer_hash: bytes | None, key: Key, rng: Random
+    ) -> bytes:
+        """A whole certificate, by IEEE 1609.2, 5.3.1. A root has no issuer."""
         ca = self._profile.ca
-        signature = ca.sign(key, sha256(to_be_signed) + sha256(issuer), rng)
-        digest = sha256(issuer)[-HASHED_ID8_BYTES:] if issuer else None
+        signature = ca.sign(key, sha256(to_be_signed) + (issuer_hash or sha256(b"")), rng)
+        digest = issuer_hash and issuer_hash[-HASHED_ID8_BYTES:]
         return assemble_certificate(digest, to_be_signed, (_tag(ca), signature))
 
 

@@ -84,7 +84,7 @@ class KeyChain:
     """A sender's keys for one window. It keeps the checkpoints, and the stretch that is in use."""
 
     def __init__(self, timetable: Timetable, clock_ns: int, rng: Random) -> None:
-        self.timetable = timetable
+        self.timetable, self._last_index = timetable, timetable.last_index
         salt, self.last_key = rng.randbytes(SALT_BYTES), rng.randbytes(KEY_BYTES)
         keys = descend_chain(b"\0" + salt, self.last_key, timetable.last_index, 0)
         starts = range(0, len(keys), timetable.checkpoint_intervals * KEY_BYTES)
@@ -95,8 +95,8 @@ class KeyChain:
 
     def latest_due(self, clock_ns: int) -> int:
         """The index of the latest key that is no longer secret."""
-        elapsed_ns = max(clock_ns - self.root.start_ns, 0)
-        return min(elapsed_ns // self.timetable.interval_ns, self.timetable.last_index)
+        index = (clock_ns - self.root.start_ns) // self.timetable.interval_ns
+        return 0 if index < 0 else index if index < self._last_index else self._last_index
 
     def keys(self, index: int) -> tuple[bytes, bytes]:
         """The key at `index`, and the one `delay_intervals` later, if the chain is that long."""

@@ -58,6 +58,7 @@ class TeslaReceiver:
         self.steps, self.forget_at = self._wait.steps, self._wait.forget
         self._buffer: dict[int, BufferedMessage] = {}
         self._messages = 0
+        self._kept_until_ns = 0  # no buffered message is too old until then
         self._proved_index, self._proved_key = -1, b""
 
     def where_due(self, index: int, stations: Stations, clocks: Clocks) -> Stations:
@@ -103,7 +104,9 @@ class TeslaReceiver:
             self._buffer[self._messages] = message
             self._wait.hold(self._messages, message.index, stations, ready_ns)
             self._messages += 1
-            if len(self._buffer) > _SWEPT_FROM:
+            if (until_ns := message.arrived_ns + self.timetable.buffer_ns) < self._kept_until_ns:
+                self._kept_until_ns = until_ns
+            if len(self._buffer) > _SWEPT_FROM and self.host.now_ns > self._kept_until_ns:
                 self._discard_old()
         return stations, ready_ns
 
@@ -115,9 +118,10 @@ class TeslaReceiver:
         """
         if index > self._proved_index:
             self._proved_index, self._proved_key = index, key
-        self._discard_old()
+        if self.host.now_ns > self._kept_until_ns:
+            self._discard_old()
         tags = self._wait.opened_by(stations, index)
-        done_ns = np.maximum(self.host.charge_checks(stations, _ONE_TAG, tags, True)[0], from_ns)
+        done_ns = self.host.charge_rest(stations, _ONE_TAG, tags, from_ns)
         for number, holders, ready_ns, last in self._wait.trust(index, stations, done_ns):
             message = self._buffer.pop(number) if last else self._buffer[number]
             if message.has_true_tag is None:
@@ -131,6 +135,8 @@ class TeslaReceiver:
         while buffer and buffer[number := next(iter(buffer))].arrived_ns < oldest_ns:
             del buffer[number]
             self._wait.discard_before(number + 1)
+        first_ns = buffer[number].arrived_ns if buffer else self.host.now_ns
+        self._kept_until_ns = first_ns + self.timetable.buffer_ns
 
 
 class AnchoredReceiver(TeslaReceiver):
@@ -177,7 +183,10 @@ class AnchoredReceiver(TeslaReceiver):
             goes_by_tree = goes_by_tree if isinstance(goes_by_tree, bool) else goes_by_tree[kept]
         if not len(stations):
             return stations, hashes
-        done_ns, _ = host.charge_checks(stations, ONE_HASH, hashes, in_message)
+        if in_message:
+            done_ns = host.charge_rest(stations, ONE_HASH, hashes)
+        else:
+            done_ns, _ = host.charge_checks(stations, ONE_HASH, hashes)
         is_true: Flags = True
         if goes_by_tree is False:
             is_true = self.is_on_chain(index, key)

@@ -7,11 +7,20 @@ use crate::{Result, reader::Reader};
 
 const PADDING: u8 = 0;
 
-// The types of record that a reader of captures needs. pqv2x/its.py has them all.
+// The types of record. pqv2x/its.py has them too.
+/// What the scheme adds to a message.
+pub const FIELDS: u8 = 1;
+/// These two complete the ticket that they travel with.
+pub const PQ_KEY: u8 = 2;
+pub const PQ_CERTIFICATION: u8 = 3;
+/// A message that has no standard form.
+pub const BODY: u8 = 4;
 /// The SHA-256 of what later packets hold of the extension, then the extension's start.
 pub const CONTINUED: u8 = 5;
 /// The message's number, the fragment's index and the count of fragments, 2 B each; then the bytes.
 pub const FRAGMENT: u8 = 6;
+/// A part or share of the signer's certificate.
+pub const PART: u8 = 7;
 
 pub type Record = (u8, Vec<u8>);
 

@@ -10,6 +10,7 @@ pub mod facilities;
 pub mod geonetworking;
 pub mod packet;
 mod reader;
+pub mod reception;
 pub mod security_v2;
 pub mod station;
 pub mod wsmp;
@@ -66,14 +67,21 @@ pub struct Source {
 }
 
 impl Source {
+    /// In ETSI TS 102 894-2's `StationType`.
+    const ROADSIDE_UNIT: u8 = 15;
+    const PASSENGER_CAR: u8 = 5;
+
     /// The address's last four bytes, so that the two change together.
     pub fn station_id(&self) -> u32 {
         let [_, _, id @ ..] = self.address;
         u32::from_be_bytes(id)
     }
 
-    /// ETSI TS 102 894-2's `StationType`: roadSideUnit or passengerCar.
     fn station_type(&self) -> u8 {
-        if self.roadside { 15 } else { 5 }
+        if self.roadside {
+            Self::ROADSIDE_UNIT
+        } else {
+            Self::PASSENGER_CAR
+        }
     }
 }

@@ -50,6 +50,10 @@ impl Station {
         history.update(fix);
     }
 
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
     fn path_limits(&self) -> &'static Limits {
         match self.network {
             Network::Wsmp => &path_history::US,

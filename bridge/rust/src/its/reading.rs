@@ -6,8 +6,9 @@ use pqv2x_its::{
     extension,
     facilities::Summary,
     packet::Packet,
+    reception,
 };
-use pyo3::prelude::*;
+use pyo3::{prelude::*, types::PyBytes};
 
 use super::{TaggedPair, error, network, pair};
 
@@ -129,6 +130,71 @@ impl ItsPacket {
     }
 }
 
+type Bytes<'py> = Bound<'py, PyBytes>;
+/// Latitude and longitude in 0.1 microdegrees, speed in m/s, and heading in degrees.
+type Claim = (i32, i32, f64, f64);
+/// In the order of `_native.pyi`, which names them.
+type Envelope<'py> = (
+    u64,
+    Bytes<'py>,
+    Option<HashedId8>,
+    Option<Vec<u8>>,
+    Bytes<'py>,
+    Vec<HashedId3>,
+    u8,
+    Vec<u8>,
+    Bytes<'py>,
+);
+type Reception<'py> = (u32, Bytes<'py>, Bytes<'py>, Option<Envelope<'py>>);
+
+fn claim(summary: Summary) -> Option<Claim> {
+    let (speed_m_per_s, heading_deg) = summary.velocity?;
+    Some((
+        summary.latitude,
+        summary.longitude,
+        speed_m_per_s,
+        heading_deg,
+    ))
+}
+
+#[pyclass]
+pub struct PacketReader(pub reception::PacketReader);
+
+#[pymethods]
+impl PacketReader {
+    #[new]
+    fn new(ethertype: u16) -> PyResult<Self> {
+        Ok(Self(reception::PacketReader::new(network(ethertype)?)))
+    }
+
+    fn read<'py>(&mut self, py: Python<'py>, data: &[u8]) -> Option<Reception<'py>> {
+        let (mut read, bytes) = (self.0.read(data)?, |data: &[u8]| PyBytes::new(py, data));
+        let certificate = read.certificate();
+        let envelope = read.signed.take().map(|signed| {
+            (
+                signed.header.generation_time_us.unwrap_or(0),
+                bytes(read.record(extension::FIELDS)),
+                signed.digest,
+                certificate,
+                bytes(read.record(extension::PART)),
+                signed.header.requests,
+                signed.signature.algorithm,
+                signed.signature.value,
+                bytes(signed.tbs_data),
+            )
+        });
+        Some((read.psid, bytes(&read.head), bytes(&read.body), envelope))
+    }
+
+    fn latest_claim(&self) -> Option<Claim> {
+        claim(self.0.latest?)
+    }
+
+    fn claim_in(&self, message: &[u8]) -> Option<Claim> {
+        claim(self.0.awareness_summary(message).ok()?)
+    }
+}
+
 #[pyfunction]
 fn parse_extension(data: &[u8]) -> PyResult<Vec<extension::Record>> {
     extension::parse(data).map_err(error)
@@ -137,5 +203,6 @@ fn parse_extension(data: &[u8]) -> PyResult<Vec<extension::Record>> {
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Dot2Certificate>()?;
     module.add_class::<ItsPacket>()?;
+    module.add_class::<PacketReader>()?;
     module.add_function(wrap_pyfunction!(parse_extension, module)?)
 }

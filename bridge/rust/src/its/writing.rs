@@ -13,7 +13,7 @@ use pqv2x_its::{
 };
 use pyo3::{prelude::*, pybacked::PyBackedBytes};
 
-use super::{TaggedPair, error, network, tagged};
+use super::{TaggedPair, error, network, reading::PacketReader, tagged};
 
 #[pyclass]
 struct ItsStation(Station);
@@ -33,13 +33,23 @@ impl ItsStation {
         (self.0).locate(Fix::new(time_ms, degrees, speed_m_per_s, heading_deg));
     }
 
-    #[pyo3(signature = (low_frequency, path_m = 200.0, optional_fields = false))]
-    fn cam(&self, low_frequency: bool, path_m: f64, optional_fields: bool) -> PyResult<Vec<u8>> {
+    #[pyo3(signature = (low_frequency, path_m = 200.0, optional_fields = false, reader = None))]
+    fn cam(
+        &self,
+        low_frequency: bool,
+        path_m: f64,
+        optional_fields: bool,
+        reader: Option<&mut PacketReader>,
+    ) -> PyResult<Vec<u8>> {
         let content = CamContent {
             path_m,
             optional_fields,
         };
-        self.0.cam(low_frequency, content).map_err(error)
+        let cam = self.0.cam(low_frequency, content).map_err(error)?;
+        if let Some(reader) = reader {
+            reader.0.expect_cam(self.0.source(), &cam);
+        }
+        Ok(cam)
     }
 
     fn denm(&self, sequence: u16) -> PyResult<Vec<u8>> {

@@ -63,7 +63,7 @@ fn by_name(counts: Counts) -> NamedCounts {
 }
 
 #[pyclass]
-pub struct DeliveryCounters(counters::DeliveryCounters);
+pub struct DeliveryCounters(pub counters::DeliveryCounters);
 
 #[pymethods]
 impl DeliveryCounters {
@@ -110,11 +110,10 @@ impl DeliveryCounters {
         Ok(())
     }
 
-    #[pyo3(signature = (message, now_ns, verdicts, quantum_safe, confirms_late = false))]
+    #[pyo3(signature = (message, verdicts = None, quantum_safe = false, confirms_late = false))]
     fn settle(
         &mut self,
         message: &Reassembled,
-        now_ns: i64,
         verdicts: Option<&Verdicts>,
         quantum_safe: bool,
         confirms_late: bool,
@@ -124,12 +123,13 @@ impl DeliveryCounters {
             (false, true) => Proof::Later,
             (false, false) => Proof::Never,
         };
-        let stations = verdicts.map_or(message.stations(), |all| &all.stations);
+        let stations = verdicts.map_or(message.stations(), |all| &all.0.stations);
         let verdicts = verdicts.map(|all| counters::Verdicts {
-            each: &all.each,
+            each: &all.0.each,
             proof,
         });
-        self.0.settle(&message.0, now_ns, stations, verdicts);
+        self.0
+            .settle(&message.flight, message.landed_ns, stations, verdicts);
     }
 
     fn settle_held(
@@ -140,27 +140,13 @@ impl DeliveryCounters {
         quantum_safe: bool,
     ) {
         let checked = counters::Verdicts {
-            each: &verdicts.each,
+            each: &verdicts.0.each,
             proof: match quantum_safe {
                 true => Proof::AtOnce,
                 false => Proof::Never,
             },
         };
-        (self.0).settle_held(&message.0, now_ns, &verdicts.stations, checked);
-    }
-
-    fn confirm(&mut self, message: &Reassembled, now_ns: i64, verdicts: &Verdicts, pending: bool) {
-        (self.0).confirm(
-            &message.0,
-            now_ns,
-            &verdicts.stations,
-            &verdicts.each,
-            pending,
-        );
-    }
-
-    fn confirm_motion(&mut self, message: &Reassembled, now_ns: i64, verdicts: &Verdicts) {
-        (self.0).confirm_motion(&message.0, now_ns, &verdicts.stations, &verdicts.each);
+        (self.0).settle_held(&message.flight, now_ns, &verdicts.0.stations, checked);
     }
 
     fn neighbours<'py>(
@@ -177,8 +163,10 @@ impl DeliveryCounters {
         )
     }
 
-    fn abandon(&mut self, message: &Reassembled, now_ns: i64) {
-        self.0.abandon(&message.0, now_ns);
+    fn abandon(&mut self, frames: &mut FrameQueue, now_ns: i64) {
+        for flight in frames.queue.abandon() {
+            self.0.abandon(&flight, now_ns);
+        }
     }
 
     fn settle_unsent(

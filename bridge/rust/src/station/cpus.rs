@@ -5,11 +5,12 @@ use std::{
     sync::atomic::{AtomicI64, Ordering::Relaxed},
 };
 
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1};
 use pqv2x_station::{
     NEVER,
     checking::Check,
     cpus::{Cpus, Job, PerStep, Step},
+    verification,
 };
 use pyo3::{
     exceptions::{PyLookupError, PyValueError},
@@ -19,7 +20,8 @@ use pyo3::{
 use smallvec::SmallVec;
 
 use super::{
-    Integers, NewArray, Stations, named, one_each, per_station::KnownFrom, verdicts::Verdicts,
+    Array, Integers, NewArray, Stations, named, new_array, one_each, per_station::KnownFrom,
+    verdicts::Verdicts,
 };
 
 /// In place of a time on this host, for an operation that was not run.
@@ -70,16 +72,23 @@ impl Operation {
 }
 
 /// A list of `Operation`s.
-type Work<'a, 'py> = &'a Bound<'py, PyList>;
+pub(super) type Work<'a, 'py> = &'a Bound<'py, PyList>;
 
 /// Each operation's number among the prices, and its time on this host.
 type Priced = PerStep<(usize, i64)>;
 
 /// One answer for all receivers, or one for each.
-#[derive(FromPyObject)]
-enum Flags<'py> {
+pub(super) enum Flags<'py> {
     All(bool),
-    Each(PyReadonlyArray1<'py, bool>),
+    Each(Array<'py, bool>),
+}
+
+impl<'py> FromPyObject<'_, 'py> for Flags<'py> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        (object.extract().map(Self::All)).or_else(|_| object.extract().map(Self::Each))
+    }
 }
 
 impl Flags<'_> {
@@ -121,10 +130,10 @@ impl CpuQueues {
 
     /// Work that is charged again was not run again, so its time on this host is taken only once.
     /// If any operation has no price, it raises LookupError and takes nothing.
-    fn priced<const N: usize>(&self, lists: [Work; N]) -> PyResult<[Priced; N]> {
+    fn priced<const N: usize>(&self, lists: [Option<Work>; N]) -> PyResult<[Priced; N]> {
         let mut found = lists.map(|_| PerStep::new());
         for (list, found) in lists.iter().zip(&mut found) {
-            for item in list.iter() {
+            for item in list.iter().flat_map(|list| list.iter()) {
                 let operation = item.cast_into::<Operation>()?;
                 let unpriced = || PyLookupError::new_err("an operation has no price");
                 let number = self.price_number(operation.get()).ok_or_else(unpriced)?;
@@ -212,7 +221,7 @@ impl CpuQueues {
     ) -> PyResult<NewArray<'py, i64>> {
         let each =
             (stations.as_slice()?.iter()).map(|&station| self.cpus.backlog_ns(station, now_ns));
-        Ok(PyArray1::from_iter(stations.py(), each))
+        Ok(new_array(stations.py(), each))
     }
 
     fn full_backlog_ns(&self, station: u32, since_ns: i64, now_ns: i64) -> i64 {
@@ -225,7 +234,7 @@ impl CpuQueues {
     }
 
     fn run_own(&mut self, station: u32, now_ns: i64, work: Work) -> PyResult<(i64, i64)> {
-        let [work] = self.priced([work])?;
+        let [work] = self.priced([Some(work)])?;
         let mut job = self.job(now_ns, work.iter());
         let absent = || PyValueError::new_err(format!("station {station} is not in the run"));
         let completion = self.cpus.run_own(station, &mut job).ok_or_else(absent)?;
@@ -245,7 +254,7 @@ impl CpuQueues {
         let (py, stations) = (stations.py(), stations.as_slice()?);
         let repeats = repeats.as_ref().map(Integers::as_slice).transpose()?;
         let repeats = repeats.map(|all| one_each(all, stations)).transpose()?;
-        let [work] = self.priced([work])?;
+        let [work] = self.priced([Some(work)])?;
         let mut job = self.job(now_ns, work.iter());
         let (done_ns, charged_ns): (Vec<i64>, Vec<i64>) = (stations.iter().enumerate())
             .map(|(index, station)| {
@@ -262,24 +271,44 @@ impl CpuQueues {
         Ok((as_array(&done_ns), as_array(&charged_ns)))
     }
 
+    fn run_rest<'py>(
+        &mut self,
+        stations: Stations<'py>,
+        now_ns: i64,
+        work: Work,
+        repeats: Integers,
+        from_ns: Option<Integers>,
+    ) -> PyResult<NewArray<'py, i64>> {
+        let (py, stations) = (stations.py(), stations.as_slice()?);
+        let repeats = one_each(repeats.as_slice()?, stations)?;
+        let mut done_ns = match &from_ns {
+            Some(from_ns) => one_each(from_ns.as_slice()?, stations)?.to_vec(),
+            None => vec![now_ns; stations.len()],
+        };
+        let [work] = self.priced([Some(work)])?;
+        let mut job = self.job(now_ns, work.iter());
+        for ((&station, &repeats), done_ns) in stations.iter().zip(repeats).zip(&mut done_ns) {
+            let ended = self.cpus.run_admitted(station, &mut job, repeats);
+            *done_ns = ended.map_or(NEVER, |ended| ended.done_ns.max(*done_ns));
+        }
+        self.record(now_ns, &work, &job.step_totals_ns, job.runs, job.ran_on);
+        Ok(PyArray1::from_slice(py, &done_ns))
+    }
+
     #[expect(clippy::too_many_arguments, reason = "one call for all receivers")]
-    fn verify(
+    pub(super) fn verify(
         &mut self,
         stations: Stations,
         now_ns: i64,
         valid: Flags,
         work: Work,
-        mut known: Option<PyRefMut<KnownFrom>>,
-        certificate_attached: Flags,
-        certificate_work: Work,
+        mut known: Option<&mut KnownFrom>,
+        certificate_work: Option<Work>,
         allowances_ns: Option<Integers>,
     ) -> PyResult<Verdicts> {
         let stations = stations.as_slice()?;
-        let [certificate_work, work] = self.priced([certificate_work, work])?;
-        let (valid, attached) = (
-            valid.reader(stations)?,
-            certificate_attached.reader(stations)?,
-        );
+        let (valid, is_attached) = (valid.reader(stations)?, certificate_work.is_some());
+        let [certificate_work, work] = self.priced([certificate_work, Some(work)])?;
         let allowances_ns = allowances_ns.as_ref().map(Integers::as_slice).transpose()?;
         if let Some(known) = &mut known {
             known.0.hear(stations);
@@ -293,7 +322,7 @@ impl CpuQueues {
         let each = (stations.iter().enumerate())
             .map(|(n, &station)| {
                 let allowance_ns = allowances_ns.map_or(NEVER, |all| all[n]);
-                check.at(&mut self.cpus, station, attached(n), valid(n), allowance_ns)
+                check.at(&mut self.cpus, station, is_attached, valid(n), allowance_ns)
             })
             .collect();
 
@@ -305,7 +334,8 @@ impl CpuQueues {
         self.record(now_ns, &certificate_work, first_ns, both.runs, both.ran_on);
         let (runs, ran_on) = (alone.runs + both.runs, alone.ran_on | both.ran_on);
         self.record(now_ns, &work, &alone.step_totals_ns, runs, ran_on);
-        Ok(Verdicts::of(stations, each))
+        let stations = stations.into();
+        Ok(Verdicts(verification::Verdicts { stations, each }))
     }
 
     fn take_cells<'py>(&mut self, py: Python<'py>) -> NewArray<'py, i64> {

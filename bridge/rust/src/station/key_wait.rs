@@ -32,8 +32,8 @@ impl KeyWait {
     }
 
     fn opened_by<'py>(&self, stations: Stations<'py>, index: i64) -> PyResult<NewArray<'py, i64>> {
-        let each = (stations.as_slice()?.iter()).map(|&each| self.0.opened_by(each, index) as i64);
-        Ok(PyArray1::from_iter(stations.py(), each))
+        let counts = self.0.opened_by(stations.as_slice()?, index);
+        Ok(PyArray1::from_slice(stations.py(), &counts))
     }
 
     fn hold(
@@ -68,8 +68,7 @@ impl KeyWait {
         from_ns: Integers,
     ) -> PyResult<Vec<Release<'py>>> {
         let (py, stations) = (stations.py(), stations.as_slice()?);
-        let from_ns = one_each(from_ns.as_slice()?, stations)?.iter().copied();
-        let releases = self.0.trust(index, stations.iter().copied().zip(from_ns));
+        let releases = (self.0).trust(index, stations, one_each(from_ns.as_slice()?, stations)?);
         let as_arrays = |((number, stations, times_ns), last): (key_wait::Release, bool)| {
             let stations = PyArray1::from_slice(py, &stations);
             (number, stations, PyArray1::from_slice(py, &times_ns), last)

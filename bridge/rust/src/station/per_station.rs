@@ -2,10 +2,10 @@
 
 use numpy::PyArray1;
 use pqv2x_station::{NEVER, latest_parts, sets};
-use pyo3::prelude::*;
-use rustc_hash::FxHashMap;
+use pyo3::{IntoPyObjectExt, prelude::*, types::PyDict};
+use smallvec::SmallVec;
 
-use super::{Integers, NewArray, Stations, one_each};
+use super::{Integers, NewArray, Stations, new_array, one_each};
 
 #[pyclass]
 pub struct KnownFrom(pub sets::KnownFrom);
@@ -26,9 +26,12 @@ impl KnownFrom {
         self.0.contains(station)
     }
 
-    fn strangers_among(&self, stations: Stations) -> PyResult<Vec<u32>> {
+    fn strangers_among<'py>(&self, stations: Stations<'py>) -> PyResult<NewArray<'py, u32>> {
         let all = stations.as_slice()?.iter().copied();
-        Ok(all.filter(|&station| !self.0.contains(station)).collect())
+        Ok(new_array(
+            stations.py(),
+            all.filter(|&station| !self.0.contains(station)),
+        ))
     }
 }
 
@@ -90,13 +93,7 @@ impl LatestParts {
 
 #[pyclass]
 #[derive(Default)]
-pub struct StationMap(FxHashMap<u32, i64>);
-
-impl StationMap {
-    fn value(&self, station: &u32) -> i64 {
-        self.0.get(station).copied().unwrap_or(NEVER)
-    }
-}
+pub struct StationMap(pub sets::StationMap);
 
 #[pymethods]
 impl StationMap {
@@ -106,25 +103,73 @@ impl StationMap {
     }
 
     fn get<'py>(&self, stations: Stations<'py>) -> PyResult<NewArray<'py, i64>> {
-        let values = stations.as_slice()?.iter().map(|each| self.value(each));
-        Ok(PyArray1::from_iter(stations.py(), values))
+        let values = stations.as_slice()?.iter().map(|&each| self.0.get(each));
+        Ok(new_array(stations.py(), values))
     }
 
     fn among<'py>(&self, stations: Stations<'py>) -> PyResult<Timed<'py>> {
-        let each = (stations.as_slice()?.iter()).map(|station| (*station, self.value(station)));
+        let each = (stations.as_slice()?.iter()).map(|&station| (station, self.0.get(station)));
         Ok(without_never(stations.py(), each))
     }
 
     fn absent<'py>(&self, stations: Stations<'py>) -> PyResult<NewArray<'py, u32>> {
         let all = stations.as_slice()?.iter().copied();
-        let absent: Vec<_> = all.filter(|each| self.value(each) == NEVER).collect();
+        let absent: Vec<_> = all.filter(|&each| self.0.get(each) == NEVER).collect();
         Ok(PyArray1::from_slice(stations.py(), &absent))
     }
 
     fn set(&mut self, stations: Stations, values: Integers) -> PyResult<()> {
         let stations = stations.as_slice()?;
         let values = one_each(values.as_slice()?, stations)?.iter().copied();
-        self.0.extend(stations.iter().copied().zip(values));
+        self.0.set(stations.iter().copied().zip(values));
         Ok(())
+    }
+
+    fn fill(&mut self, stations: Stations, value: i64) -> PyResult<()> {
+        (self.0).set(stations.as_slice()?.iter().map(|&station| (station, value)));
+        Ok(())
+    }
+
+    fn differs<'py>(&self, stations: Stations<'py>, value: i64) -> PyResult<Bound<'py, PyAny>> {
+        let each = (stations.as_slice()?.iter()).map(|&station| self.0.get(station) != value);
+        match each.clone().all(|differs| differs) {
+            true => true.into_bound_py_any(stations.py()),
+            false => Ok(new_array(stations.py(), each).into_any()),
+        }
+    }
+
+    fn distinct(&self, stations: Stations, least: i64, most: i64) -> PyResult<Vec<i64>> {
+        let mut found = Vec::with_capacity(16);
+        for value in stations.as_slice()?.iter().map(|&each| self.0.get(each)) {
+            if (least..=most).contains(&value) && !found.contains(&value) {
+                found.push(value);
+            }
+        }
+        found.sort_unstable();
+        Ok(found)
+    }
+
+    fn translate<'py>(
+        &self,
+        table: &Bound<'py, PyDict>,
+        stations: Stations<'py>,
+        times_ns: Integers,
+    ) -> PyResult<(NewArray<'py, u32>, NewArray<'py, i64>, NewArray<'py, i64>)> {
+        let (py, stations) = (stations.py(), stations.as_slice()?);
+        let times_ns = one_each(times_ns.as_slice()?, stations)?;
+        let rows = (table.iter()).map(|(key, value)| Ok((key.extract()?, value.extract()?)));
+        let table: SmallVec<[(i64, i64); 16]> = rows.collect::<PyResult<_>>()?;
+        let mut kept = Vec::with_capacity(stations.len());
+        for (&station, &time_ns) in stations.iter().zip(times_ns) {
+            let own = self.0.get(station);
+            if let Some(&(_, value)) = table.iter().find(|(key, _)| *key == own) {
+                kept.push((station, time_ns, value));
+            }
+        }
+        Ok((
+            new_array(py, kept.iter().map(|each| each.0)),
+            new_array(py, kept.iter().map(|each| each.1)),
+            new_array(py, kept.iter().map(|each| each.2)),
+        ))
     }
 }

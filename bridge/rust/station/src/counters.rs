@@ -11,6 +11,7 @@ use crate::{
     frame_queue::{Audience, InFlight},
     positions::Positions,
     tally::Count,
+    verification,
 };
 
 /// A message as it was made.
@@ -136,32 +137,22 @@ impl DeliveryCounters {
         }
     }
 
-    /// These receivers have post-quantum proof of the message. If it was `pending`, nothing had
-    /// authenticated it before.
+    /// These receivers have post-quantum proof of the message, or of its sender's motion alone,
+    /// which delivers no message. If it was `pending`, nothing had authenticated it before.
     pub fn confirm(
         &mut self,
         flight: &InFlight<MessageRecord>,
         now_ns: i64,
-        receivers: &[u32],
-        verdicts: &[Verdict],
+        verification::Verdicts { stations, each }: &verification::Verdicts,
+        scope: Scope,
         pending: bool,
     ) {
-        if let Some(message) = self.confirmed(flight, now_ns) {
-            (self.delivery).confirm(&message, receivers, verdicts, pending);
-        }
-    }
-
-    /// They have proof of its sender's motion alone, which delivers no message.
-    pub fn confirm_motion(
-        &mut self,
-        flight: &InFlight<MessageRecord>,
-        now_ns: i64,
-        receivers: &[u32],
-        verdicts: &[Verdict],
-    ) {
-        if let Some(message) = self.confirmed(flight, now_ns) {
-            let reception = |index: usize| verdicts[index];
-            (self.delivery).tell_neighbours(&message, receivers, reception, Some(Scope::Motion));
+        let (Some(message), delivery) = (self.confirmed(flight, now_ns), &mut self.delivery) else {
+            return;
+        };
+        match scope {
+            Scope::Whole => delivery.confirm(&message, stations, each, pending),
+            Scope::Motion => delivery.tell_neighbours(&message, stations, |n| each[n], Some(scope)),
         }
     }
 

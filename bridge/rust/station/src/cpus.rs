@@ -58,10 +58,10 @@ struct Cpu {
     core_free_ns: SmallVec<[i64; 2]>,
     accelerator_free_ns: i64,
     hsm_free_ns: i64,
-    /// In rising order. Some may be past.
-    check_ends_ns: VecDeque<i64>,
-    /// The latest end so far. Reading it from the queue would miss the cache at every receiver.
+    /// When its checks end. The latest is kept apart, so that a processor that keeps up never
+    /// touches the list, which would miss the cache. The others rise, and some may be past.
     last_check_end_ns: i64,
+    earlier_ends_ns: VecDeque<i64>,
     /// When a check last found no work waiting.
     idle_ns: i64,
     charged_ns: i64,
@@ -174,7 +174,7 @@ impl Cpus {
             core_free_ns: smallvec![0; self.cores],
             accelerator_free_ns: 0,
             hsm_free_ns: 0,
-            check_ends_ns: VecDeque::new(),
+            earlier_ends_ns: VecDeque::new(),
             last_check_end_ns: 0,
             idle_ns: 0,
             charged_ns: 0,
@@ -182,11 +182,7 @@ impl Cpus {
             accelerated_ns: 0,
             rng: Pcg64Mcg::seed_from_u64(seed),
         };
-        let station = station as usize;
-        if self.by_station.len() <= station {
-            self.by_station.resize_with(station + 1, || None);
-        }
-        self.by_station[station] = Some(processor);
+        *crate::entry(&mut self.by_station, station) = Some(processor);
     }
 
     pub fn remove(&mut self, station: u32) {
@@ -222,8 +218,8 @@ impl Cpus {
     pub fn full_backlog_ns(&self, station: u32, since_ns: i64, now_ns: i64) -> i64 {
         match self.by_station.get(station as usize) {
             Some(Some(processor)) if processor.idle_ns <= since_ns => {
-                let held = (processor.check_ends_ns.iter()).filter(|&&end_ns| end_ns > now_ns);
-                processor.backlog_ns(now_ns) * self.queue_limit as i64 / held.count().max(1) as i64
+                let held = (processor.earlier_ends_ns.iter()).filter(|&&end_ns| end_ns > now_ns);
+                processor.backlog_ns(now_ns) * self.queue_limit as i64 / (held.count() as i64 + 1)
             }
             _ => 0,
         }
@@ -260,27 +256,37 @@ impl Cpus {
         allowance_ns: i64,
     ) -> Option<Completion> {
         let processor = self.by_station.get_mut(station as usize)?.as_mut()?;
-        let ends_ns = &mut processor.check_ends_ns;
-        if ends_ns.len() >= self.queue_limit.min(STALE_CHECKS) {
-            ends_ns.drain(..ends_ns.partition_point(|&end_ns| end_ns <= job.now_ns));
+        let (is_checking, ends_ns) = (
+            processor.last_check_end_ns > job.now_ns,
+            &mut processor.earlier_ends_ns,
+        );
+        if !is_checking {
+            ends_ns.clear();
+        } else if ends_ns.len() + 1 >= self.queue_limit.min(STALE_CHECKS) {
+            while ends_ns.front().is_some_and(|&end_ns| end_ns <= job.now_ns) {
+                ends_ns.pop_front();
+            }
         }
+        let held = ends_ns.len() + usize::from(is_checking);
         let backlog_ns = processor.backlog_ns(job.now_ns);
         if backlog_ns == 0 {
             processor.idle_ns = job.now_ns;
         }
-        if processor.check_ends_ns.len() >= self.queue_limit || backlog_ns > allowance_ns {
+        if held >= self.queue_limit || backlog_ns > allowance_ns {
             self.drops += 1;
             return None;
         }
         let completion = processor.run(job, repeats, &mut self.busy);
-        // Only with several cores or an accelerator can a check end before an earlier one.
-        let ends_ns = &mut processor.check_ends_ns;
-        if processor.last_check_end_ns <= completion.done_ns {
-            processor.last_check_end_ns = completion.done_ns;
-            ends_ns.push_back(completion.done_ns);
-        } else {
+        let (last_ns, ends_ns) = (processor.last_check_end_ns, &mut processor.earlier_ends_ns);
+        if last_ns > completion.done_ns {
+            // Only with several cores or an accelerator can a check end before an earlier one.
             let place = ends_ns.partition_point(|&end_ns| end_ns <= completion.done_ns);
             ends_ns.insert(place, completion.done_ns);
+        } else {
+            processor.last_check_end_ns = completion.done_ns;
+            if is_checking {
+                ends_ns.push_back(last_ns);
+            }
         }
         Some(completion)
     }

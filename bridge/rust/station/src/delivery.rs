@@ -44,7 +44,8 @@ pub enum Proof {
 }
 
 /// How much of a message a later proof confirms.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, EnumString)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Scope {
     Motion,
     Whole,
@@ -81,6 +82,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    #[inline]
     pub fn uncharged(status: Status, done_ns: i64) -> Self {
         Self {
             status,
@@ -267,7 +269,8 @@ impl Delivery {
         }
         if (self.journal).follows(message.sender, message.made_ns, message.warns) {
             for each @ (index, &receiver) in receivers.iter().enumerate() {
-                (self.journal).hear(message, receiver, reception(index), trust(each));
+                let heard = (receiver, reception(index));
+                (self.journal).hear(message, heard, trust(each), confirmed.is_none());
             }
         }
     }
@@ -329,8 +332,9 @@ impl Delivery {
         let zone = Zone::new(distance_m, self.range_m);
         let tally = &mut self.tallies[usize::from(place.pqc)];
         let counts = tally.counts(zone, message.clear);
-        counts[missed_as as usize] -= 1;
-        counts[outcome as usize] += 1;
+        // A scheme may confirm a message before it is settled, so a count can dip below 0.
+        counts[missed_as as usize] = counts[missed_as as usize].wrapping_sub(1);
+        counts[outcome as usize] = counts[outcome as usize].wrapping_add(1);
         counts[Count::Received as usize] += u64::from(!was_held);
         if outcome == Count::Verified && zone.within_range {
             self.trends.station(place.station).verified += 1;

@@ -42,6 +42,8 @@ pub struct Reception {
     pub cause: Cause,
     /// By kind of trust. A warning must be trusted in every byte, and other messages in motion.
     pub trusted_ns: [i64; 2],
+    /// A scheme may confirm a message before its first check has been noted.
+    is_checked: bool,
 }
 
 #[derive(Default)]
@@ -84,23 +86,36 @@ impl Journal {
     }
 
     /// Notes a check of a followed message, or a later proof of it, and the trust that it gave.
-    pub fn hear(&mut self, message: &Message, receiver: u32, heard: Verdict, trust: Option<Trust>) {
+    pub fn hear(
+        &mut self,
+        message: &Message,
+        (receiver, heard): (u32, Verdict),
+        trust: Option<Trust>,
+        is_check: bool,
+    ) {
         if !message.warns && !self.pairs.contains(&(message.sender, receiver)) {
             return;
         }
         let key = (message.sender, message.made_ns, message.ready_ns);
         let all = self.receptions.entry(key).or_default();
         let found = all.binary_search_by_key(&receiver, |each| each.receiver);
-        let place = found.unwrap_or_else(|place| {
-            let first = Reception {
-                receiver,
-                checked_ns: heard.done_ns.max(message.arrived_ns),
-                cause: cause_of(heard, message.proof),
-                trusted_ns: [NEVER; 2],
-            };
+        let first = Reception {
+            receiver,
+            checked_ns: heard.done_ns.max(message.arrived_ns),
+            cause: cause_of(heard, message.proof),
+            trusted_ns: [NEVER; 2],
+            is_checked: is_check,
+        };
+        let place = found.unwrap_or_else(|place| place);
+        if found.is_err() {
             all.insert(place, first);
-            place
-        });
+        } else if is_check && !all[place].is_checked {
+            let trusted_ns = all[place].trusted_ns;
+            all[place] = Reception {
+                trusted_ns,
+                ..first
+            };
+        }
         if let Some(trust) = trust.filter(|trust| trust.whole || !message.warns) {
             let trusted_ns = &mut all[place].trusted_ns;
             trusted_ns[ANY] = trusted_ns[ANY].min(trust.trusted_ns);

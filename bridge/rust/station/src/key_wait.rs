@@ -1,7 +1,8 @@
 //! Which receivers of one sender trust which of its keys, and hold messages that wait for one.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use crate::NEVER;
 
@@ -11,19 +12,12 @@ struct Trust {
     from_ns: i64,
 }
 
-/// One receiver's hold on one message.
-#[derive(Clone, Copy)]
-struct Wait {
+/// A message that some receivers still hold.
+struct Held {
     number: i64,
     key_index: i64,
-    /// When the receiver is ready for the key.
-    ready_ns: i64,
-}
-
-#[derive(Default)]
-struct Receiver {
-    trust: Option<Trust>,
-    waits: SmallVec<[Wait; 2]>,
+    /// Each of them, and when it is ready for the key.
+    holders: Vec<(u32, i64)>,
 }
 
 /// A message's number, the stations that now have its key, and from when.
@@ -31,90 +25,111 @@ pub type Release = (i64, Vec<u32>, Vec<i64>);
 
 #[derive(Default)]
 pub struct KeyWait {
-    receivers: FxHashMap<u32, Receiver>,
-    /// How many receivers hold each message, by its number.
-    holders: FxHashMap<i64, usize>,
-    /// Messages with lower numbers have been discarded.
-    first: i64,
+    trusts: FxHashMap<u32, Trust>,
+    /// By rising number.
+    held: Vec<Held>,
+}
+
+/// Runs `work` with each station's place in `stations`, in a list by station number.
+fn with_places<R>(stations: &[u32], work: impl FnOnce(&[Option<u32>]) -> R) -> R {
+    thread_local! {
+        /// All senders share it, so that it stays in the processor's cache. It is left empty.
+        static PLACES: RefCell<Vec<Option<u32>>> = const { RefCell::new(Vec::new()) };
+    }
+    PLACES.with_borrow_mut(|places| {
+        for (place, &station) in (0..).zip(stations) {
+            *crate::entry(places, station) = Some(place);
+        }
+        let result = work(places);
+        for &station in stations {
+            places[station as usize] = None;
+        }
+        result
+    })
+}
+
+#[inline]
+fn place_of(places: &[Option<u32>], station: u32) -> Option<usize> {
+    places.get(station as usize)?.map(|place| place as usize)
 }
 
 impl KeyWait {
+    #[inline]
     pub fn trusted_index(&self, station: u32) -> Option<i64> {
-        Some(self.receivers.get(&station)?.trust?.index)
+        Some(self.trusts.get(&station)?.index)
     }
 
     pub fn forget(&mut self, station: u32) {
-        if let Some(receiver) = self.receivers.get_mut(&station) {
-            receiver.trust = None;
-        }
+        self.trusts.remove(&station);
     }
 
     /// `waiting` has each station, and when it is ready for the key.
     pub fn hold(&mut self, number: i64, key_index: i64, waiting: impl Iterator<Item = (u32, i64)>) {
-        let holders = self.holders.entry(number).or_default();
-        for (station, ready_ns) in waiting {
-            let waits = &mut self.receivers.entry(station).or_default().waits;
-            if waits.first().is_some_and(|wait| wait.number < self.first) {
-                waits.retain(|wait| wait.number >= self.first);
-            }
-            waits.push(Wait {
-                number,
-                key_index,
-                ready_ns,
-            });
-            *holders += 1;
-        }
+        self.held.push(Held {
+            number,
+            key_index,
+            holders: waiting.collect(),
+        });
     }
 
     pub fn discard_before(&mut self, number: i64) {
-        self.first = self.first.max(number);
-        self.holders.retain(|&each, _| each >= number);
+        self.held.retain(|held| held.number >= number);
     }
 
-    /// How many of the station's messages the key at `index` would open.
-    pub fn opened_by(&self, station: u32, index: i64) -> usize {
-        let waits = self.receivers.get(&station).map(|each| &each.waits[..]);
-        (waits.unwrap_or_default().iter())
-            .filter(|wait| wait.number >= self.first && wait.key_index <= index)
-            .count()
+    /// How many of each station's messages the key at `index` would open.
+    pub fn opened_by(&self, stations: &[u32], index: i64) -> Vec<i64> {
+        let mut counts = vec![0; stations.len()];
+        with_places(stations, |places| {
+            for held in self.held.iter().filter(|held| held.key_index <= index) {
+                let hearing = (held.holders.iter()).filter_map(|each| place_of(places, each.0));
+                hearing.for_each(|place| counts[place] += 1);
+            }
+        });
+        counts
     }
 
     /// Each station trusts the key from its time, unless that is NEVER. Returns the waits that this
     /// ends, by rising number. The flag marks a message for which nobody waits any more.
-    pub fn trust(
-        &mut self,
-        index: i64,
-        stations: impl Iterator<Item = (u32, i64)>,
-    ) -> Vec<(Release, bool)> {
-        let mut releases: Vec<Release> = Vec::new();
-        for (station, from_ns) in stations.filter(|&(_, from_ns)| from_ns != NEVER) {
-            let receiver = self.receivers.entry(station).or_default();
-            // A key rests on those before it, so it is trusted no earlier than they are.
-            let trust = receiver.trust.get_or_insert(Trust { index, from_ns });
-            trust.index = trust.index.max(index);
-            trust.from_ns = trust.from_ns.max(from_ns);
-            receiver.waits.retain(|wait| {
-                if wait.number >= self.first && wait.key_index <= index {
-                    let found = releases.binary_search_by_key(&wait.number, |each| each.0);
-                    let place = found.unwrap_or_else(|place| {
-                        releases.insert(place, (wait.number, Vec::new(), Vec::new()));
-                        place
-                    });
-                    releases[place].1.push(station);
-                    releases[place].2.push(wait.ready_ns.max(trust.from_ns));
-                }
-                wait.number >= self.first && wait.key_index > index
-            });
+    pub fn trust(&mut self, index: i64, stations: &[u32], from_ns: &[i64]) -> Vec<(Release, bool)> {
+        let mut trusted_ns = from_ns.to_vec();
+        if self.trusts.is_empty() {
+            self.trusts.reserve(stations.len());
         }
-        let flagged = |release: Release| {
-            let left = self.holders.remove(&release.0).unwrap_or(0);
-            let left = left.saturating_sub(release.1.len());
-            if left > 0 {
-                self.holders.insert(release.0, left);
+        for (&station, from_ns) in stations.iter().zip(&mut trusted_ns) {
+            if *from_ns != NEVER {
+                let first = Trust {
+                    index,
+                    from_ns: *from_ns,
+                };
+                // A key rests on those before it, so it is trusted no earlier than they are.
+                let trust = self.trusts.entry(station).or_insert(first);
+                trust.index = trust.index.max(index);
+                trust.from_ns = trust.from_ns.max(*from_ns);
+                *from_ns = trust.from_ns;
             }
-            (release, left == 0)
-        };
-        releases.into_iter().map(flagged).collect()
+        }
+        let (mut releases, mut freed) = (Vec::new(), Vec::with_capacity(stations.len()));
+        with_places(stations, |places| {
+            self.held.retain_mut(|held| {
+                if held.key_index > index {
+                    return true;
+                }
+                held.holders.retain(|&(station, ready_ns)| {
+                    let key_ns = place_of(places, station).map_or(NEVER, |at| trusted_ns[at]);
+                    if key_ns != NEVER {
+                        freed.push((station, ready_ns.max(key_ns)));
+                    }
+                    key_ns == NEVER
+                });
+                if !freed.is_empty() {
+                    let stations = freed.iter().map(|each| each.0).collect();
+                    let times_ns = freed.drain(..).map(|each| each.1).collect();
+                    releases.push(((held.number, stations, times_ns), held.holders.is_empty()));
+                }
+                !held.holders.is_empty()
+            });
+        });
+        releases
     }
 }
 
@@ -127,13 +142,16 @@ mod tests {
         let mut wait = KeyWait::default();
         wait.hold(0, 4, [(1, 10), (2, 90)].into_iter());
         wait.hold(1, 8, [(1, 20)].into_iter());
-        assert_eq!([3, 6, 8].map(|index| wait.opened_by(1, index)), [0, 1, 2]);
-        let released = wait.trust(6, [(1, 50), (2, NEVER)].into_iter());
+        assert_eq!(
+            [3, 6, 8].map(|index| wait.opened_by(&[1], index)[0]),
+            [0, 1, 2]
+        );
+        let released = wait.trust(6, &[1, 2], &[50, NEVER]);
         assert_eq!(released, [((0, vec![1], vec![50]), false)]);
-        let released = wait.trust(6, [(1, 55), (2, 60)].into_iter());
+        let released = wait.trust(6, &[1, 2], &[55, 60]);
         assert_eq!(released, [((0, vec![2], vec![90]), true)]);
         wait.discard_before(2);
-        assert_eq!(wait.opened_by(1, 8), 0);
-        assert_eq!(wait.trust(8, [(1, 70)].into_iter()), []);
+        assert_eq!(wait.opened_by(&[1], 8), [0]);
+        assert_eq!(wait.trust(8, &[1], &[70]), []);
     }
 }

@@ -1,14 +1,42 @@
 //! Who has accepted which message, for as long as a copy of it could pass as fresh.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::{VecDeque, hash_map::Entry},
+    hash::{BuildHasher, Hash, Hasher},
+    sync::Arc,
+};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+/// The bytes that make two messages the same one. They are looked up often, so are hashed once.
+#[derive(Clone, Eq, PartialEq)]
+pub struct ReplayKey {
+    hash: u64,
+    bytes: Arc<Vec<u8>>,
+}
+
+impl ReplayKey {
+    /// Without the signature, so that a repeat with a new one is still found.
+    pub fn new(certificate_hash: &[u8], payload: &[u8]) -> Self {
+        let bytes = [certificate_hash, payload].concat();
+        Self {
+            hash: FxBuildHasher.hash_one(&bytes),
+            bytes: Arc::new(bytes),
+        }
+    }
+}
+
+impl Hash for ReplayKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
 
 pub struct ReplayFilter {
     remembered_ns: i64,
     /// Each message's stations are in rising order.
-    stations: FxHashMap<Arc<[u8]>, Vec<u32>>,
-    expiries: VecDeque<(i64, Arc<[u8]>)>,
+    stations: FxHashMap<ReplayKey, Vec<u32>>,
+    expiries: VecDeque<(i64, ReplayKey)>,
 }
 
 impl ReplayFilter {
@@ -20,12 +48,12 @@ impl ReplayFilter {
         }
     }
 
-    pub fn stations(&self, message: &[u8]) -> Option<&[u32]> {
-        self.stations.get(message).map(Vec::as_slice)
+    pub fn stations(&self, message: &ReplayKey) -> &[u32] {
+        self.stations.get(message).map_or(&[], Vec::as_slice)
     }
 
     /// A message is remembered from its first acceptance, so copies cannot keep it here for ever.
-    pub fn add(&mut self, message: &[u8], rising: Vec<u32>, now_ns: i64) {
+    pub fn add(&mut self, message: &ReplayKey, rising: &[u32], now_ns: i64) {
         while let Some((expires_ns, old)) = self.expiries.front()
             && *expires_ns < now_ns
         {
@@ -35,14 +63,17 @@ impl ReplayFilter {
         if rising.is_empty() {
             return;
         }
-        if let Some(known) = self.stations.get_mut(message) {
-            known.extend(rising);
-            known.sort(); // two rising runs, which this sort merges in one pass
-            known.dedup();
-        } else {
-            let message = Arc::<[u8]>::from(message);
-            (self.expiries).push_back((now_ns + self.remembered_ns, message.clone()));
-            self.stations.insert(message, rising);
+        match self.stations.entry(message.clone()) {
+            Entry::Occupied(entry) => {
+                let known = entry.into_mut();
+                known.extend(rising);
+                known.sort(); // two rising runs, which this sort merges in one pass
+                known.dedup();
+            }
+            Entry::Vacant(entry) => {
+                entry.insert(rising.into());
+                (self.expiries).push_back((now_ns + self.remembered_ns, message.clone()));
+            }
         }
     }
 }
@@ -53,11 +84,12 @@ mod tests {
 
     #[test]
     fn copies_add_receivers_and_do_not_extend_the_memory() {
-        let mut filter = ReplayFilter::new(100);
-        filter.add(b"one", vec![2, 5], 0);
-        filter.add(b"one", vec![1, 5], 100);
-        assert_eq!(filter.stations(b"one"), Some(&[1, 2, 5][..]));
-        filter.add(b"two", Vec::new(), 101);
-        assert_eq!([b"one", b"two"].map(|key| filter.stations(key)), [None; 2]);
+        let (mut filter, key) = (ReplayFilter::new(100), |text| ReplayKey::new(b"hash", text));
+        filter.add(&key(b"one"), &[2, 5], 0);
+        filter.add(&key(b"one"), &[1, 5], 100);
+        assert_eq!(filter.stations(&key(b"one")), [1, 2, 5]);
+        filter.add(&key(b"two"), &[], 101);
+        assert!(filter.stations(&key(b"one")).is_empty());
+        assert!(filter.stations(&key(b"two")).is_empty());
     }
 }

@@ -4,6 +4,23 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+use crate::NEVER;
+
+/// An integer for some of the stations. The rest read as NEVER.
+#[derive(Default)]
+pub struct StationMap(FxHashMap<u32, i64>);
+
+impl StationMap {
+    #[inline]
+    pub fn get(&self, station: u32) -> i64 {
+        self.0.get(&station).copied().unwrap_or(NEVER)
+    }
+
+    pub fn set(&mut self, values: impl Iterator<Item = (u32, i64)>) {
+        self.0.extend(values);
+    }
+}
+
 /// A bit for each station. A set is read whole for each of its sender's messages, so all of them
 /// should fit the processor's cache.
 #[derive(Default)]
@@ -62,6 +79,7 @@ impl KnownFrom {
         }
     }
 
+    #[inline]
     pub fn contains(&self, station: u32) -> bool {
         self.stations.contains(station)
     }

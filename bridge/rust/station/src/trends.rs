@@ -42,10 +42,6 @@ impl Trends {
 
     #[inline]
     pub fn station(&mut self, station: u32) -> &mut StationPairs {
-        let station = station as usize;
-        if station >= self.stations.len() {
-            self.stations.resize(station + 1, StationPairs::default());
-        }
-        &mut self.stations[station]
+        crate::entry(&mut self.stations, station)
     }
 }

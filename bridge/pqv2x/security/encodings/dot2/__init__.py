@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from pqv2x import its
-from pqv2x._native import ItsDraft, ItsPacket, encode_extension, parse_extension
+from pqv2x._native import ItsDraft, PacketReader, encode_extension
 from pqv2x.crypto.hashes import sha256
 from pqv2x.errors import RunError
 from pqv2x.geodesy import Geodesy
@@ -36,20 +36,11 @@ _PERMISSIONS = {
     its.GEONETWORKING: {its.CAM_PSID: b"\1\0\0", its.DENM_PSID: b"\1\xff\xff\xff"},
     its.WSMP: {its.BSM_PSID: b""},
 }
-_PSIDS_BY_PORT = {
-    its.CAM_PORT: its.CAM_PSID,
-    its.DENM_PORT: its.DENM_PSID,
-    its.OWN_PORT: its.OWN_PSID,
-}
 _LOW_FREQUENCY_NS = 500 * NS_PER_MS  # ETSI EN 302 637-2, 6.1.3
-# How GeoNetworking's common header starts (ETSI EN 302 636-4-1): BTP-B, the header's type, and
-# the traffic class. A packet on our own port has a CAM's.
-_CAM_HEADER, _DENM_HEADER = b"\x20\x50\2", b"\x20\x40\0"
-_HOP_LIMIT, _ROADSIDE_UNIT = 1, 15
 _UNITS_PER_DEGREE = 1e7
 _HASH_BYTES = 32
 _CONTINUED_BYTES = 3 + _HASH_BYTES
-_TICKETS_KEPT = 1024
+_TICKETS_KEPT = _MOTIONS_KEPT = 1024
 _RECORD_BYTES, _ECDSA_BYTES = 3, 64
 # Parts are cut to fit beside a CAM with its whole path history, or the longest BSM in USDOT's logs,
 # and beside the most that the signed headers take with requests.
@@ -79,7 +70,7 @@ class _Unsigned(Struct, gc=False):
     """A packet before its security."""
 
     packet: ItsDraft
-    message_bytes: int  # of the CAM, DENM or BSM
+    message: bytes  # the CAM, DENM or BSM
     extension: bytes  # our extension so far: padding, or a body that has no standard form
     own_body: bytes  # that body
     sizes: list[tuple[Purpose, int]]
@@ -108,7 +99,9 @@ class Dot2(Encoding):
         self._tags: dict[int, int] = {}  # of each scheme's signatures, by its code
         self._tickets = lru_cache(_TICKETS_KEPT)(partial(Ticket.read, issuers=self._issuers))
         self._to_metres: Callable[..., tuple[float, float]] | None = None
-        self._parsed: tuple[bytes, ItsPacket] | None = None  # the latest, as decoding is slow
+        # Projecting is slow, and each motion is wanted as it is sent and again as it arrives.
+        self._in_plane = lru_cache(_MOTIONS_KEPT)(self._project)
+        self._reader, self._latest_read = PacketReader(ethertype), b""
 
     def admit(self, scheme: Scheme, rng: Random) -> None:
         profile, permissions = scheme.security_profile, _PERMISSIONS[self.ethertype]
@@ -131,7 +124,7 @@ class Dot2(Encoding):
         unsigned, motion = self._unsigned(request, identity.certificate.digest), None
         head = unsigned.packet.head + unsigned.own_body
         if scheme.reads_motion and request.type.service == "awareness":
-            motion = self.claimed_motion(unsigned.packet.unsigned(b""))
+            motion = self._in_plane(self._reader.claim_in(unsigned.message))
         part = write_part(request, identity.certificate) if request.part else b""
         attached = (request.with_certificate or bool(part)) and scheme.uses_certificates
         made_ns = request.clock_ns // 1000 * 1000  # as receivers read it, in whole microseconds
@@ -171,7 +164,7 @@ class Dot2(Encoding):
             b"",
         )
         if len(added) > _CONTINUED_BYTES:
-            sizes = (unsigned.message_bytes, len(packet.head), len(signer))
+            sizes = (len(unsigned.message), len(packet.head), len(signer))
             room = self.fragmenter.room_for_extension(*sizes) - len(extension)
             if len(added) > room:
                 # A legacy receiver can verify only a whole envelope, so only our records split.
@@ -208,7 +201,8 @@ class Dot2(Encoding):
                 if low_frequency := not self._pads and clock_ns >= sender.low_frequency_due_ns:
                     sender.low_frequency_due_ns = clock_ns + _LOW_FREQUENCY_NS
                 path_m, optional_fields = self._cams.path_history_m, self._cams.optional_fields
-                psid, message = its.CAM_PSID, sender.its.cam(low_frequency, path_m, optional_fields)
+                message = sender.its.cam(low_frequency, path_m, optional_fields, self._reader)
+                psid = its.CAM_PSID
             if self._pads:
                 extension = _padding(request.body, message)
         elif service == "hazard" and not self._is_wave:
@@ -221,42 +215,27 @@ class Dot2(Encoding):
         sizes = [(_PAYLOAD, len(message) + len(extension))]
         if body:
             sizes = [(purpose, len(piece)) for purpose, piece in request.body]
-        packet = sender.its.draft(psid, message, ITS_ZERO_US + clock_ns // 1000, request.requests)
-        return _Unsigned(packet, len(message), extension, body, sizes)
+        time_us, requests = ITS_ZERO_US + clock_ns // 1000, request.requests[:MAX_REQUESTS]
+        packet = sender.its.draft(psid, message, time_us, requests)
+        return _Unsigned(packet, message, extension, body, sizes)
 
     def parse(self, data: bytes, type: MessageType | None = None) -> Message | None:
-        try:
-            packet = ItsPacket(self.ethertype, data)
-            self._parsed = (data, packet)
-            extension, rest = packet.extension, data[packet.length :]
-            records, annex = _read_extension(extension, rest) if extension or rest else ({}, b"")
-        except ValueError:
+        self._latest_read = data
+        if (read := self._reader.read(data)) is None:
             return None
-        head, service, body = packet.head, packet.service or 0, packet.message
-        psid = service if self._is_wave else _PSIDS_BY_PORT.get(service)
-        if psid == its.OWN_PSID:
-            body = records.get(_BODY, b"")
-            head += body
-        elif packet.station_id is None:
-            return None
-        elif psid == its.DENM_PSID:
+        psid, head, body, envelope = read
+        if psid == its.DENM_PSID:
             body = self._senders.accidents.get(body, body)
-        if (signature := packet.signature) is None:
+        if envelope is None:
             return Message(0, 0, head, body, head, b"")
-        made_ns = ((packet.generation_time_us or 0) - ITS_ZERO_US) * 1000
-        is_known = signature[0] in self._tags.values()
-        if not is_known or packet.psid != psid or not 0 <= made_ns <= LAST_NS:
+        time_us, trailer, digest, certificate, record, requests, tag, signature, tbs_data = envelope
+        made_ns = (time_us - ITS_ZERO_US) * 1000
+        if tag not in self._tags.values() or not 0 <= made_ns <= LAST_NS:
             return None
-        tbs_data = packet.tbs_data
-        if not (self._is_wave or _has_our_common_header(tbs_data or b"", psid)):
-            return None
-        trailer = records.get(_FIELDS, b"")
-        certificate = (ticket := packet.certificate) and ticket.canonical + annex
-        record = records.get(_PART, b"")
         part = read_part(record, certificate) if record else None
         return Message(
-            0, made_ns, head, body, head + record, trailer, packet.digest, certificate, part,
-            packet.requests[:MAX_REQUESTS], signature[1], tbs_data, psid,
+            0, made_ns, head, body, head + record, trailer, digest, certificate, part,
+            requests[:MAX_REQUESTS], signature, tbs_data, psid,
         )  # fmt: skip
 
     def under(self, scheme: Scheme, message: Message) -> Message:
@@ -292,11 +271,14 @@ class Dot2(Encoding):
 
     def claimed_motion(self, data: bytes) -> Motion | None:
         """Its x and y are east and north of the first position that the run claimed."""
-        parsed = self._parsed
-        packet = parsed[1] if parsed and parsed[0] is data else ItsPacket(self.ethertype, data)
-        if not (packet.position and packet.velocity):
+        if data is not self._latest_read:
+            self.parse(data)
+        return self._in_plane(self._reader.latest_claim())
+
+    def _project(self, claim: tuple[int, int, float, float] | None) -> Motion | None:
+        if claim is None:
             return None
-        latitude, longitude = (units / _UNITS_PER_DEGREE for units in packet.position)
+        latitude, longitude = claim[0] / _UNITS_PER_DEGREE, claim[1] / _UNITS_PER_DEGREE
         if abs(latitude) > 90:  # the standards' "unavailable"
             return None
         if self._to_metres is None:
@@ -304,7 +286,7 @@ class Dot2(Encoding):
 
             self._to_metres = pyproj.Proj(proj="tmerc", lat_0=latitude, lon_0=longitude)
         x_m, y_m = self._to_metres(longitude, latitude)
-        return Motion(x_m, y_m, *packet.velocity)
+        return Motion(x_m, y_m, claim[2], claim[3])
 
     def read_certificate(self, encoded: bytes) -> Certificate:
         return self._tickets(encoded)
@@ -316,35 +298,8 @@ class Dot2(Encoding):
         return [(_PAYLOAD, data.replace(old, new, 1))]
 
 
-def _has_our_common_header(tbs_data: bytes, psid: int | None) -> bool:
-    """GeoNetworking's common header is under no post-quantum signature or tag, so it may not vary.
-
-    Otherwise a copy with another header type would be confirmed, be routed to nobody, and make the
-    true message a duplicate. The port and the station's type, which are covered, decide it.
-    """
-    at = 4 + max(tbs_data[3] - 0x80, 0)  # after IEEE 1609.2's three tags and a length
-    start, source_at = (_DENM_HEADER, at + 12) if psid == its.DENM_PSID else (_CAM_HEADER, at + 8)
-    is_mobile = tbs_data[source_at] >> 2 != _ROADSIDE_UNIT
-    return tbs_data[at : at + 4] + tbs_data[at + 6 : at + 8] == start + bytes(
-        (is_mobile << 7, _HOP_LIMIT, 0)
-    )
-
-
 def _padding(body: Pieces, message: bytes) -> bytes:
     return bytes(max(HEADER_BYTES + len(join(body)) - len(message), 0))
-
-
-def _read_extension(extension: bytes, rest: bytes) -> tuple[dict[int, bytes], bytes]:
-    """Its records, completed by what later packets held; and the records of the ticket's annex."""
-    records = dict(parse_extension(extension))
-    if (continued := records.get(_CONTINUED)) is not None:
-        if continued[:_HASH_BYTES] != sha256(rest):
-            raise ValueError("the rest of the extension is not what was signed")
-        records.update(parse_extension(continued[_HASH_BYTES:] + rest))
-    elif rest:
-        raise ValueError("bytes follow the packet")
-    kinds = (Record.PQ_KEY, Record.PQ_CERTIFICATION)
-    return records, encode_extension([(kind, records[kind]) for kind in kinds if kind in records])
 
 
 def _apportion(data: bytes, sizes: list[tuple[Purpose, int]]) -> Pieces:

@@ -121,14 +121,19 @@ class Dot2Fragmenter(Fragmenter):
             return [data_bytes]
         return [size + self._overhead_bytes for size in super().packet_sizes(data_bytes, secured)]
 
+    def is_packet(self, data: bytes, secured: bool) -> bool:
+        return (
+            secured and len(data) <= self._always_fits_bytes and data.startswith(self._first_bytes)
+        )
+
     def packets(self, station: int, data: bytes, secured: bool, digest: bytes | None) -> Packets:
         """A secured message is a packet, then any of its extension that did not fit in that."""
-        is_packet = secured and data.startswith(self._first_bytes)
-        if is_packet and len(data) <= self._always_fits_bytes:
+        if self.is_packet(data, secured):
             return Packets([data])
-        if not is_packet and len(data) <= self._fragment_bytes:
+        has_headers = secured and data.startswith(self._first_bytes)
+        if not has_headers and len(data) <= self._fragment_bytes:
             return Packets(self._on_our_port(station, digest, Record.BODY, [data]))
-        first_bytes, payload_bytes = self._measure(data) if is_packet else (0, len(data))
+        first_bytes, payload_bytes = self._measure(data) if has_headers else (0, len(data))
         if first_bytes == len(data):
             return Packets([data])
         if self._is_wsmp:

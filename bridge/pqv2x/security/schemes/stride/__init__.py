@@ -6,7 +6,7 @@ receivers can verify. Both are our own designs, and nobody has reviewed them.
 
 import struct
 from abc import abstractmethod
-from functools import partial
+from functools import cached_property, partial
 from random import Random
 from typing import ClassVar
 
@@ -117,12 +117,15 @@ class Strided(StatefulScheme):
             return 0
         sender: StrideSender = identity.state
         slot, into_ns = divmod(clock_ns - sender.root.start_ns, SLOT_NS)
-        if self.host.settings.radio.is_sidelink:  # it may wait most of a slot for its grant
-            latest_ns = _SIDELINK_START_NS
-        else:
-            latest_ns = SLOT_NS - 2 * to_ns(self.settings.clock_bound) - _ACCESS_NS
         is_taken = type.service == "awareness" and slot == sender.motion_slot
-        return SLOT_NS - into_ns if is_taken or into_ns > latest_ns else 0
+        return SLOT_NS - into_ns if is_taken or into_ns > self._latest_ns else 0
+
+    @cached_property
+    def _latest_ns(self) -> int:
+        """How far into its slot a message may be made."""
+        if self.host.settings.radio.is_sidelink:  # it may wait most of a slot for its grant
+            return _SIDELINK_START_NS
+        return SLOT_NS - 2 * to_ns(self.settings.clock_bound) - _ACCESS_NS
 
     def _has_echo(self, alert: MessageType) -> bool:
         """A busy sidelink loses many frames as long as a signed BSM's, and few short ones."""
@@ -170,7 +173,7 @@ class Strided(StatefulScheme):
         if slots >= _CHARGED_EVERY_SLOTS:
             sender.charged_slot += slots
             hashes = np.array([slots * _SENDER_HASHES_PER_SLOT])
-            host.charge_checks(np.array([station], np.uint32), ONE_HASH, hashes, True)
+            host.charge_rest(np.array([station], np.uint32), ONE_HASH, hashes)
 
     def _needs_signature(self, reception: Reception) -> bool:
         """Every alert does, except the echo of a BSM on a sidelink, which has form 0."""
@@ -266,7 +269,7 @@ class Strided(StatefulScheme):
 
 
 def _key_index(slot: int, form: int) -> int:
-    return slot * KEYS_PER_SLOT + max(form - 1, 0)
+    return slot * KEYS_PER_SLOT + (form and form - 1)
 
 
 def _is_readable(trailer: bytes) -> bool:

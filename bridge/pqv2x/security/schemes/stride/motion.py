@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -63,23 +62,24 @@ class State(Struct, gc=False):
         rest = FIRST_LEVEL + RISE * slot
         return cls(slot, position, velocity, (rest + a, rest + b, rest - a - b), values, values)
 
-    def first_not_followed(self, bases: Iterable["State"]) -> "State | None":
-        """The first base that the mean of the two velocities would not have brought here."""
-        slot, position, velocity = self.slot, self.position_m, self.velocity_m_per_s
-        for base in bases:
-            driven = (velocity + base.velocity_m_per_s) * ((slot - base.slot) * _HALF_SLOT_S)
-            if abs(position - base.position_m - driven) > TOLERANCE_M:
-                return base
-        return None
+    def follows(self, base: "State") -> bool:
+        """Whether the mean of the two velocities would have brought it here from the base."""
+        half_s = (self.slot - base.slot) * _HALF_SLOT_S
+        driven_m = (self.velocity_m_per_s + base.velocity_m_per_s) * half_s
+        return abs(self.position_m - base.position_m - driven_m) <= TOLERANCE_M
 
     def rises_from(self, base: "State") -> bool:
         (a, b, c), (base_a, base_b, base_c) = self.levels, base.levels
         return a >= base_a and b >= base_b and c >= base_c
 
 
+def chain_prefixes(salt: bytes) -> tuple[bytes, bytes, bytes]:
+    return b"\4" + salt, b"\5" + salt, b"\6" + salt
+
+
 def value_below(salt: bytes, chain: int, value: bytes, level: int, lower: int) -> bytes:
     """A motion chain's value at `lower`, from the one at `level`."""
-    return descend_chain(b"%c%b" % (4 + chain, salt), value, level, lower)[:VALUE_BYTES]
+    return descend_chain(chain_prefixes(salt)[chain], value, level, lower)[:VALUE_BYTES]
 
 
 def timetable_root(window_start_ns: int, anchor: bytes) -> Root:

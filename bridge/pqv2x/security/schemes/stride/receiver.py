@@ -5,6 +5,7 @@ Each check that security rests on is a method of its own, so that a test can rem
 
 import numpy as np
 
+from pqv2x.crypto.hashes import descend_chain
 from pqv2x.security import (
     Certificate,
     Confirm,
@@ -20,7 +21,7 @@ from pqv2x.security.schemes.stride.motion import (
     TIMETABLE,
     VALUE_BYTES,
     State,
-    value_below,
+    chain_prefixes,
 )
 from pqv2x.security.tesla import (
     ONE_HASH,
@@ -34,6 +35,7 @@ class StrideReceiver(AnchoredReceiver):
 
     def __init__(self, host: SchemeHost, certificate: Certificate, root: Root) -> None:
         super().__init__(host, TIMETABLE, certificate, root)
+        self._prefixes = chain_prefixes(root.salt)
         self._bases: dict[int, State] = {}  # by slot
         self._base_slots, self._passed_slots = StationMap(), StationMap()
 
@@ -41,18 +43,19 @@ class StrideReceiver(AnchoredReceiver):
         return REACH_SLOTS[form - 1]
 
     def is_first(self, state: State, stations: Stations) -> Flags:
-        return np.not_equal(self._passed_slots.get(stations), state.slot)
+        return self._passed_slots.differs(stations, state.slot)
 
     def is_near(self, state: State, base: State) -> bool:
-        return state.first_not_followed((base,)) is None
+        return state.follows(base)
 
     def has_true_values(self, state: State, base: State) -> bool:
         if state.origin is base.origin:  # both lie on the same chains
             return True
-        salt, lowered = self.root.salt, b""
-        for chain in range(3):
+        lowered = b""
+        for chain, prefix in enumerate(self._prefixes):
             value = state.values[chain * VALUE_BYTES : (chain + 1) * VALUE_BYTES]
-            lowered += value_below(salt, chain, value, state.levels[chain], base.levels[chain])
+            below = descend_chain(prefix, value, state.levels[chain], base.levels[chain])
+            lowered += below[:VALUE_BYTES]
         if is_true := lowered == base.values:
             state.origin = base.origin
         return is_true
@@ -65,27 +68,29 @@ class StrideReceiver(AnchoredReceiver):
             oldest = state.slot - REACH_SLOTS[-1]
             self._bases = {slot: base for slot, base in self._bases.items() if slot >= oldest}
         self._bases[state.slot] = state
-        self._base_slots.set(stations, np.full(len(stations), state.slot))
+        self._base_slots.fill(stations, state.slot)
         confirm(stations, times_ns)
 
     def check_motion(
         self, state: State, form: int, stations: Stations, ready_ns: Integers
     ) -> tuple[Stations, Integers]:
         """Which of the stations that hold a message may use its motion at once, and from when."""
-        ages = state.slot - self._base_slots.get(stations)  # negative without a base
-        tried = (ages > 0) & (ages <= self.reach_slots(form)) & self.is_first(state, stations)
-        false_ages = []
-        for age in sorted(set(ages[tried].tolist())):
-            base = self._bases.get(state.slot - age)
-            if not (base and state.rises_from(base) and self.is_near(state, base)):
-                tried &= ages != age
-            elif not self.has_true_values(state, base):
-                false_ages.append(age)
-        stations, ages = stations[tried], ages[tried]
-        done_ns, _ = self.host.charge_checks(stations, ONE_HASH, 3 * RISE * ages, True)
-        done_ns = np.maximum(done_ns, ready_ns[tried])
-        if false_ages:
-            is_true = ~np.isin(ages, false_ages)
+        if (is_first := self.is_first(state, stations)) is not True:
+            stations, ready_ns = stations[is_first], ready_ns[is_first]
+        slot, base_slots = state.slot, self._base_slots
+        hashes_by_base, false_bases = {}, []
+        for base_slot in reversed(
+            base_slots.distinct(stations, slot - self.reach_slots(form), slot - 1)
+        ):
+            base = self._bases.get(base_slot)
+            if base and state.rises_from(base) and self.is_near(state, base):
+                hashes_by_base[base_slot] = 3 * RISE * (slot - base_slot)
+                if not self.has_true_values(state, base):
+                    false_bases.append(base_slot)
+        stations, ready_ns, hashes = base_slots.translate(hashes_by_base, stations, ready_ns)
+        done_ns = self.host.charge_rest(stations, ONE_HASH, hashes, ready_ns)
+        if false_bases:
+            is_true = ~np.isin(base_slots.get(stations), false_bases)
             stations, done_ns = stations[is_true], done_ns[is_true]
-        self._passed_slots.set(stations, np.full(len(stations), state.slot))
+        self._passed_slots.fill(stations, slot)
         return stations, done_ns

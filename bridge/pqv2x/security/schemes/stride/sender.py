@@ -17,8 +17,8 @@ from pqv2x.security.schemes.stride.motion import (
     TOP_SPEED_M_PER_S,
     VALUE_BYTES,
     State,
+    chain_prefixes,
     timetable_root,
-    value_below,
 )
 from pqv2x.security.tesla import (
     AnchoredChain,
@@ -30,21 +30,23 @@ class _MotionChains:
 
     _KEPT_EVERY = 16
 
-    def __init__(self, salt: bytes, first_slot: int, last_slot: int, rng: Random) -> None:
-        self._salt, self.last_slot, lowest = salt, last_slot, RISE * first_slot
-        self._top = 2 * FIRST_LEVEL + RISE * last_slot
-        self._kept = []  # from the top down
-        for chain in range(3):
-            prefix, top = b"%c%b" % (4 + chain, salt), rng.randbytes(VALUE_BYTES)
-            values = np.frombuffer(descend_chain(prefix, top, self._top, lowest), "V16")
-            self._kept.append(values[:: -self._KEPT_EVERY].tobytes())
+    def __init__(self, salt: bytes, first: State, last_slot: int, rng: Random) -> None:
+        """Levels do not fall, so it keeps no value below those of the `first` state."""
+        self.last_slot, self._top = last_slot, 2 * FIRST_LEVEL + RISE * last_slot
+        self._chains = []  # each one's prefix, and the values that are kept, from the top down
+        for prefix, lowest in zip(chain_prefixes(salt), first.levels, strict=True):
+            values = descend_chain(prefix, rng.randbytes(VALUE_BYTES), self._top, lowest)
+            kept = np.frombuffer(values, "V16")[:: -self._KEPT_EVERY].tobytes()
+            self._chains.append((prefix, kept))
 
     def values(self, levels: tuple[int, int, int]) -> bytes:
         values = b""
-        for chain, level in enumerate(levels):
-            number, above = divmod(self._top - level, self._KEPT_EVERY)
-            kept = self._kept[chain][number * VALUE_BYTES : (number + 1) * VALUE_BYTES]
-            values += value_below(self._salt, chain, kept, level + above, level)
+        for chain, (prefix, kept) in enumerate(self._chains):
+            level = levels[chain]
+            number = min((self._top - level) // self._KEPT_EVERY, len(kept) // VALUE_BYTES - 1)
+            value = kept[number * VALUE_BYTES : (number + 1) * VALUE_BYTES]
+            kept_level = self._top - number * self._KEPT_EVERY
+            values += descend_chain(prefix, value, kept_level, level)[:VALUE_BYTES]
         return values
 
 
@@ -63,7 +65,8 @@ class StrideSender(AnchoredChain):
         self._released: deque[State] = deque(maxlen=REACH_SLOTS[-1])  # the latest first
 
     def slot(self, clock_ns: int) -> int:
-        return min(max((clock_ns - self.root.start_ns) // SLOT_NS, 0), LAST_SLOT)
+        slot = (clock_ns - self.root.start_ns) // SLOT_NS
+        return 0 if slot < 0 else slot if slot < LAST_SLOT else LAST_SLOT
 
     def may_release(self, state: State) -> bool:
         """If a level fell, the values of two messages would combine into a false velocity."""
@@ -73,9 +76,13 @@ class StrideSender(AnchoredChain):
 
     def reach(self, state: State) -> int:
         """The place in `REACH_SLOTS` of the longest within which it follows from every base."""
-        if (base := state.first_not_followed(self._released)) is None:
-            return KEYS_PER_SLOT - 1
-        return sum(slots < state.slot - base.slot for slots in REACH_SLOTS[1:])
+        oldest_slot = state.slot - REACH_SLOTS[-1]
+        for base in self._released:
+            if base.slot < oldest_slot:
+                break
+            if not state.follows(base):
+                return sum(slots < state.slot - base.slot for slots in REACH_SLOTS[1:])
+        return KEYS_PER_SLOT - 1
 
     def release(self, state: State, rng: Random) -> tuple[int, bytes]:
         """A message's form and motion values. It has none if they could not be given safely."""
@@ -85,7 +92,7 @@ class StrideSender(AnchoredChain):
             return 0, b""
         if self._chains is None or slot > self._chains.last_slot:
             last_slot = min(slot + self._slots, LAST_SLOT)
-            self._chains = _MotionChains(self.root.salt, slot, last_slot, rng)
+            self._chains = _MotionChains(self.root.salt, state, last_slot, rng)
         form = 1 + self.reach(state)
         self._released.appendleft(state)
         return form, self._chains.values(state.levels)

@@ -82,6 +82,7 @@ pub fn signed(tbs_data: &[u8], signer: &[u8], signature: &Tagged) -> Result<Vec<
 pub struct Signed<'a> {
     /// The bytes as they were received.
     pub tbs_data: &'a [u8],
+    pub payload: &'a [u8],
     pub header: Header<'a>,
     pub digest: Option<HashedId8>,
     /// The signer's certificate, then its issuers'. With no digest either, the signer is `self`.
@@ -139,6 +140,7 @@ fn read_signed<'a>(reader: &mut Reader<'a>) -> Result<(&'a [u8], Signed<'a>)> {
     }
     let signed = Signed {
         tbs_data,
+        payload,
         header,
         digest,
         certificates,

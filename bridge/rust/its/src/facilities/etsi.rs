@@ -117,16 +117,31 @@ pub fn encode_denm(
     encode(&denm::DENM::new(header(DENM_ID, source), message))
 }
 
+/// What `parse_cam` finds in the `length` bytes that `encode_cam` made for this source.
+pub fn summary_of_cam(source: &Source, length: usize) -> Summary {
+    Summary {
+        length,
+        station_id: source.station_id(),
+        latitude: source.fix.latitude,
+        longitude: source.fix.longitude,
+        velocity: velocity(source.fix.speed_cm_per_s, source.fix.heading),
+        detection_time_ms: None,
+    }
+}
+
+/// The highest value of each means "unavailable".
+fn velocity(speed: u16, heading: u16) -> Option<(f64, f64)> {
+    (speed < 16_383 && heading < 3601)
+        .then(|| (f64::from(speed) / 100.0, f64::from(heading) / 10.0))
+}
+
 pub fn parse_cam(data: &[u8]) -> Result<Summary> {
     let (message, length) = decode::<cam::CAM>(data, CAM_ID)?;
     let parameters = message.cam.cam_parameters;
     let place = parameters.basic_container.reference_position;
     let velocity = match parameters.high_frequency_container {
         cam::HighFrequencyContainer::basicVehicleContainerHighFrequency(motion) => {
-            // The highest value of each means "unavailable".
-            let (speed, heading) = (motion.speed.speed_value.0, motion.heading.heading_value.0);
-            (speed < 16_383 && heading < 3601)
-                .then(|| (f64::from(speed) / 100.0, f64::from(heading) / 10.0))
+            velocity(motion.speed.speed_value.0, motion.heading.heading_value.0)
         }
         _ => None,
     };
