@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pqv2x
@@ -30,9 +31,9 @@ def options(settings):
     return [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
 
 
-def laid_out(experiment, *assignments, baseline=()):
+def laid_out(experiment, *assignments, baseline=(), plugins=()):
     chosen = open_experiment(experiment).with_settings(from_assignments(assignments))
-    return lay_out(chosen, from_assignments(baseline), 1, ())[0]
+    return lay_out(chosen, from_assignments(baseline), 1, plugins)[0]
 
 
 @pytest.fixture(scope="module")
@@ -183,6 +184,22 @@ def test_today_shares_a_cases_conditions_and_not_its_design(tmp_path):
     assert first.pair.baseline.first.run == todays.first.run
     assert set(first.design.changes) == {"sidelink.delay_budget", "security.certificate_interval"}
     assert second.pair.baseline.settings.device.cores == 2
+
+
+def test_a_plugin_is_named_only_by_algorithms_that_it_is_known_to_use(tmp_path):
+    def design(plugin, *assignments):
+        given = "traffic.state=free", "security.scheme=compact-ca", *assignments
+        return laid_out("europe", *given, plugins=[plugin])[1].design
+
+    example = Path(__file__).parents[2] / "examples/compact_ca.py"
+    own = design(example, "security.signature=Falcon-512")
+    assert (own.signature, own.ca_signature, own.changes) == ("Falcon-512", None, {})
+    source = example.read_text().replace("self.settings.signature", '"MAYO-1"')
+    (fixed := tmp_path / "fixed.py").write_text(source.replace("needs_pq_signature = True", ""))
+    own = design(fixed)
+    assert (own.signature, own.ca_signature, list(own.standings)) == (None, None, ["compact-ca"])
+    given = design(fixed, "security.ca_signature=ML-DSA-44")
+    assert (given.ca_signature, given.named_by) == (None, ["security.ca_signature"])
 
 
 def test_every_key_of_a_design_is_a_setting():

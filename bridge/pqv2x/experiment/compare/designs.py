@@ -106,24 +106,35 @@ def today(case: Case, overrides: Matrix) -> Case:
     return without_idle_keys(replace(case, matrix=matrix))
 
 
+def _algorithm_keys(case: Case) -> list[str]:
+    """Those that can name the scheme. A plugin that lacks `uses_settings` may ignore either."""
+    code = scheme_types(case.settings.security)[0]
+    is_declared = "uses_settings" in vars(code) or code.name in _STANDINGS
+    used = {
+        SIGNATURE: is_declared or code.needs_pq_signature,
+        CA: is_declared and code.uses_certificates,
+    }
+    return list(filter(used.__getitem__, used))
+
+
 def describe(case: Case, baseline: Case) -> Design:
     own, todays = (
         e.first.stored_settings | settings_in_effect(e.settings) for e in (case, baseline)
     )
+    algorithms = {key: str(own[key]) for key in _algorithm_keys(case) if own[key] is not None}
     changes = {
         key: own[key]
         for key in own
-        if key in case.matrix | baseline.matrix and key not in (SCHEME, SIGNATURE, CA)
+        if key in case.matrix | baseline.matrix and key != SCHEME and key not in algorithms
         if own[key] != todays.get(key) and (own[key] is not None or key in case.matrix)
+        if key not in (SIGNATURE, CA) or (key in case.matrix and not case.matrix[key].inherited)
     }
     named_by = [key for key in changes if key in case.matrix and not case.matrix[key].inherited]
     if case.settings.fleet and own[_PQC_SHARE] != todays[_PQC_SHARE]:  # its classes imply that
         changes[_PQC_SHARE] = own[_PQC_SHARE]
         named_by.append(_PQC_SHARE)
     scheme = case.settings.security.scheme
-    signature, ca = (None if own[key] is None else str(own[key]) for key in (SIGNATURE, CA))
-    if not scheme_types(case.settings.security)[0].uses_certificates:
-        ca = None
+    signature, ca = algorithms.get(SIGNATURE), algorithms.get(CA)
     standings = {scheme: _STANDINGS.get(scheme, "from a plugin")}
     for name in filter(None, (signature, ca)):
         standings[name] = catalogue.find(name, "signature").status
