@@ -18,6 +18,10 @@ def planned(preset, settings):
     ("preset", "settings", "warmup", "duration"),
     [
         ("europe", {}, 4, 8),
+        ("europe", {"traffic.state": "slow"}, 4, 8),
+        ("europe", {"traffic.state": "jam"}, 6, 10),
+        ("europe", {"traffic.state": "jam", "protocol.rate": 10}, 4, 8),
+        ("europe", {"traffic.state": "jam", "duration": 8}, 4, 8),
         ("europe", {"duration": 60}, 4, 60),
         ("europe", {"duration": 3}, 1.4, 3),
         ("us", {"duration": 5}, 3, 5),

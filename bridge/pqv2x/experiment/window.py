@@ -10,6 +10,7 @@ from pqv2x.settings import RunSettings
 from pqv2x.settings.run import resolved
 from pqv2x.traffic.built_in import BUILT_IN
 from pqv2x.traffic.excerpt import SHORTEST_MEASURED_S
+from pqv2x.traffic.highway import top_speed_m_per_s
 from pqv2x.units import to_seconds
 
 _LEAST_COUNTED_S = 1  # steadiness cannot be judged in less
@@ -20,6 +21,9 @@ _ADAPTIVE_CONTROL_WARMUP_S = 10.0
 # Vehicles that are on a map as the run begins all meet as strangers, and greet each other with
 # their certificates. In Bologna's Andrea Costa district that dies down by this time.
 _GREETINGS_WARMUP_S = 24.0
+# Below this speed ETSI's rules give under two CAMs a second. A scheme whose certificate is in only
+# some of them then needs this long to reach every neighbour.
+_CRAWL_M_PER_S, _CRAWL_WARMUP_S = 8.0, 6.0
 # Long steps, as the slow tail of a transient can look flat in a window of a few seconds.
 _LENGTHENINGS_S = (16.0, 56.0)
 
@@ -43,6 +47,9 @@ def with_window(settings: RunSettings, users_keys: Collection[str]) -> RunSettin
         asked_s = max(asked_s or 0, _GREETINGS_WARMUP_S)
         first = traffic.resolve(_with(settings, settings.duration, asked_s))
     duration_s, warmup_s = resolved(first.duration), to_seconds(warmup_ns(first))
+    if not (is_users_warmup or is_users_duration) and _sends_seldom(first):
+        added_s = max(_CRAWL_WARMUP_S - warmup_s, 0)
+        duration_s, warmup_s = duration_s + added_s, warmup_s + added_s
     # Messages of a run's last moments are not counted, as their deadlines lie beyond its end.
     deadline_s = max(settings.verdict.deadline, settings.verdict.confirm_deadline)
 
@@ -99,6 +106,14 @@ def _needs_time_to_greet(settings: RunSettings) -> bool:
         and not settings.accident
         and traffic.longest_duration_s(settings) >= _GREETINGS_WARMUP_S + SHORTEST_MEASURED_S
     )
+
+
+def _sends_seldom(settings: RunSettings) -> bool:
+    """Whether ETSI's rules time the CAMs, on a highway whose cars crawl."""
+    road = settings.traffic
+    if settings.protocol.rate != "etsi" or not (road.length and road.vehicles):
+        return False
+    return top_speed_m_per_s(road.vehicles * road.scale, road.length) < _CRAWL_M_PER_S
 
 
 def _is_periodic(settings: RunSettings) -> bool:

@@ -34,6 +34,12 @@ def most_vehicles(length_m: float) -> int:
     return _LANES * math.floor(2 * length_m / _CAR_AND_GAP_M)
 
 
+def top_speed_m_per_s(vehicles: float, length_m: float) -> float:
+    """In the fastest lane."""
+    gap_m = 2 * length_m * _LANES / vehicles - _CAR_AND_GAP_M
+    return min(gap_m / _HEADWAY_S, max(_LANE_SPEEDS_M_PER_S))
+
+
 def check_fit(vehicles: int, length_m: float) -> None:
     if vehicles > (capacity := most_vehicles(length_m)):
         raise InputError(
