@@ -17,6 +17,7 @@ from pqv2x.analysis.migration import MANIFEST_KEY as MIGRATION_KEY
 from pqv2x.analysis.notices import Forgeries, forgeries, notices
 from pqv2x.analysis.points import Points, of_comparison, of_designs, of_migration, of_study
 from pqv2x.analysis.ranges import ByRange, by_range
+from pqv2x.analysis.replay import Replay, choose_replay
 from pqv2x.analysis.statistics import over_seeds
 from pqv2x.analysis.study import Study
 from pqv2x.analysis.sweeps import Curve, curves
@@ -74,6 +75,10 @@ class Analysis:
     @cached_property
     def by_range(self) -> ByRange | None:
         return by_range(self.study, self.capacities)
+
+    @cached_property
+    def replay(self) -> Replay | None:
+        return choose_replay(self.study, self.points)
 
 
 def analyse(folder: Path | str) -> Analysis:
@@ -153,6 +158,7 @@ def as_json(analysis: Analysis) -> bytes:
         "curves": analysis.curves,
         "costs": analysis.costs,
         "by_range": analysis.by_range,
+        "replay": analysis.replay,
         "rankings": [each for table in analysis.sensitivities for each in table.rankings],
         **{
             name: getattr(analysis, name)

@@ -27,6 +27,7 @@ from pqv2x.report.files import Figures, write_results
 from pqv2x.report.migration import answer as migration_answer
 from pqv2x.report.migration import exhibits as migration_exhibits
 from pqv2x.report.migration.tables import strategies_grid
+from pqv2x.report.replay import replay_content
 from pqv2x.report.today import answer as today
 from pqv2x.report.today.tables import designs_grid
 from pqv2x.results import layout
@@ -114,8 +115,7 @@ def _texts(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]
     grids = [(each.conditions, verdict.verdict_grid(each, study)) for each in analysis.standings]
     for number, (conditions, grid) in enumerate(grids, 1):
         figures.add_latex(f"verdict-{number}", "Verdict", conditions, grid)
-    security, run = verdict.security_grid(study), setup.run_to_animate(study)
-    animation = setup.animation(study.folder, run)
+    security = verdict.security_grid(study)
     figures.add_latex("security", "Security", "whom each scheme resists", security)
     return {
         "brief": brief(analysis, paper),
@@ -128,7 +128,7 @@ def _texts(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]
         "strategies": analysis.migration and strategies_grid(analysis.migration),
         "security": security,
         "table_names": explorer.table_names(analysis),
-        "replay": animation and (animation, setup.describe(study, run)),
+        "replay": replay_content(analysis),
         "settings": setup.settings_grids(study),
         "datasets": dict(_datasets(study, figures)),
     }

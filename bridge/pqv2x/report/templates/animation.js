@@ -1,6 +1,6 @@
 (() => {
-  const run = JSON.parse(document.getElementById("replay-data").textContent);
-  const part = (selector) => document.querySelector("#replay " + selector);
+  const run = JSON.parse(document.getElementById("animation-data").textContent);
+  const part = (selector) => document.querySelector("#animation " + selector);
   const [canvas, slider, button] = ["canvas", "input", "button"].map(part);
   const pen = canvas.getContext("2d");
   const MARGIN = 24;
