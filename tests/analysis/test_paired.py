@@ -47,7 +47,7 @@ def comparisons(draw, counted_looks=4, gives_up=True, repeats=400):
         for seeds in LOOKS:
             result = tracked(shares[:seeds], [0.5] * seeds, counted_looks)
             is_close = is_too_close_to_call(result.judged, (), LOOKS[-1] - seeds, counted_looks)
-            if result.is_settled or (gives_up and is_close):
+            if result.is_settled or (gives_up and is_close and result.verdict is Verdict.UNDECIDED):
                 break
         yield result
 
@@ -78,6 +78,18 @@ def test_a_scheme_at_the_margin_gets_half_the_seeds_and_no_more_verdicts():
     assert wrong <= most_wrong <= 0.05
 
 
+def test_a_rare_large_loss_seldom_passes_for_as_today():
+    """One event in twenty loses 40 points, which puts the truth at the margin.
+
+    The seeds are then far from normal, and 13% of comparisons meet no such event in ten of them.
+    """
+
+    def draw(rng):
+        return rng.gauss(0, 0.01) - fmean(0.4 * (rng.random() < 0.05) for _ in range(4))
+
+    assert fmean(result.verdict is Verdict.AS_TODAY for result in comparisons(draw)) < 0.2
+
+
 def test_a_scheme_that_equals_today_is_seldom_given_up():
     results = comparisons(lambda rng: rng.gauss(0, 0.015))
     assert fmean(result.verdict is Verdict.AS_TODAY for result in results) > 0.9
@@ -105,7 +117,8 @@ def test_pairing_removes_what_the_seeds_share():
         ((-0.05, -0.06, -0.07), Verdict.WORSE, True),
         ((-0.30, -0.33, -0.36), Verdict.WORSE, True),
         ((0.02, 0.03, 0.04), Verdict.AS_TODAY, False),
-        ((0.01, 0.02, 0.03, 0.04, 0.05), Verdict.AS_TODAY, True),
+        ((0.01, 0.02, 0.03, 0.04, 0.05), Verdict.AS_TODAY, False),
+        ((0.01, 0.05) * 5, Verdict.AS_TODAY, True),
     ],
 )
 def test_a_verdict_needs_the_whole_interval(gaps, verdict, is_settled):

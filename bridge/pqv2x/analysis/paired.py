@@ -31,10 +31,10 @@ _FIRST_LOOKS = (3, 5, 10)
 _ERROR_RATE = 0.05
 # A few seeds can agree exactly, as at 100%, and still hide a rare loss.
 _LEAST_SD = 0.001
-# Fewer seeds say little of their own spread. They show a case to be as today only if they agree
-# closely, and never show that further seeds would be wasted.
-_ENOUGH_SEEDS = 5
-_CLOSE_AGREEMENT = 0.01
+# A few seeds can miss a rare, large loss. So they end a comparison as "as today" only if the
+# interval is narrow too.
+_SEEDS_FOR_RARE_LOSSES, _NARROW_MARGIN = 10, 0.01
+_SEEDS_FOR_A_FORECAST = 5  # fewer say too little of their own spread
 _WORTHWHILE_CHANCE = 0.5
 
 Row = Mapping[str, Any]
@@ -122,7 +122,7 @@ def is_too_close_to_call(
     It is as today once all `needed` are, and worse once any of those or of `others` is. To give up
     on it can only withhold a verdict, so that adds no wrong one.
     """
-    if not more_seeds or any(each.seeds < _ENOUGH_SEEDS for each in needed):
+    if not more_seeds or any(each.seeds < _SEEDS_FOR_A_FORECAST for each in needed):
         return False
     as_today = min(each.chances(more_seeds, looks)[0] for each in needed)
     worse = max(each.chances(more_seeds, looks)[1] for each in (*needed, *others) if each.seeds > 1)
@@ -178,7 +178,7 @@ class PairedResult(NamedTuple):
         if self.verdict is not Verdict.AS_TODAY:
             return self.verdict is not Verdict.UNDECIDED
         return all(
-            each.seeds >= _ENOUGH_SEEDS or each.difference.margin <= _CLOSE_AGREEMENT
+            each.seeds >= _SEEDS_FOR_RARE_LOSSES or each.difference.margin <= _NARROW_MARGIN
             for each in self.judged
         )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from pqv2x.analysis.paired import PairedResult, Row, is_too_close_to_call, paired_result
+from pqv2x.analysis.paired import PairedResult, Row, Verdict, is_too_close_to_call, paired_result
 from pqv2x.analysis.today import Stop
 from pqv2x.experiment.matrix import Axis, Matrix
 from pqv2x.experiment.plan import Job, Plan, make_plan
@@ -163,5 +163,7 @@ class PairedRuns:
             pair.stop = Stop.SETTLED
         elif not more_seeds:
             pair.stop = Stop.LAST_LOOK
-        elif is_too_close_to_call(result.judged, (), more_seeds, len(self._looks)):
+        elif result.verdict is Verdict.UNDECIDED and is_too_close_to_call(
+            result.judged, (), more_seeds, len(self._looks)
+        ):
             pair.stop = Stop.TOO_CLOSE
