@@ -63,7 +63,7 @@ def test_a_search_says_on_which_side_each_measure_meets_the_target_in_whole_word
     lines = printed(write_search(tmp_path / "out", "security.pqc_share", (runs, rising)))
     assert any(line.startswith("hybrid any tried from 0.95") for line in lines)
     assert any(line.endswith("Quantum-safe") for line in lines)
-    assert "must be at least 95%" in " ".join(lines)
+    assert "must be at least 95." in " ".join(lines)
 
 
 def test_among_buildings_the_conflicts_stand_beside_the_tracked_share(tmp_path):

@@ -5,7 +5,6 @@ strategies. A level is a traffic state, a density, a value of the swept key, or 
 plain names, or those that the user gave to their cases.
 """
 
-import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -299,13 +298,11 @@ def _laid_out(
 
 def _conditions_names(sets: Sequence[Mapping[str, object]]) -> list[str]:
     """Without what all of them share, except for the traffic."""
+    keys = {key for own in sets for key in own}
+    told = {key for key in keys if key == _STATE or len({own.get(key) for own in sets}) > 1}
     names = []
     for own in sets:
-        shown = {
-            key: value
-            for key, value in own.items()
-            if key == _STATE or any(other.get(key, math.nan) != value for other in sets)
-        }
+        shown = {key: value for key, value in own.items() if key in told}
         protocol = _PROTOCOLS.get(str(shown.pop("protocol", "")), "")
         names.append(", ".join(filter(None, [protocol, words.settings(shown)])))
     return words.numbered([name or ("as deployed" if sets[1:] else "") for name in names])

@@ -1,6 +1,7 @@
 """Schemes and settings in plain words, for a reader who knows no key and no file name."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
@@ -249,5 +250,9 @@ def told_apart(names: Sequence[str], details: Sequence[Mapping[str, object]]) ->
 
 def numbered(names: Sequence[str]) -> list[str]:
     """A name's repeats end in a number, so that no two things pass for one."""
-    repeats = (names[:index].count(name) for index, name in enumerate(names))
-    return [f"{name} ({n + 1})" if n else name for name, n in zip(names, repeats, strict=True)]
+    seen: Counter[str] = Counter()
+    told = []
+    for name in names:
+        seen[name] += 1
+        told.append(f"{name} ({seen[name]})" if seen[name] > 1 else name)
+    return told

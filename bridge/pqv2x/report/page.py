@@ -16,9 +16,10 @@ from pqv2x.analysis.study import Study
 from pqv2x.report import explorer, wording
 from pqv2x.report.answer import Paper, conclusions
 from pqv2x.report.brief import brief
+from pqv2x.report.brief.parts import Tiles
 from pqv2x.report.caveats import alarm, caveats
 from pqv2x.report.chapters import comparison, costs, delivery, means, setup, verdict
-from pqv2x.report.charts import style
+from pqv2x.report.charts import style, tiles
 from pqv2x.report.colours import scheme_colours
 from pqv2x.report.design import answer as design_answer
 from pqv2x.report.design import exhibits as design_exhibits
@@ -34,7 +35,7 @@ from pqv2x.results import layout
 from pqv2x.results.files import replacing
 
 _DPI = 220
-_ALSO_AS_PNG = ("ranking", "comparison", "designs", "timeline")
+_ALSO_AS_PNG = ("ranking", "designs", "timeline")
 _TITLES = wording.PROTOCOL_TITLES | {"awareness": "Awareness messages", "alert": "Signed alerts"}
 # The page builds its plots from this core bundle alone. Importing Bokeh would take a second.
 _BOKEH_JS = "bokeh/server/static/js/bokeh.min.js"
@@ -117,9 +118,14 @@ def _texts(analysis: Analysis, paper: Paper, figures: Figures) -> dict[str, Any]
         figures.add_latex(f"verdict-{number}", "Verdict", conditions, grid)
     security = verdict.security_grid(study)
     figures.add_latex("security", "Security", "whom each scheme resists", security)
+    summary, colours = brief(analysis, paper), scheme_colours(analysis.points)
+    title, figure = summary.argument.figure_title, summary.argument.figure
+    if isinstance(figure, Tiles):
+        with figures.adding("comparison.png", title, summary.argument.caption) as draft:
+            tiles.picture(title, figure, colours).savefig(draft, format="png", dpi=_DPI)
     return {
-        "brief": brief(analysis, paper),
-        "colours": scheme_colours(analysis.points),
+        "brief": summary,
+        "colours": colours,
         "verdict_grids": grids,
         "conclusions": today.sensitivity_findings(analysis.today)
         if analysis.today

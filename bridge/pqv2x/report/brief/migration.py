@@ -1,5 +1,6 @@
 """The brief of `pqv2x migrate`: each strategy over the years."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -33,8 +34,8 @@ Strategy = Sequence[_Line]
 
 
 def argument(found: Migration, points: Points) -> Argument:
-    firsts = [own[0] for own in grouped(points.points, lambda e: (e.scheme, e.conditions))]
-    lines = list(map(_Line, firsts, found.timelines))
+    starts = itertools.accumulate((len(each.years) for each in found.timelines), initial=0)
+    lines = [_Line(points.points[n], own) for own, n in zip(found.timelines, starts, strict=False)]
     strategies = sorted(grouped(lines, lambda each: each.first.scheme), key=_rank)
     headline, advice = "The migration did not finish, so it has no answer yet.", ""
     if all(each.verdict for each in found.timelines):

@@ -37,7 +37,7 @@ def argument(found: AgainstToday, points: Points) -> Argument:
     results = list(map(_Result, points.points, found.outcomes))
     rows = grouped(results, lambda each: each.point.scheme)
     rivals = sorted((r for r in rows if not found.design(r[0].outcome).is_today), key=_rank)
-    is_finished = all(e.pair.stop not in (Stop.UNFINISHED, Stop.RUN_FAILED) for e in found.outcomes)
+    is_finished = all(map(_is_finished, found.outcomes))
     headline, advice = "The comparison did not finish, so it has no answer yet.", ""
     if not rivals:
         headline = "Only today's ECDSA was run, so there is nothing to compare."
@@ -62,6 +62,11 @@ def argument(found: AgainstToday, points: Points) -> Argument:
     key = " / ".join(f"% {parts.SHARE_TITLES[share].lower()}" for share in shares)
     title = spaced("Schemes by traffic", key and f"({key})")
     return Argument(QUESTION, headline, said, advice, title, figure, caption, [rule])
+
+
+def _is_finished(outcome: Outcome) -> bool:
+    has_all_runs = outcome.seeds == len(outcome.pair.runs)
+    return has_all_runs and outcome.pair.stop not in (Stop.UNFINISHED, Stop.RUN_FAILED)
 
 
 def _with(row: Row, verdict: Verdict) -> list[_Result]:

@@ -179,8 +179,9 @@ const drawFigure = () => {
   const number = kind === "parts" ? null : choice(figure, "measure", measures.map((each) => each.title));
   const split = choice(figure, "split", found.splits);
   const rows = picked(rowsOf(found.columns).filter((row) => row.split === split && (number ?? row.measure) === row.measure));
+  if (!rows.length) return draw(figure, { panels: [], key: [] });
   if (kind === "curves") return draw(figure, curvesFigure(rows, measures[number], found.along));
-  const drawn = !rows.length ? { panels: [], key: [] } : kind === "parts" ? partsFigure(rows, measures) : valuesFigure(rows, measures[number]);
+  const drawn = kind === "parts" ? partsFigure(rows, measures) : valuesFigure(rows, measures[number]);
   return draw(figure, drawn, numbers(figure, rows, (row) => measures[row.measure]));
 };
 
