@@ -280,7 +280,7 @@ def _laid_out(
         Point(e.scheme, conditions_of[repr(e.conditions)], level_of[e.level], e.configuration)
         for e in entries
     ]
-    conditions = _conditions_names(list(sets.values()))
+    conditions = _conditions_names(list(sets.values()), has_traffic="level" not in kinds)
     found = Points(schemes, conditions, list(level_of), axis, False, points)
     given = study.manifest.get("case_names") or {}
     cases = {study.configuration_of.get(run): name for run, name in given.items()}
@@ -296,10 +296,11 @@ def _laid_out(
     return found
 
 
-def _conditions_names(sets: Sequence[Mapping[str, object]]) -> list[str]:
-    """Without what all of them share, except for the traffic."""
+def _conditions_names(sets: Sequence[Mapping[str, object]], has_traffic: bool) -> list[str]:
+    """Without what all of them share, except for the traffic if no level names that."""
     keys = {key for own in sets for key in own}
-    told = {key for key in keys if key == _STATE or len({own.get(key) for own in sets}) > 1}
+    told = {key for key in keys if len({own.get(key) for own in sets}) > 1}
+    told.update((_STATE, *naming.DENSITY_KEYS) if has_traffic else ())
     names = []
     for own in sets:
         shown = {key: value for key, value in own.items() if key in told}

@@ -50,6 +50,7 @@ def argument(found: FoundDesigns, points: Points) -> Argument:
     caption = spaced(
         parts.meanings(shares),
         parts.ONLY_QUANTUM_SAFE,
+        "Thin lines are 95% intervals.",
         "Tuned ECDSA had the same freedom as the designs." if is_tuned else "",
         left_out,
     )

@@ -1,6 +1,5 @@
 """What a brief is made of. Its figure is HTML, so that it prints sharply and fits a phone."""
 
-import itertools
 import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -106,12 +105,6 @@ class Panel(NamedTuple):
     lines: dict[int, list[tuple[float, float, str]]]
     """By scheme: each point's x and y, and its value in words if it is marked."""
     rule: float = math.nan
-
-    @property
-    def lines_overlap(self) -> bool:
-        """Whether two lines end so near each other that one may hide the other."""
-        ends = sorted(self.y.percent(line[-1][1]) for line in self.lines.values() if line)
-        return any(high - low < 2 for low, high in itertools.pairwise(ends))
 
 
 class Curves(NamedTuple):

@@ -59,7 +59,7 @@ def argument(found: AgainstToday, points: Points) -> Argument:
         for row in rivals[: parts.MAX_STATEMENTS]
         for scheme in [row[0].point.scheme]
     ]
-    key = " / ".join(f"% {parts.SHARE_TITLES[share].lower()}" for share in shares)
+    key = " / ".join(f"%\u00a0{parts.SHARE_TITLES[share].lower()}" for share in shares)
     title = spaced("Schemes by traffic", key and f"({key})")
     return Argument(QUESTION, headline, said, advice, title, figure, caption, [rule])
 
@@ -117,7 +117,7 @@ def _advice(points: Points, rivals: Sequence[Row]) -> str:
         advice = f"Take {_names(points, candidates)} further."
     elif candidates := _never_worse(safe):
         advice = (
-            f"Decide nothing yet. Of the quantum-safe schemes, {_names(points, candidates)} may "
+            f"Do not switch yet. Of the quantum-safe schemes, {_names(points, candidates)} may "
             "still prove as safe as today, which only more runs can settle."
         )
     else:
