@@ -50,10 +50,6 @@ class Meter:
     def unclaimed(self) -> Operation | None:
         return self._unclaimed[0] if self._unclaimed else None
 
-    def is_timed(self, algorithm: str) -> bool:
-        """The host's time for a stand-in would say nothing."""
-        return not (self.modelled or algorithm in self.paper_only)
-
     def measure(
         self, function: Callable[[*_Plain], _Result], *args: *_Plain
     ) -> tuple[_Result, Work]:
@@ -75,7 +71,7 @@ class Meter:
     ) -> _Result:
         """Call `function`, and note it under the names that device profiles give its cost."""
         self.work.append(noted := Operation(algorithm, operation))
-        if not self.is_timed(algorithm):
+        if self.modelled or algorithm in self.paper_only:
             return function(*args, **kw)
         started_ns = perf_counter_ns()
         try:
@@ -108,7 +104,7 @@ class MeteredSignature:
         self.varies_in_length = self._real.varies_in_length
         self.quantum_safe = self._real.quantum_safe
         # An operation that is not timed has nothing of its own, so one object serves every message.
-        self._is_timed = meter.is_timed(self.name)
+        self._is_timed = not (meter.modelled or self.name in meter.paper_only)
         self._signing, self._verifying = (
             Operation(self.name, "sign"),
             Operation(self.name, "verify"),

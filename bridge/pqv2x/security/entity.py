@@ -260,7 +260,8 @@ class SecurityEntity:
                 reasons[pqc] = "its signature, proof or tag is wrong"
             elif pqc and stateful and reception:
                 reception.receivers = stations
-                valid = _flags(stateful.verify_at(reception))
+                answer = stateful.verify_at(reception)
+                valid = answer if isinstance(answer, bool) else _flags(answer)
                 reasons[pqc] = reception.reason or "this receiver's state does not allow it"
             meter.work = outer
             if work or valid is not False:
@@ -309,8 +310,6 @@ class SecurityEntity:
 
 
 def _flags(answer: Flags | list[bool]) -> Flags:
-    if isinstance(answer, bool):
-        return answer
     flags = np.array(answer, bool)
     return flags if flags.ndim else bool(flags)
 

@@ -128,12 +128,16 @@ class CheckpointTree:
         for number in reversed(range(1, leaves)):
             nodes[number] = _node(b"\3", salt, number, nodes[2 * number] + nodes[2 * number + 1])
         self._nodes = nodes
+        self._latest_path = (-1, b"")  # its leaf too, which stays the same for many messages
         self.root = nodes[1]
 
     def path(self, leaf: int) -> bytes:
         """The siblings, from the leaf's up."""
-        levels = range(self._leaves.bit_length() - 1)
-        return b"".join([self._nodes[(self._leaves + leaf) >> level ^ 1] for level in levels])
+        if self._latest_path[0] != leaf:
+            levels = range(self._leaves.bit_length() - 1)
+            siblings = [self._nodes[(self._leaves + leaf) >> level ^ 1] for level in levels]
+            self._latest_path = (leaf, b"".join(siblings))
+        return self._latest_path[1]
 
     @classmethod
     def climb(cls, salt: bytes, leaf: int, value: bytes, path: bytes, hash: Hash = sha256) -> bytes:

@@ -173,10 +173,12 @@ class AnchoredReceiver(TeslaReceiver):
             is_far = self.is_far(hashes)
             if path:
                 climb = index % self.timetable.checkpoint_intervals + 1 + self.timetable.tree_depth
-                goes_by_tree, hashes = is_far, np.where(is_far, climb, hashes)
+                goes_by_tree, hashes[is_far] = is_far, climb
             else:
                 host.request_certificate(stations[is_far], self.certificate.digest)
-                stations, hashes = stations[~is_far], hashes[~is_far]
+                is_near = ~is_far
+                stations, hashes = stations[is_near], hashes[is_near]
+            most = hashes.max(initial=0)
         if most > _LONG_WALK_HASHES:
             kept = self.has_time_for(hashes, stations)
             stations, hashes = stations[kept], hashes[kept]

@@ -159,10 +159,8 @@ class Dot2(Encoding):
         algorithm = scheme.security_profile and scheme.security_profile.algorithm
         if not algorithm:
             signature, trailer = trailer[0][1] if len(trailer) == 1 else join(trailer), []
-        added, rest = (
-            encode_extension([(_FIELDS, join(trailer))]) + annex if trailer else annex,
-            b"",
-        )
+        added = encode_extension([(_FIELDS, join(trailer))]) + annex if trailer else annex
+        rest = b""
         if len(added) > _CONTINUED_BYTES:
             sizes = (len(unsigned.message), len(packet.head), len(signer))
             room = self.fragmenter.room_for_extension(*sizes) - len(extension)
