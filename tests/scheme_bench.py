@@ -57,7 +57,11 @@ class Bench:
     def __init__(self, scheme, profile="ideal", radio=None, **security):
         security = {"scheme": scheme, "signature": "Falcon-512", "clock_error": 0, **security}
         settings = RunSettings(
-            duration=1000, protocol={"name": "bench"}, security=security, radio=radio or {}
+            duration=1000,
+            traffic={"update_interval": 0.1},
+            protocol={"name": "bench"},
+            security=security,
+            radio=radio or {},
         )
         self.sink = MemorySink()
         self.fleet = Fleet(settings, load_profile(profile), self.sink)
@@ -66,7 +70,7 @@ class Bench:
         self.scheme = self.schemes.all[0]
         self.now_ns = 0
         self.confirmed = []
-        self.host.delivered = self._delivered
+        self.host.delivered, self.host.is_followed = self._delivered, lambda _: True
         self.control_frames = []
         self.fleet.advance(
             0, [Joined(0, n, f"rsu{n}", True, 0, 0) for n in range(10) if n != LEGACY]
