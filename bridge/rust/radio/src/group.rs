@@ -5,16 +5,46 @@
 //! Rust neither fuses nor reorders arithmetic, so vectors of any width give the same bits.
 
 use std::hint::{black_box, select_unpredictable};
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, Deref, DerefMut, Not};
 
-pub const GROUP_SIZE: usize = 32;
+pub const GROUP_SIZE: usize = 64;
 
 /// A value for each member of a group.
-pub type Each<T> = [T; GROUP_SIZE];
+#[derive(Clone, Copy, PartialEq)]
+#[repr(align(32))]
+pub struct Each<T>([T; GROUP_SIZE]);
+
+impl<T: Copy + Default> Default for Each<T> {
+    #[inline(always)]
+    fn default() -> Self {
+        all(T::default())
+    }
+}
+
+impl<T> Deref for Each<T> {
+    type Target = [T; GROUP_SIZE];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Each<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+#[inline(always)]
+pub const fn all<T: Copy>(value: T) -> Each<T> {
+    Each([value; GROUP_SIZE])
+}
 
 #[inline(always)]
 pub fn each<T: Copy + Default>(value: impl Fn(usize) -> T) -> Each<T> {
-    let mut values = [T::default(); GROUP_SIZE];
+    let mut values = all(T::default());
     for (member, place) in values.iter_mut().enumerate() {
         *place = value(member);
     }
@@ -35,8 +65,8 @@ pub fn look_up<T: Copy + Default, const N: usize>(table: &[T; N], places: &Each<
     each(|member| table[places[member] as usize % N])
 }
 
-/// An `if` with both sides worked out, which needs no branch. Use it for every choice in a loop
-/// over a group: Rust 1.95 miscompiles two plain `if`s that swap values, when it vectorises them.
+/// An `if` with both sides worked out, which needs no branch. Prefer it in a loop over a group:
+/// Rust 1.95 miscompiles two plain `if`s that swap values, when it vectorises them.
 #[inline(always)]
 pub fn pick<T>(condition: bool, if_so: T, if_not: T) -> T {
     select_unpredictable(condition, if_so, if_not)
@@ -55,11 +85,11 @@ pub fn smaller<T: PartialOrd>(one: T, other: T) -> T {
 
 /// Some members of a group. It yields them in rising order.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Members(u32);
+pub struct Members(u64);
 
 impl Members {
     pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(u32::MAX);
+    pub const ALL: Self = Self(u64::MAX);
 
     #[inline(always)]
     pub fn such_that(test: impl Fn(usize) -> bool) -> Self {
@@ -68,13 +98,14 @@ impl Members {
         let passed = each(|member| u8::from(test(member)));
         let (eights, _) = in_memory(&passed).as_chunks();
         let bits = |eight| (u64::from_le_bytes(eights[eight]).wrapping_mul(GATHER) >> 56) as u8;
-        Self(u32::from_le_bytes(std::array::from_fn(bits)))
+        Self(u64::from_le_bytes(std::array::from_fn(bits)))
     }
 
     /// The first array's values for these members, and the second's for the others.
     #[inline(always)]
     pub fn pick<T: Copy + Default>(self, if_in: &Each<T>, if_out: &Each<T>) -> Each<T> {
-        let bits = each(|member| self.0 & 1 << member);
+        let halves = [self.0 as u32, (self.0 >> 32) as u32];
+        let bits = each(|member| halves[member / 32] & 1 << (member % 32));
         let bits = in_memory(&bits);
         each(|member| pick(bits[member] == 0, if_out[member], if_in[member]))
     }
@@ -99,13 +130,13 @@ impl Members {
     /// Adds 1 to the count of each.
     #[inline(always)]
     pub fn count_in(self, counts: &mut Each<u32>) {
-        let ones = self.pick(&[1; GROUP_SIZE], &[0; GROUP_SIZE]);
+        let ones = self.pick(&all(1), &all(0));
         *counts = each(|member| counts[member] + ones[member]);
     }
 
     #[inline(always)]
     pub fn set(&mut self, member: usize, is_in: bool) {
-        self.0 = self.0 & !(1 << member) | u32::from(is_in) << member;
+        self.0 = self.0 & !(1 << member) | u64::from(is_in) << member;
     }
 }
 

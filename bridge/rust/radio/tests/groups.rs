@@ -10,7 +10,7 @@ use pqv2x_radio::{
 use rand::{Rng, SeedableRng};
 
 const MS: i64 = 1_000_000;
-const VEHICLES: u32 = 150;
+const VEHICLES: u32 = 200;
 const RANGE_M: f64 = 900.0;
 
 fn propagation() -> Propagation {

@@ -7,7 +7,7 @@ use super::flights::{FAINT, FlightId, Flights, NOTHING, OWN};
 use super::phy::PREAMBLE_NS;
 use super::timeline::{Edges, Timeline};
 use crate::Counters;
-use crate::group::{Each, GROUP_SIZE, Members, Transfer, each, larger, pick};
+use crate::group::{Each, GROUP_SIZE, Members, Transfer, all, each, larger, pick};
 use crate::medium::Arrivals;
 
 /// What all transceivers share.
@@ -237,7 +237,7 @@ fn expect(
 ) -> bool {
     let audible =
         Members::such_that(|member| arrivals.power_mw[member] >= thresholds.sensitivity_mw);
-    let mut flight = audible.pick(&[signal.flight; GROUP_SIZE], &[FAINT; GROUP_SIZE]);
+    let mut flight = audible.pick(&all(signal.flight), &all(FAINT));
     let mut ending = arrivals.reached;
     if let Some(sender) = signal.sender {
         ending.set(sender, true);

@@ -8,7 +8,7 @@ use super::propagation::{Fading, PathLoss, Position, Propagation};
 use super::seating::Group;
 use super::table::{Distribution, LIMIT, Table};
 use crate::from_db;
-use crate::group::{Each, GROUP_SIZE, Members, each, larger, pick, smaller};
+use crate::group::{Each, Members, all, each, larger, pick, smaller};
 
 /// A `Propagation`, made ready for use.
 pub struct Gains {
@@ -66,7 +66,7 @@ pub fn arrive(gains: &Gains, origin: &Origin, group: &Group, candidates: Members
         Path::FreeSpace => each(|member| PathLoss::free_space(squared[member])),
         Path::Tabulated(table) => table.at(&each(|member| larger(squared[member], 1.0))),
         Path::Formula(loss) => {
-            let mut gain = [0.0; GROUP_SIZE];
+            let mut gain = all(0.0);
             for member in reached {
                 gain[member] = loss.gain(from, group.position(member)) as f32;
             }
@@ -90,10 +90,7 @@ pub fn arrive(gains: &Gains, origin: &Origin, group: &Group, candidates: Members
         }
         times(each(|member| smaller(fades[member], *ceiling)));
     }
-    let power_mw = reached.pick(
-        &each(|member| gains.tx_power_mw * gain[member]),
-        &[0.0; GROUP_SIZE],
-    );
+    let power_mw = reached.pick(&each(|member| gains.tx_power_mw * gain[member]), &all(0.0));
     Arrivals {
         reached,
         power_mw,

@@ -50,7 +50,8 @@ pub struct Distribution(Table);
 
 impl Distribution {
     pub fn log_normal(deviation_db: f64) -> Self {
-        let deviation = deviation_db * (std::f64::consts::LN_10 / 10.0);
+        // Less would leave every gain at 1 all the same, and could round to no step at all.
+        let deviation = deviation_db.max(1e-9) * (std::f64::consts::LN_10 / 10.0);
         Self::new(deviation, |log| {
             -0.5 * (log / deviation) * (log / deviation)
         })

@@ -12,7 +12,7 @@ use super::reception::{Signal, receive};
 use super::scheduler::Block;
 use super::sensing::Memory;
 use super::spectrum::Spectrum;
-use crate::group::{Each, GROUP_SIZE, Members, each, pick};
+use crate::group::{Each, Members, all, each, pick};
 use crate::medium::{Arrivals, Links};
 
 /// One copy of a block.
@@ -137,11 +137,13 @@ impl Air {
 
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn add_up(signals: &[Signal<'_>], arrivals: &[(usize, Arrivals)], power_mw: &mut [Each<f32>]) {
-    power_mw.fill([0.0; GROUP_SIZE]);
-    for (place, arrivals) in arrivals {
-        for (sum_mw, share) in power_mw.iter_mut().zip(&signals[*place].spectrum.shares) {
-            *sum_mw = each(|member| sum_mw[member] + arrivals.power_mw[member] * share);
+    for (part, power_mw) in power_mw.iter_mut().enumerate() {
+        let mut sum_mw = all(0.0);
+        for (place, arrivals) in arrivals {
+            let share = signals[*place].spectrum.shares[part];
+            sum_mw = each(|member| sum_mw[member] + arrivals.power_mw[member] * share);
         }
+        *power_mw = sum_mw;
     }
 }
 
@@ -158,10 +160,10 @@ fn measure(
     let subchannels = &power_mw[..power_mw.len() / 2];
     let noise_mw = config.noise_mw_a_prb * f64::from(config.pool.subchannel_prbs);
     let busy_mw = (config.busy_mw - noise_mw) as f32;
-    let reached = (arrivals.iter()).fold(Members::NONE, |all, (_, one)| all | one.reached);
-    let busy_mw = reached.pick(&[busy_mw; GROUP_SIZE], &[f32::INFINITY; GROUP_SIZE]);
+    let reached = (arrivals.iter()).fold(Members::NONE, |so_far, (_, one)| so_far | one.reached);
+    let busy_mw = reached.pick(&all(busy_mw), &all(f32::INFINITY));
     let is_busy = |power_mw: &Each<f32>, member: usize| power_mw[member] > busy_mw[member];
-    let mut busy = [0; GROUP_SIZE];
+    let mut busy = all(0);
     for power_mw in subchannels {
         busy = each(|member| busy[member] + u32::from(is_busy(power_mw, member)));
     }
@@ -177,7 +179,7 @@ fn measure(
     listeners.count_busy(&busy);
 
     let floor_mw = config.rssi_floor_mw as f32;
-    let floor_mw = sending.pick(&[f32::INFINITY; GROUP_SIZE], &[floor_mw; GROUP_SIZE]);
+    let floor_mw = sending.pick(&all(f32::INFINITY), &all(floor_mw));
     for (rssi_mw, mw) in listeners
         .rssi
         .slot_mut(signals[0].slot)

@@ -9,7 +9,7 @@ use super::reservations::Reservations;
 use super::rssi::Batch;
 use super::sensing::Memory;
 use crate::Counters;
-use crate::group::{Each, GROUP_SIZE, Members, Transfer, each};
+use crate::group::{Each, Members, Transfer, all, each};
 use crate::medium::{Key, Keys};
 
 const CBR_WINDOW_MS: i64 = 100;
@@ -126,7 +126,7 @@ impl Listeners {
     pub fn hear_near(&mut self, members: Members, sender: u32, slot: i64) {
         let stale_slot = slot + NEAR_MS * self.slots_a_ms + 1;
         let stale_slots = self.near.entry(sender).or_default();
-        *stale_slots = members.pick(&[stale_slot; GROUP_SIZE], stale_slots);
+        *stale_slots = members.pick(&all(stale_slot), stale_slots);
     }
 
     /// Nothing is heard within a slot, so one count serves all members that report in it.
@@ -134,12 +134,12 @@ impl Listeners {
         self.near_counts
             .take_if(|(counted_slot, _)| *counted_slot != slot);
         let count = || {
-            let mut counts = [0; GROUP_SIZE];
+            let mut counts = all(0);
             self.near.retain(|_, stale_slots| {
                 // The sign is quicker than a comparison of 64 bits.
                 let near = each(|member| ((slot - stale_slots[member]) as u64 >> 63) as u32);
                 counts = each(|member| counts[member] + near[member]);
-                near != [0; GROUP_SIZE]
+                near != all(0)
             });
             (slot, counts)
         };

@@ -12,10 +12,10 @@ use super::packets::Attempts;
 use super::pool::SUBCARRIERS_A_PRB;
 use super::reservations::Reservation;
 use super::spectrum::Spectrum;
-use crate::group::{Each, GROUP_SIZE, Members, each, larger};
+use crate::group::{Each, Members, all, each, larger};
 use crate::medium::{Arrivals, Origin, Purpose};
 
-const NO_POWER: Each<f32> = [0.0; GROUP_SIZE];
+const NO_POWER: Each<f32> = all(0.0);
 
 /// What is the same of a transmission at every receiver.
 pub struct Signal<'a> {

@@ -7,11 +7,11 @@
 use std::ops::Range;
 
 use super::pool::{Pool, Standard};
-use crate::group::{Each, GROUP_SIZE, Transfer};
+use crate::group::{Each, GROUP_SIZE, Transfer, all};
 
 /// LTE's sensing window (TS 36.213, 14.1.1.6).
 pub const RSSI_SLOTS: i64 = 1000;
-const BATCH_SLOTS: i64 = 20;
+const BATCH_SLOTS: i64 = 10;
 
 fn kept_subchannels(pool: &Pool) -> usize {
     usize::from(pool.subchannels) * usize::from(pool.standard == Standard::Lte)
@@ -64,7 +64,7 @@ impl Batch {
         Self {
             subchannels,
             first_slot: slot - slot % BATCH_SLOTS,
-            power_mw: vec![[0.0; GROUP_SIZE]; BATCH_SLOTS as usize * subchannels],
+            power_mw: vec![all(0.0); BATCH_SLOTS as usize * subchannels],
         }
     }
 
@@ -73,7 +73,7 @@ impl Batch {
     pub fn advance(&mut self, slot: i64, mut save: impl FnMut(&Self)) {
         while self.subchannels > 0 && slot >= self.first_slot + BATCH_SLOTS {
             save(self);
-            self.power_mw.fill([0.0; GROUP_SIZE]);
+            self.power_mw.fill(all(0.0));
             // Of a long silence, only the last second is remembered.
             let oldest_slot = slot - slot % BATCH_SLOTS - RSSI_SLOTS;
             self.first_slot = oldest_slot.max(self.first_slot + BATCH_SLOTS);
