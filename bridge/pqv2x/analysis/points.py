@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from pqv2x.analysis import naming, words
 from pqv2x.analysis.comparison import grouped, is_classical
 from pqv2x.analysis.design import FoundDesigns
+from pqv2x.analysis.migration import TimelineRecord
 from pqv2x.analysis.study import SWEPT, Study
 from pqv2x.analysis.timeline import Migration
 from pqv2x.analysis.today import AgainstToday, Design
@@ -223,7 +224,7 @@ def of_migration(study: Study, found: Migration) -> Points:
     names = [own[0].strategy.name for own in strategies]
     schemes = [
         Scheme(name, is_unreviewed=any(year.is_unreviewed for year in own[0].years))
-        for name, own in zip(names, strategies, strict=True)
+        for name, own in zip(_strategy_names(strategies), strategies, strict=True)
     ]
     entries, todays = [], {}
     for timeline in found.record.timelines:
@@ -236,7 +237,23 @@ def of_migration(study: Study, found: Migration) -> Points:
             entries.append(_Entry(scheme, conditions, level, _ran(study, year.runs)))
             todays[repr(conditions), level] = _Entry(len(names), conditions, level, today)
     schemes.append(Scheme(f"ECDSA{_TODAY}", is_today=True))
-    return _laid_out(study, schemes, [*entries, *todays.values()], "Year", kinds=("conditions",))
+    kinds = ("conditions", "scheme")
+    return _laid_out(study, schemes, [*entries, *todays.values()], "Year", kinds=kinds)
+
+
+def _strategy_names(strategies: Sequence[Sequence[TimelineRecord]]) -> list[str]:
+    """One that the user did not name goes by its scheme, and by the keys that were swept."""
+    names, details = [], []
+    for strategy in (own[0].strategy for own in strategies):
+        name, rest = strategy.name, dict(strategy.settings)
+        for key, value in rest.items():
+            name = name.replace(f", {key}={naming.setting_text(value)}", "")
+        if strategy.schemes == {0: name} and (name == "pqc" or "security.signature" in rest):
+            signature = str(rest.pop("security.signature", ""))
+            name = words.scheme_title({"security.scheme": name, "algorithm": signature})
+        names.append(name)
+        details.append(rest)
+    return words.told_apart(names, details)
 
 
 def _title(design: Design) -> str:

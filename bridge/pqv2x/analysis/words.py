@@ -164,7 +164,8 @@ _TEMPLATES = {
     "protocol.reply": "{} replies",
     "protocol.name": "{} protocol",
     "attack.kind": "{} attack",
-    "algorithm": "{}",
+    **dict.fromkeys(("algorithm", "security.signature"), "{}"),
+    "security.ca_signature": "{} certificates",
     "ca_algorithm": "{} certificates",
 }
 _FILES = {"scenario": "map", "device.profile": "computer", "protocol.capture": "recording"}
@@ -220,7 +221,9 @@ def scheme_title(parts: Parts) -> str:
     """From those of a scheme's parts that every name gives. `naming` explains parts."""
     scheme, algorithm = parts["security.scheme"], parts.get("algorithm", "")
     title = SCHEMES[scheme].title if scheme in SCHEMES else scheme
-    name = title if scheme in _WITHOUT_SIGNATURE else f"{title} {algorithm}".strip() or "Signed"
+    name = (
+        title if scheme in _WITHOUT_SIGNATURE else f"{title} {algorithm}".strip() or "Post-quantum"
+    )
     if kem := parts.get("kem"):
         name = kem if scheme == "none" else f"{kem} with {name}"
     if mix := parts.get("fleet"):
