@@ -117,6 +117,7 @@ def test_it_opens_with_today_beside_the_scheme_that_falls_furthest(highway, open
         expect(panel.locator(".replay-score b")).to_have_text(f"{tracked:.1%}")
         expect(panel.locator(".replay-score")).to_contain_text(["classical", "quantum-safe"][trust])
         expect(panel.locator(".replay-facts")).to_contain_text(f"{whole_run:.1%}")
+    expect(panels[1].locator(".replay-shares")).to_contain_text("congestion control")
     assert panels[1].locator("option:checked").text_content() == ODD_NAME
 
     page.select_option(".replay [name=trust]", "1")
@@ -224,8 +225,11 @@ def test_past_the_limit_the_opening_pair_is_kept_and_the_rest_counted(highway, m
     assert shown["clips_left_out"] == 1
 
 
-def test_a_single_run_has_one_panel(tmp_path, open_alone):
-    settings = {"traffic": {"vehicles": 6, "length": 200}, "duration": 2}
+def test_a_single_run_has_one_panel_and_blames_its_own_rate(tmp_path, open_alone):
+    """At one message a second, the rate itself leaves neighbours stale."""
+    settings = {"traffic": {"vehicles": 6, "length": 200}, "duration": 4, "protocol.rate": 1}
+    settings["radio.congestion_control"] = "reactive"
     folder = pqv2x.run("free-space", settings, out=tmp_path / "out", progress=False)
     [panel] = opened(open_alone(folder))
-    expect(panel.locator(".replay-now")).to_contain_text("tracks 5 of 5")
+    expect(panel.locator(".replay-now")).to_contain_text("of 5 within")
+    expect(panel.locator(".replay-shares")).to_contain_text("no recent message was made")

@@ -47,6 +47,7 @@ def replay_content(analysis: Analysis) -> dict[str, Any] | None:
                 point = point_at[clip["scheme"], scene.conditions, scene.level]
                 clip |= {"name": points.label(point), "colour": colours[point.scheme]}
         content["recorded"] = data | {"states": recording.STATES, "recordings": recordings}
+        content["scenes_title"] = "Year" if analysis.migration else "Traffic"
         content["limits"] = {
             "seconds": recording.MOST_SECONDS,
             "pairs": recording.MOST_PAIRS_A_FRAME,

@@ -16,14 +16,18 @@ const EXPLANATIONS = {
   withheld: "Cars make messages too seldom for their speed.",
   sender: "Signing takes too long, so messages are late or never made.",
   access: "Messages grow old, or are dropped, while their frames wait for a turn on air.",
-  channel: "Frames collide, fade or are blocked by buildings, and one lost frame loses its whole message.",
+  channel: "Frames collide or fade, the more so as the channel fills. One lost frame loses its whole message.",
+  buildings: "Buildings block frames, and others collide or fade. One lost frame loses its whole message.",
   certificate: "Messages arrive, but cannot be checked without their senders' certificates.",
   receiver: "Messages arrive faster than the receiver can check them.",
   check: "Messages arrive, but the receiver rejects them.",
   waiting: "Messages arrive, but are old by the time that the key which proves them does.",
   classical: "This scheme, or one car of the pair, has no proof that a quantum attacker cannot forge.",
 };
-const explanationOf = (state, clip) => EXPLANATIONS[state === "withheld" && clip.is_throttled ? "throttled" : state];
+function explanationOf(state, clip) {
+  if (state === "withheld" && clip.is_throttled) return EXPLANATIONS.throttled;
+  return EXPLANATIONS[state === "channel" && clip.has_buildings ? "buildings" : state];
+}
 const colourOf = (state) => STATES[state][1];
 const wordsOf = (state, clip) =>
   state === "withheld" && clip.is_throttled ? "held back by congestion control" : STATES[state][0];

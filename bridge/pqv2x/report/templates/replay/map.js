@@ -55,7 +55,7 @@ class MapView {
   }
 
   // `looks` has a colour and words for each station that matters. Lines join `hub` to the linked.
-  draw(recording, time, { hub, range, looks, labels }) {
+  draw(recording, time, { hub, range, looks, labels, clickable = [] }) {
     const places = recording.frameAt(time).stations.map((station) => [station, recording.place(station, time)]);
     this.spots = new Map(places.map(([station, place]) => [station, { ...place, ...this.at(place) }]));
     const origin = this.spots.get(hub);
@@ -72,6 +72,7 @@ class MapView {
       ...seen.map(([station, spot]) => this.car(recording, station, spot, length, looks.get(station), labels.has(station))),
       ...this.labels(labels),
       ...this.scaleBar(),
+      ...this.stretch(clickable),
     );
   }
 
@@ -103,6 +104,15 @@ class MapView {
       const d = `M${spot.x},${y + (index ? -11 : 3)}V${spot.y + (index ? 10 : -10)}`;
       return this.strip ? [shape("path", { d, stroke: "var(--ink)", "stroke-width": 0.7 }), label] : [label];
     });
+  }
+
+  // On a straight road, marks the stretch whose cars were recorded, if both its ends are in sight.
+  stretch(stations) {
+    const xs = stations.map((station) => this.spots.get(station)?.x);
+    const [west, east, y] = [Math.min(...xs), Math.max(...xs), this.height - 14];
+    if (!(this.strip && xs.length > 1 && west > 0 && east < this.width)) return [];
+    const bracket = shape("path", { d: `M${west},${y - 4}v4H${east}v-4`, fill: "none", stroke: "var(--muted)" });
+    return [bracket, shape("text", { x: (west + east) / 2, y: y + 12, "text-anchor": "middle" }, "click a car here")];
   }
 
   scaleBar() {

@@ -124,7 +124,7 @@ function whatWasRecorded(scene) {
     `Seed ${scene.seed}, ${times(first)}, ten frames a second, played slowly.`,
     clips.length > 1 && (first.begins === last.begins ? "Both panels have the same traffic." : `The second panel is ${times(last)}.`),
     more
-      ? `The shares cover the neighbours of the ${receivers} cars nearest to the middle. Another ${more} cars were past the size limit.`
+      ? `The shares cover the neighbours of the ${receivers} cars nearest to the middle. Another ${more} cars were past the size limit, and the road is drawn only as far as those neighbours.`
       : "The shares cover the neighbours of every car that the measures count.",
     shownEvents && clips.length > 1 && "Each kind of event opens at the one that differs most.",
     "A click takes the nearest car that was recorded.",
@@ -155,7 +155,7 @@ async function show(scene, clips) {
   part(".replay-stories").hidden = shared.length < 2;
   const apart = Math.abs(clips[0].begins - clips.at(-1).begins);
   part(".replay-later").hidden = !apart;
-  part(".replay-later").textContent = `These runs were measured ${decimal(apart)} s apart, as one had a longer warm-up. The road and the density are the same, but the cars have moved on.`;
+  part(".replay-later").textContent = `These runs were measured ${decimal(apart)} s apart, as one had a longer warm-up. The road is the same, but the cars have moved on.`;
   part(".replay-recorded").replaceChildren(strong("Recorded. "), whatWasRecorded(scene).filter(Boolean).join(" "));
 
   // Another scheme in the same traffic is shown at the same moment, and from the same car.

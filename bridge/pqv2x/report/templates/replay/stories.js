@@ -84,7 +84,7 @@ class Neighbours {
     const tracked = neighbours?.size - stale.reduce((sum, [, count]) => sum + count, 0);
     const says = neighbours ? `tracks ${tracked} of ${neighbours.size} within ${clip.range} m` : "is outside the recorded stretch now";
     return {
-      map: { hub: car, range: clip.range, looks, labels: new Map([[car, recording.title(car)]]) },
+      map: { hub: car, range: clip.range, looks, labels: new Map([[car, recording.title(car)]]), clickable: this.receivers(time) },
       now: [strong(`${recording.title(car)} ${says}`), ...stale.map(([state, n]) => keyEntry(colourOf(state), `${n} ${wordsOf(state, clip)}`))],
     };
   }
