@@ -118,6 +118,20 @@ def test_the_tracked_share_is_judged_with_its_speed_rate_and_cause(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("asked", "made_hz", "cause"),
+    [(1, 1, Cause.RATE), (10, 4, Cause.WITHHELD), ("etsi", 4, Cause.WITHHELD)],
+)
+def test_congestion_control_is_blamed_only_if_it_slowed_the_rate(tmp_path, asked, made_hz, cause):
+    gated = {"radio.congestion_control": "reactive", "protocol.rate": asked}
+    runs = [
+        untracked(at(200, **gated), rate=made_hz, channel=0.03),
+        untracked(at(400, **gated), rate=made_hz, withheld=0.2),
+    ]
+    [verdict] = verdicts(tmp_path, runs, "tracked_share")
+    assert verdict.gave_out_first == cause
+
+
+@pytest.mark.parametrize(
     ("first_loss", "status", "vehicles", "missed"),
     [(0.05, Status.INTERPOLATED, 150, [200, 400]), (0.2, Status.BELOW, 100, [100, 200, 400])],
 )

@@ -11,6 +11,7 @@ from pqv2x.settings.radio import DOT11P_PRESETS
 
 # With fewer pairs than this, a 10% loss is not known to within about 4 points.
 MIN_CLEAR_PAIRS = 200
+_AS_ASKED = 0.95  # of a fixed rate; a short window catches a few messages more or fewer
 
 
 class Cause(StrEnum):
@@ -62,15 +63,21 @@ def what_gave_out(
     return Cause(str(blame.idxmax())), {Cause(str(cause)): part for cause, part in largest.items()}
 
 
+def is_throttled(runs: pd.DataFrame) -> bool:
+    """Whether congestion control, and not the chosen rate, is why no more messages were made."""
+    fixed_hz = pd.to_numeric(runs["protocol.rate"], errors="coerce")
+    is_as_asked = runs["message_rate"].mean() >= _AS_ASKED * fixed_hz.mean()
+    return bool(runs["not_withheld_share"].notna().any() and not is_as_asked)
+
+
 def _untracked(runs: pd.DataFrame, range_loss: float | None, measure: str) -> "pd.Series[float]":
     suffix = "_quantum_safe" if measure in QUANTUM_SAFE else ""
 
     def share(cause: str) -> float:
         return float(runs[f"untracked_{cause}_share{suffix}"].mean())
 
-    is_throttled = runs["not_withheld_share"].notna().any()
     causes = {
-        "withheld": Cause.WITHHELD if is_throttled else Cause.RATE,
+        "withheld": Cause.WITHHELD if is_throttled(runs) else Cause.RATE,
         "access": _cause_of_waiting_to_send(runs),
         "sender": Cause.SENDER,
         "receiver": Cause.RECEIVER,

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
+import pandas as pd
 
 from pqv2x.analysis.comparison import grouped
+from pqv2x.analysis.losses import is_throttled
 from pqv2x.analysis.paired import QUANTUM_SAFE, TRACKED
 from pqv2x.analysis.points import Point, Points
 from pqv2x.analysis.study import Study
@@ -19,7 +21,6 @@ from pqv2x.results.reading import load_recording, recording_bytes
 MOST_CLIPS = 40
 MOST_BYTES = 4_000_000
 """Of the recordings as they are stored. The page's copies are about as large."""
-_AS_ASKED = 0.95  # of a fixed rate; a short window catches a few messages more or fewer
 
 
 class WarningCount(msgspec.Struct, frozen=True):
@@ -170,16 +171,10 @@ def _clip(study: Study, recorded: _Recorded) -> Clip:
         row["message_bytes"],
         row["message_rate"],
         row["cbr"],
-        is_throttled=_is_throttled(row),
+        is_throttled=is_throttled(pd.DataFrame([row])),
         has_buildings=row["obstacles"] > 0,
         modelled=row["security.backend"] == "modelled",
     )
-
-
-def _is_throttled(row: dict[Any, Any]) -> bool:
-    asked_hz = row["protocol.rate"]
-    is_as_asked = not isinstance(asked_hz, str) and row["message_rate"] >= _AS_ASKED * asked_hz
-    return not (np.isnan(row["not_withheld_share"]) or is_as_asked)
 
 
 def _shares(whole: Recording) -> tuple[dict[str, float], dict[str, float]]:
