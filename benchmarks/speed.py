@@ -135,16 +135,17 @@ def stride(given: argparse.Namespace) -> Iterator[Row]:
 
 
 def scaling(given: argparse.Namespace) -> Iterator[Row]:
+    """A highway under 3.6 km gets more road beyond its ends, which would flatter the ratio."""
     for deployment in ("europe", "us"):
         short, long = (
             run(deployment, ["traffic.state=busy", MODELLED, f"traffic.length={length_m}"])
-            for length_m in (2000, 20_000)
+            for length_m in (3600, 36_000)
         )
         ratios = [
-            Ratio(long.cpu_s / short.cpu_s, "times the time of 2 km", most=11),
+            Ratio(long.cpu_s / short.cpu_s, "times the time of 3.6 km", most=11),
             Ratio(long.peak_bytes / short.peak_bytes, "times its memory", most=11),
         ]
-        yield Row(f"`{deployment}`, busy traffic on 20 km, `ecdsa`, modelled", long, ratios)
+        yield Row(f"`{deployment}`, busy traffic on 36 km, `ecdsa`, modelled", long, ratios)
 
 
 def comparison(deployment: str, floor: int, given: argparse.Namespace) -> Iterator[Row]:
