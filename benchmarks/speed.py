@@ -149,9 +149,11 @@ def scaling(given: argparse.Namespace) -> Iterator[Row]:
 
 
 def comparison(deployment: str, floor: int, given: argparse.Namespace) -> Iterator[Row]:
+    """It finds no stored run and no cached traffic."""
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch, deployment)
-        ours, _ = timed([PQV2X, "compare", deployment, "--jobs", "1", "--out", out])
+        command = [PQV2X, "compare", deployment, "--jobs", "1", "--out", out]
+        ours, _ = timed(command, variables={"XDG_CACHE_HOME": scratch})
         if given.keep:
             shutil.copytree(out, given.keep / deployment)
     ratios = []
