@@ -102,7 +102,7 @@ def _table(row: str, *columns: Column) -> Table:
 
 
 _TIME = Column("time", float, "simulated time since the start of the run")
-_STATION = Column("station", int, "the station's number in `stations`")
+_STATION = Column("station", int, "the station's number, as in every table of the run")
 _RECEIVERS = Column("receivers", str, "`pqc` or `legacy` receivers")
 
 BYTE_PURPOSES = (
@@ -207,26 +207,32 @@ TABLES: Mapping[str, Table] = {
         Column("confirmed", int, "proof against a quantum attacker by `verdict.confirm_deadline`"),
         *OUTCOMES,
         Column("clear_offered", int, "offered by messages that shared the air with no other"),
-        Column("clear_received", int, "of those, received whole: what range alone allows"),
+        Column(
+            "clear_received", int, "of `clear_offered`, received whole: what range alone allows"
+        ),
         Column("latency", float, "mean over the band's accepted pairs"),
         WAITING,
         Column("pair_time", float, "time that pairs within `verdict.range` spent in the band"),
-        Column("tracked_time", float, "of that, the time that counts for `tracked_share`"),
-        Column("tracked_time_quantum_safe", float, "the same, under quantum-safe trust"),
+        Column("tracked_time", float, "the part of `pair_time` that counts for `tracked_share`"),
+        Column("tracked_time_quantum_safe", float, "`tracked_time` under quantum-safe trust"),
     ),
     "classes": _table(
         "one class of sender at one class of receiver, in a mixed fleet",
         Column("sender", str, "a name from `fleet`; without that, `pqc` or `legacy`"),
-        Column("receiver", str, "the same"),
+        Column("receiver", str, "the receiving class, named as `sender` is"),
         Column("pair_time", float, "time within `verdict.range`, summed over such pairs"),
-        Column("tracked_share", float, "of that time, as in `runs.csv`"),
-        Column("tracked_share_quantum_safe", float, "the same, under quantum-safe trust"),
+        Column(
+            "tracked_share",
+            float,
+            "the share of `pair_time` in which the receiver tracked the sender",
+        ),
+        Column("tracked_share_quantum_safe", float, "`tracked_share` under quantum-safe trust"),
         Column("warnings", int, "events of hard braking times their receivers"),
-        Column("warned_share", float, "of those, as in `runs.csv`"),
-        Column("warned_share_quantum_safe", float, "the same, under quantum-safe trust"),
+        Column("warned_share", float, "the share of `warnings` trusted within 300 ms"),
+        Column("warned_share_quantum_safe", float, "`warned_share` under quantum-safe trust"),
         Column("offered", int, "messages times their receivers within `verdict.range`"),
-        Column("verified_pdr", float, "of those: accepted in time, even by a queue that grows"),
-        Column("confirmed_pdr", float, "the same, proof against a quantum attacker in time"),
+        Column("verified_pdr", float, "of `offered`: accepted in time, even by a queue that grows"),
+        Column("confirmed_pdr", float, "of `offered`: confirmed by `verdict.confirm_deadline`"),
     ),
     "latencies": _table(
         "one 2% wide bin of a histogram, for pairs within `verdict.range`",
@@ -244,7 +250,7 @@ TABLES: Mapping[str, Table] = {
         Column("cbr", float, "busy share of its channel over that second"),
         Column("backlog", float, "work waiting on its processor"),
         Column("offered", int, "counted messages for it from within `verdict.range`"),
-        Column("verified", int, "of those, accepted within `verdict.deadline`"),
+        Column("verified", int, "of `offered`, accepted within `verdict.deadline`"),
     ),
     "events": _table(
         "one thing that happened to a station",
@@ -294,7 +300,7 @@ def _by_trust(name: str, meaning: str) -> tuple[Column, Column]:
     """A measure under any trust, and under quantum-safe trust."""
     return (
         Column(name, float, meaning),
-        Column(f"{name}_quantum_safe", float, "the same, under quantum-safe trust"),
+        Column(f"{name}_quantum_safe", float, f"`{name}` under quantum-safe trust"),
     )
 
 
@@ -311,35 +317,41 @@ SUMMARY_COLUMNS = (
     Column("modelled_algorithms", str, "algorithms that exist only as published sizes and times"),
     Column("protocol_family", str, "`awareness`, `alert` or `key-exchange`: how the run is judged"),
     Column("steady", bool, "delivery, load and backlog did not drift; empty if too short to tell"),
-    Column("warmup_added", float, "how much `verdict.warmup` and `duration` grew to reach that"),
+    Column("warmup_added", float, "how much `verdict.warmup` and `duration` grew to be `steady`"),
     Column("vehicles", int, "mean number present; outside `awareness`, all that took part"),
     Column("mean_speed", float, "of the vehicles, in metres a second"),
     Column("neighbours", float, "mean intended receivers within `verdict.range` of a message"),
     Column("message_rate", float, "CAMs made a second by each vehicle"),
-    Column("certificate_share", float, "of those: carried their certificate, or a part of it"),
+    Column("certificate_share", float, "the share of CAMs that carried a certificate, or a piece"),
     Column("frames_sent", int, "frames put on air, in the whole run like every count"),
     Column("frames_received", int, "frames decoded, summed over receivers"),
     Column("lost_to_collision", int, "receptions that only interference spoiled"),
     Column("lost_to_errors", int, "receptions too weak, or missed while locked on another frame"),
     Column("lost_while_sending", int, "receptions missed while sending"),
-    Column("collision_probability", float, "of frames decoded or lost to collision: the lost"),
+    Column("collision_probability", float, "lost to collision ÷ (decoded + lost to collision)"),
     Column("cbr", float, "busy share of the channel, own sending included, over station-seconds"),
     Column("pdr", float, "of messages × stations within `verdict.range`: received whole"),
-    Column("verified_pdr", float, "the same, accepted within `verdict.deadline`"),
+    Column("verified_pdr", float, "as `pdr`, but accepted within `verdict.deadline`"),
     Column("verified_pdr_pqc", float, "`verified_pdr` at PQC receivers"),
     Column("verified_pdr_legacy", float, "`verified_pdr` at legacy receivers"),
-    Column("confirmed_pdr", float, "the same, proof against a quantum attacker in time"),
+    Column("confirmed_pdr", float, "as `pdr`, but confirmed within `verdict.confirm_deadline`"),
     *(
-        Column(f"{o.name}_share", float, f"of the same pairs: {o.meaning}")
+        Column(f"{o.name}_share", float, f"of the pairs that `pdr` counts: {o.meaning}")
         for o in (*OUTCOMES[1:], WAITING)
     ),
     Column("clear_pdr", float, "`pdr` of messages that shared the air with no other"),
     Column("message_bytes", float, "mean size of honest, secured messages, before headers"),
-    Column("max_message_bytes", int, "the largest of them"),
-    Column("message_airtime", float, "their mean time on air"),
+    Column("max_message_bytes", int, "the largest honest, secured message, before headers"),
+    Column("message_airtime", float, "mean time on air of honest, secured messages"),
     Column("latency", float, "mean over `exchanges`; for `awareness`, over accepted pairs"),
-    *(Column(f"latency_{part.name}", float, part.meaning) for part in LATENCY_PARTS),
-    *(Column(f"latency_p{rank}", float, f"its {rank}th percentile") for rank in (50, 95, 99)),
+    *(
+        Column(f"latency_{part.name}", float, f"of `latency`: {part.meaning}")
+        for part in LATENCY_PARTS
+    ),
+    *(
+        Column(f"latency_p{rank}", float, f"the {rank}th percentile of `latency`")
+        for rank in (50, 95, 99)
+    ),
     Column("confirm_latency_p50", float, "median time to post-quantum confirmation"),
     Column("first_verified_p50", float, "median time from entering range to a verified message"),
     Column("never_verified_share", float, "of pairs that entered range: no message verified there"),
@@ -356,16 +368,23 @@ SUMMARY_COLUMNS = (
         for column in _by_trust(f"untracked_{cause.name}_share", f"untracked: {cause.meaning}")
     ),
     Column("braking_events", int, "counted events of hard braking that had a receiver in range"),
-    *_by_trust("warned_share", "of their receivers: trusted an event message within 300 ms"),
+    *_by_trust(
+        "warned_share", "of the receivers of `braking_events`: trusted a warning within 300 ms"
+    ),
     *_by_trust("warned_share_150ms", "`warned_share` within 150 ms"),
     Column("conflicts", int, "times that a receiver was on a collision course with a vehicle"),
-    *_by_trust("conflict_warned_share", "of those: it trusted the vehicle early enough to stop"),
+    *_by_trust(
+        "conflict_warned_share",
+        "of `conflicts`: the receiver trusted the vehicle early enough to stop",
+    ),
     *_by_trust("conflict_lead_p5", "5th percentile of the time from first trust to the conflict"),
     Column("gap_p95", float, "95th percentile of the time between a neighbour's verified messages"),
     *_by_trust("information_age", "mean age of the newest trusted motion of a neighbour"),
     Column("information_age_whole", float, "`information_age` of messages trusted in every byte"),
     Column("processor_load", float, "work accepted by processors over their core-seconds"),
-    Column("accelerator_load", float, "the same for the hardware unit; empty if it did nothing"),
+    Column(
+        "accelerator_load", float, "`processor_load` of the hardware unit; empty if it was idle"
+    ),
     Column("processor_drops", int, "jobs refused by a full processor queue"),
     Column("messages_unsent", int, "messages that a full processor or MAC queue refused"),
     Column("actions_dropped", int, "frames and commands for a station that had left"),
@@ -375,24 +394,38 @@ SUMMARY_COLUMNS = (
     Column("alerts_rejected", int, "alerts rejected, the unsigned one included"),
     Column("lane_changes", int, "lane changes that alerts caused, as seen in SUMO"),
     Column("forgeries_received", int, "an attacker's messages received whole, over receivers"),
-    Column("forgeries_delivered", int, "of those, passed on at once, even if never confirmed"),
-    Column("forgeries_accepted", int, "of those, finally trusted, or past a scheme's motion bound"),
-    Column("forgeries_motion", int, "of those received, passed on as proved in their motion alone"),
-    Column("false_position_max", float, "the most that such a position was off the sender's own"),
-    Column("false_velocity_max", float, "the same for the velocity, in metres a second"),
-    Column("forgery_cost", float, "mean time that one cost a receiver's processor as it arrived"),
-    Column("forgery_cost_max", float, "the most that one cost one receiver"),
+    Column(
+        "forgeries_delivered",
+        int,
+        "of `forgeries_received`: passed on at once, even if never confirmed",
+    ),
+    Column(
+        "forgeries_accepted",
+        int,
+        "forgeries finally trusted, or proved with a motion outside the scheme's bound",
+    ),
+    Column("forgeries_motion", int, "of `forgeries_received`: passed on as proved in motion alone"),
+    Column("false_position_max", float, "the largest error of position among `forgeries_motion`"),
+    Column(
+        "false_velocity_max",
+        float,
+        "the largest error of velocity among `forgeries_motion`, in metres a second",
+    ),
+    Column("forgery_cost", float, "mean processor time that a forgery cost a receiver on arrival"),
+    Column("forgery_cost_max", float, "the most processor time that one forgery cost one receiver"),
     *_by_trust("awareness_worst", "under attack: `awareness` of the worst-served vehicle"),
     Column("pseudonym_changes", int, "under `link`: changes that the attacker heard both sides of"),
-    Column("pseudonyms_linked", int, "of those, rightly linked"),
+    Column("pseudonyms_linked", int, "of `pseudonym_changes`, those that it linked rightly"),
     Column("reselections", int, "sidelink: grants selected in place of an earlier one"),
-    Column("size_reselections", int, "of those, because a message did not fit"),
+    Column("size_reselections", int, "of `reselections`, those because a message did not fit"),
     Column("one_shots", int, "sidelink: blocks sent outside any grant"),
     Column("segments", int, "sidelink: blocks that carried only a part of a message"),
     Column("padding_bytes", int, "sidelink: the empty part of all blocks"),
-    Column("padding_share", float, "the same, over the blocks' size"),
+    Column("padding_share", float, "`padding_bytes` over the size of all blocks"),
     Column("repeats_dropped", int, "sidelink: blocks not repeated, for the occupancy limit"),
-    Column("messages_over_limit", int, "sidelink: of `messages_unsent`, those over that limit"),
+    Column(
+        "messages_over_limit", int, "sidelink: of `messages_unsent`, those over the occupancy limit"
+    ),
     Column("messages_too_large", int, "sidelink: of `messages_unsent`, those that no block holds"),
     Column("warnings", str, "what limited the run, in words"),
     Column("notices", str, "the warnings and notes as data: a JSON list of `code` and `values`"),

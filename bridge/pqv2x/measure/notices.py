@@ -64,7 +64,8 @@ WARNINGS = {
     # Overload
     "message-too-long": "A message of {bytes:,} B needs {airtime:.1f} s on air, so it would be "
         "stale on arrival; such messages were not sent.",
-    "messages-split": "{count:,} messages were over {limit}, and were split as no standard does.",
+    "messages-split": "{count:,} messages were over {limit}, and were split by pqv2x's own "
+        "method, which no standard defines.",
     "messages-unsent": "{count:,} messages were not sent: {reason}.",
     "messages-over-block": "{count:,} messages were not sent: a block holds {bytes:,} B at most, "
         "and sidelink.segmentation is off.",

@@ -91,9 +91,9 @@ class RadioSettings(Section):
     rsu_antenna_height: float = Field(3, gt=0, le=100)
     """Metres, for every fixed station."""
     header_bytes: int = Field(10, ge=0, le=1000)
-    """Added to each frame: 80 bits in `veins`, 82 B in `etsi`."""
+    """Added to each frame: 10 B in `veins`, 82 B in `etsi`."""
     alert_header_bytes: int | None = Field(None, ge=0, le=1000)
-    """Added to an alert's frames in its place: 98 B in `etsi`."""
+    """Added to an alert's frames in place of `header_bytes`: 98 B in `etsi`."""
     category: CategoryName = "VO"
     """The access category of everything but alerts: `BE` in `etsi`."""
     alert_category: CategoryName = "VO"
@@ -107,7 +107,7 @@ class RadioSettings(Section):
     reactive_table: Literal["A.1", "A.2"] = "A.2"
     """TS 102 687's table for `reactive`. On a quiet channel, frames are 100 or 50 ms apart."""
     reactive_scales_wait: bool = False
-    """A new `reactive` state scales what is left of a wait, and does not count from the frame."""
+    """A new `reactive` state scales the rest of a wait. If false, waits run from the last frame."""
     duty_limit: bool = False
     """Keep periodic messages within the airtime limits of ETSI EN 302 571."""
 

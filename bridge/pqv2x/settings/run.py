@@ -78,7 +78,7 @@ class RunSettings(Section):
     """Engines and the fleet take these once `pqv2x.traffic.resolve` has filled the gaps."""
 
     scenario: str = "rural"
-    """A built-in name, or the path of a SUMO configuration."""
+    """`rural`, `urban`, `highway`, `erlangen`, or the path of a SUMO configuration."""
     duration: float | None = Field(None, gt=0, le=MAX_DURATION_S)
     """Simulated time. Without a value, the scenario's own."""
     seed: int = Field(1, ge=0, lt=2**31)

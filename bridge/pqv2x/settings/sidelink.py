@@ -68,7 +68,7 @@ class SidelinkSettings(Section):
     processing_time: float = Field(0.004, gt=0, le=0.004)
     """T1: the least wait for a slot. It is 0.0025 in `nr-v2x`."""
     delay_budget: float | None = Field(0.09, ge=0.005, le=1)
-    """T2: the longest wait for a slot, or the period. In `j3161` it follows the load unless set."""
+    """T2: the longest wait for a radio slot. In `j3161` it is 20 to 90 ms by load, unless set."""
     selection: Literal["sensing", "random"] = "sensing"
     """How resources are picked."""
     rsrp_threshold_dbm: float = Field(-120, ge=-150, le=0)

@@ -56,7 +56,8 @@ class ProtocolSettings(Section):
 
 class SecuritySettings(Section):
     scheme: str = "raw"
-    """How messages are authenticated. In `key-exchange`, `none` leaves the handshake unsigned."""
+    """How messages are authenticated: a name from docs/schemes.md, or a plugin's. In
+    `key-exchange`, `none` leaves the handshake unsigned."""
     encoding: Literal["compact", "etsi", "wave"] = "compact"
     """The bytes on air: the papers' sizes, or IEEE 1609.2 as Europe or the US sends it."""
     signature: str = "ML-DSA-44"
@@ -76,7 +77,8 @@ class SecuritySettings(Section):
     certificate_delivery: CertificateDelivery | None = None
     """In one message, over several, or erasure-coded. Without a value, the scheme's own choice."""
     certificate_parts: int | None = Field(None, ge=2, le=32)
-    """The parts, or shares, that make a certificate. Without a value, enough to fit a frame."""
+    """The pieces that rebuild a certificate. Without a value, enough to fit a frame, and for
+    `shares` at least 4."""
     share_interval: float | None = Field(None, ge=0, le=60)
     """The mean time between `shares`. Without a value, two certificate intervals bring enough."""
     certificate_interval: float | None = Field(None, ge=0, le=3600)
@@ -94,7 +96,7 @@ class SecuritySettings(Section):
     pseudonym_interval: float | None = Field(None, ge=1, le=MAX_DURATION_S)
     """Time between changes of certificate. Without a value, never, or as the scheme requires."""
     pseudonym_change: float | None = Field(None, gt=0, le=290)
-    """When all stations change certificates at once. Clocks are set so that a window ends then."""
+    """The time in the run at which a five-minute window ends, and all change certificates."""
     clock_error: float = Field(0.005, ge=0, le=1)
     """Each station's clock is off by a uniform amount up to this, either way."""
     clock_bound: float = Field(0.010, ge=0, le=0.04)
@@ -109,7 +111,7 @@ class SecuritySettings(Section):
 
 class DeviceSettings(Section):
     profile: str = "default"
-    """What operations cost: a built-in name, or a file from `pqv2x bench` or liboqs."""
+    """What operations cost: a name from docs/models.md, or a file from `pqv2x bench` or liboqs."""
     speed: float = Field(1, ge=0.001, le=1000)
     """A factor on the profile's speed: at 2, every operation takes half the time."""
     cost: str | None = Field(None, max_length=200)
@@ -137,17 +139,17 @@ class AttackSettings(Section):
     ) = "none"  # fmt: skip
     """What simulated attackers put on the air. A plugin can add one."""
     rate: float | None = Field(None, gt=0, le=5000)
-    """Each one's turns a second. Without a value, the kind's own, from 10 to 750."""
+    """Actions a second by each attacker. Without a value, the kind's own, from 10 to 750."""
     quantum: bool = False
-    """They hold every classical private key, as the kind `quantum` always does."""
+    """Attackers hold every classical private key, as the kind `quantum` always does."""
     clock_shift: float = Field(0, ge=0, le=1)
-    """They set back, by this much, the clock of every second station that they hear."""
+    """Attackers set back, by this much, the clock of every other station that they hear."""
     share: float = Field(0, ge=0, lt=1)
     """The share of vehicles that attack as they drive, and send nothing else."""
     stations: int = Field(1, ge=0, le=100)
     """Attackers that stand still."""
     spacing: float = Field(200, gt=0, le=100_000)
-    """The distance between those. They stand east and west of the first, in turn."""
+    """The distance between standing attackers, placed east and west of the first in turn."""
     x: float | None = None
     """Where the first stands, in SUMO's coordinates. Without a value, amid the traffic."""
     y: float | None = None
@@ -166,8 +168,8 @@ class VerdictSettings(Section):
     target: float = Field(0.95, gt=0, le=1)
     """The share that the measure must reach. For `delivery` the default is 0.9."""
     warmup: float | None = Field(None, ge=0, le=MAX_DURATION_S)
-    """Earlier messages do not count. Without a value, for `awareness`: 2, or a fifth of the run,
-    and longer if the run is not steady and has no `duration` of yours."""
+    """Earlier messages do not count. Without a value, for `awareness`: the lesser of 2 s and a
+    fifth of the run. It grows if the run is not steady and has no `duration` of yours."""
 
     @model_validator(mode="before")
     @classmethod
