@@ -47,6 +47,8 @@ class SecurityEntity:
         self._encoding, self._meter, settings = schemes.encoding, schemes.meter, schemes.settings
         for scheme in schemes.stateful.values():
             scheme.host = host
+        # Its messages need no draft, as nothing is added to them.
+        self._unsecured = schemes.all[0] if schemes.all[0].name == "none" else None
         max_age_ns = to_ns(settings.max_age)
         max_lead_ns = max_age_ns if settings.max_lead is None else to_ns(settings.max_lead)
         clock_error_ns = to_ns(settings.clock_error + host.settings.attack.clock_shift)
@@ -112,6 +114,10 @@ class SecurityEntity:
                 if may_ask and station in host.measured:
                     self.measured_cams += 1
                     self.with_certificate += request.with_certificate or request.part is not None
+
+        if scheme is self._unsecured and not is_short_alert:
+            pieces = encoding.unsigned(request, identity.certificate.digest)
+            return host.send_unsecured(station, type, pieces, recipient=recipient, journey=journey)
 
         work: Work = []
         outer, self._meter.work = self._meter.work, work  # as `measure` does, without its call

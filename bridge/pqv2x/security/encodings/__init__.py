@@ -115,7 +115,7 @@ class Encoding(ABC):
         return finish(scheme.sign(identity, draft), None)
 
     @abstractmethod
-    def unsigned(self, request: SignRequest) -> Pieces:
+    def unsigned(self, request: SignRequest, digest: bytes | None = None) -> Pieces:
         """The whole message, as under the scheme `none`."""
 
     @abstractmethod

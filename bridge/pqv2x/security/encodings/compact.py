@@ -126,7 +126,7 @@ class Compact(Encoding):
         draft = Draft(alert, alert, request.clock_ns, rng)
         return draft, partial(_finish, scheme, identity, draft, [(Purpose.PAYLOAD, alert)])
 
-    def unsigned(self, request: SignRequest) -> Pieces:
+    def unsigned(self, request: SignRequest, digest: bytes | None = None) -> Pieces:
         body = request.body
         header = _HEADER.pack(0, NO_SIGNER, HEADER_BYTES + len(join(body)), request.clock_ns)
         return [(body[0][0], header), *body]

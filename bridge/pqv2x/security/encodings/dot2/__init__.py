@@ -180,8 +180,8 @@ class Dot2(Encoding):
             by_purpose.append((purpose, len(field)))
         return _apportion(data, by_purpose)
 
-    def unsigned(self, request: SignRequest) -> Pieces:
-        unsigned = self._unsigned(request, self._senders.digest(request.station))
+    def unsigned(self, request: SignRequest, digest: bytes | None = None) -> Pieces:
+        unsigned = self._unsigned(request, digest or self._senders.digest(request.station))
         return _apportion(unsigned.packet.unsigned(unsigned.extension), unsigned.sizes)
 
     def _unsigned(self, request: SignRequest, digest: bytes) -> _Unsigned:
