@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV := $(CURDIR)/.venv
 export PATH := $(VENV)/bin:$(PATH):$(HOME)/.cargo/bin
 export VIRTUAL_ENV := $(VENV)
+# Without cached bytecode, every process would compile numpy and the rest again.
+unexport PYTHONDONTWRITEBYTECODE
 CARGO := --manifest-path bridge/rust/Cargo.toml
 NATIVE_SOURCES := $(shell find bridge/rust -name target -prune -o -type f -print)
 CALLS_PYTHON := PyAny|\<PyObject|[gs]etattr|call_method|\.call[01]?\(.*py|\.call[01]\(|import(_exception!)?\(|pyo3\((attribute|item)
@@ -67,4 +69,6 @@ lock: .venv/bin/uv
 	@# maturin overwrites in place, which would crash a run that has the old libraries loaded.
 	rm -f bridge/pqv2x/_native.abi3.so bridge/pqv2x/_liboqs/lib/liboqs.so
 	.venv/bin/maturin develop --release --uv
+	@# This caches the bytecode of what a study imports.
+	.venv/bin/python -c 'import libsumo, pqv2x.cli.sweeps, pqv2x.experiment.api, pqv2x.report.page'
 	touch $@
