@@ -51,6 +51,8 @@ def _dispatch() -> None:
 
     # Runs are single-threaded, and numpy's idle thread pool slows every start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own allocator reserves large pages, which a run's few small tables never fill.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Pydantic would search every installed package for plugins, and we use none.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     say_once = cache(say)

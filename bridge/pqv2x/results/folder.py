@@ -178,7 +178,8 @@ class ResultFolder:
 
         `failed` gives each failed run's `label`, `error` and `settings`.
         """
-        self._write_manifest(self._manifest | {"failed": dict(failed)})
+        if failed != self._manifest.get("failed"):
+            self._write_manifest(self._manifest | {"failed": dict(failed)})
         records = finished_records(self.path)
         with replacing(self.path / layout.RUNS_CSV) as draft:
             write_runs_csv(draft, records)

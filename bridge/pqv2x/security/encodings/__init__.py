@@ -116,7 +116,7 @@ class Encoding(ABC):
 
     @abstractmethod
     def unsigned(self, request: SignRequest, digest: bytes | None = None) -> Pieces:
-        """The whole message, as under the scheme `none`."""
+        """The whole message, as under the scheme `none`. `digest` names the sender's pseudonym."""
 
     @abstractmethod
     def parse(self, data: bytes, type: MessageType | None = None) -> Message | None:
