@@ -121,7 +121,8 @@ def _show_shares(rows: pd.DataFrame) -> pd.DataFrame:
         return [shares, f"{row['message_rate']:.1f} Hz"]
 
     headings = {
-        row["traffic"]: f"{row['traffic']}<br>{_KMH_PER_M_PER_S * row['mean_speed']:.0f} km/h"
+        row["traffic"]: f"{row['traffic']}<br>{row['vehicles']:.0f} cars"
+        f"<br>{_KMH_PER_M_PER_S * row['mean_speed']:.0f} km/h"
         for _, row in rows[rows["verdict"] == "today"].iterrows()
     }
     return _by_traffic(rows, lines).rename(columns=headings)
@@ -154,9 +155,9 @@ def _read_designs(folder: Path) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _show_designs(rows: pd.DataFrame, roles: Iterable[str]) -> pd.DataFrame:
+def _show_designs(rows: pd.DataFrame) -> pd.DataFrame:
     shown = []
-    for _, row in rows[rows["role"].isin(roles)].fillna({"changes": ""}).iterrows():
+    for _, row in rows[rows["role"] != "runner-up"].fillna({"changes": ""}).iterrows():
         cells = {"Design": row["scheme"], "Changes from today": row["changes"]}
         for share in ("tracked", "warned"):
             gap = "" if row["role"] == "today" else f" ({_difference(row, share)})"
@@ -210,8 +211,8 @@ def _show_strategies(rows: pd.DataFrame) -> pd.DataFrame:
     shown = {
         "Strategy": rows["strategy"],
         "Traffic": rows["traffic"],
-        "As today": rows["as_today"],
-        "Worse": rows["worse"],
+        "Years as today": rows["as_today"],
+        "Years worse": rows["worse"],
         "Worst year: tracked, from today": rows.apply(worst, axis="columns"),
         "Quantum-safe tracked share at the end, %": [
             _percent(share, 0) for share in rows["quantum_safe_at_the_end"]
@@ -268,7 +269,7 @@ def _show_zks_times(rows: pd.DataFrame) -> pd.DataFrame:
     shown = {"Milliseconds": rows["algorithm"]}
     for operation, heading in (("sign", "Make"), ("verify", "Check")):
         shown[f"{heading}: ours"] = [f"{1e3 * time_s:.3g}" for time_s in rows[operation]]
-        for device, name in (("laptop-i7-6600", "laptop"), ("cohda-mk6c", "MK6C")):
+        for device, name in (("laptop-i7-6600", "their laptop"), ("cohda-mk6c", "their MK6C")):
             shown[f"{heading}: {name}"] = rows[f"{operation}_paper_{device}_ms"].map(
                 lambda cell: cell if isinstance(cell, str) else f"{cell:.3f}", na_action="ignore"
             )
@@ -277,8 +278,7 @@ def _show_zks_times(rows: pd.DataFrame) -> pd.DataFrame:
 
 SHARES = Table(_read_comparison, _show_shares)
 DIFFERENCES = Table(_read_comparison, _show_differences)
-DESIGNS = Table(_read_designs, lambda rows: _show_designs(rows, ["best", "best ECDSA", "today"]))
-WINNER = Table(_read_designs, lambda rows: _show_designs(rows, ["best"]))
+DESIGNS = Table(_read_designs, _show_designs)
 STRATEGIES = Table(_read_strategies, _show_strategies)
 CAPACITIES = Table(_read_capacities, _show_capacities)
 ZKS_TIMES = Table(_read_zks_times, _show_zks_times)

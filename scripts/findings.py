@@ -53,11 +53,7 @@ def _stride(name: str, experiment: str, folder: str) -> Finding:
     return Finding(f"pqv2x compare {experiment} --seeds 10", folder, {name: tables.DIFFERENCES})
 
 
-def _design(name: str, options: str, table: Table) -> Finding:
-    return Finding(f"pqv2x design {options}", name, {name: table})
-
-
-_STRIDE, _REACTIVE = "--set security.scheme=stride", "--set radio.congestion_control=reactive"
+_STRIDE = "--set security.scheme=stride"
 _FIXED_WINDOW = "--set sidelink.delay_budget=0.09 --set traffic.state=free,busy"
 
 # A later finding in a shared folder moves the earlier one's report to earlier/NNN/, so the headline
@@ -76,17 +72,9 @@ FINDINGS = {
         "pqv2x compare europe", "europe", {"europe": tables.SHARES}, figure="comparison"
     ),
     "us": Finding("pqv2x compare us", "us", {"us": tables.SHARES}),
-    **{
-        name: _design(name, options, table)
-        for name, options, table in (
-            ("design-europe", "europe --standard-only", tables.DESIGNS),
-            ("design-europe-legacy", f"europe --legacy {_REACTIVE}", tables.WINNER),
-            ("design-europe-any", f"europe {_REACTIVE}", tables.WINNER),
-            ("design-us", "us --standard-only --seeds 3", tables.DESIGNS),
-            ("design-us-legacy", "us --legacy --seeds 3", tables.WINNER),
-            ("design-us-any", "us --seeds 3", tables.WINNER),
-        )
-    },
+    "design-europe": Finding(
+        "pqv2x design europe --standard-only", "design-europe", {"design-europe": tables.DESIGNS}
+    ),
     "migration": Finding(
         "pqv2x migrate europe",
         "migrate-europe",

@@ -80,7 +80,8 @@ def test_a_searchs_table_has_its_winner(renew, tmp_path):
     settings = SHORT | FALCON | fixed | {"radio.bitrate_mbps": 6}
     folder = pqv2x.design("europe", settings, seeds=2, out=tmp_path / "d", **QUIET)
     best = pd.read_csv(folder / "designs.csv").query("best").iloc[0]
-    [[name, _, tracked, _, cbr, _]] = renew("design-us-any", folder)
+    [name, _, tracked, _, cbr, _], *_, today = renew("design-europe", folder)
+    assert today[0] == "ECDSA today"
     assert name == "Falcon-padded-512 (OV-Is CA)"
     assert tracked.startswith(f"{100 * best['tracked_share']:.1f} (")
     assert cbr == f"{100 * best['cbr']:.0f}"

@@ -1,6 +1,7 @@
 """The manual's list of public names is true, and is enough to write every built-in scheme."""
 
 import ast
+import csv
 import importlib
 import re
 from pathlib import Path
@@ -9,11 +10,8 @@ import pqv2x
 import pytest
 
 PACKAGE = Path(pqv2x.__file__).parent
-PAGE = (Path(__file__).resolve().parents[2] / "docs/plugins.md").read_text("utf-8")
-LISTED = {
-    module: set(re.findall(r"`(\w+)`", names))
-    for module, names in re.findall(r"^\| `(pqv2x[\w.]+)` \| (.*) \|$", PAGE, re.MULTILINE)
-}
+NAMES = (Path(__file__).resolve().parents[2] / "docs/reference/public-names.csv").read_text("utf-8")
+LISTED = {row["module"]: set(row["names"].split()) for row in csv.DictReader(NAMES.splitlines())}
 SCHEMES = list((PACKAGE / "security/schemes").glob("[a-z]*"))
 
 
