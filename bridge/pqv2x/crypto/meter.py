@@ -71,13 +71,17 @@ class Meter:
     ) -> _Result:
         """Call `function`, and note it under the names that device profiles give its cost."""
         self.work.append(noted := Operation(algorithm, operation))
-        if self.modelled or algorithm in self.paper_only:
+        if not self.is_timed(algorithm):
             return function(*args, **kw)
         started_ns = perf_counter_ns()
         try:
             return function(*args, **kw)
         finally:
             noted.host_ns = perf_counter_ns() - started_ns
+
+    def is_timed(self, algorithm: str) -> bool:
+        """If not, signing and verifying are noted without passing through `run`."""
+        return not (self.modelled or algorithm in self.paper_only)
 
     def signature(self, name: str) -> "MeteredSignature":
         return MeteredSignature(self, self._noted(name, "signature"))
@@ -104,7 +108,7 @@ class MeteredSignature:
         self.varies_in_length = self._real.varies_in_length
         self.quantum_safe = self._real.quantum_safe
         # An operation that is not timed has nothing of its own, so one object serves every message.
-        self._is_timed = not (meter.modelled or self.name in meter.paper_only)
+        self._is_timed = meter.is_timed(self.name)
         self._signing, self._verifying = (
             Operation(self.name, "sign"),
             Operation(self.name, "verify"),

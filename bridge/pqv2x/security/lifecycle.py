@@ -102,6 +102,9 @@ class _RecordingMeter(Meter):
         super().__init__(True, values)
         self.steps: list[_Step] = []
 
+    def is_timed(self, algorithm: str) -> bool:
+        return True  # so that `run` sees every signature
+
     def run(
         self,
         algorithm: str,
