@@ -117,7 +117,8 @@ def test_the_schemes_run_unedited_in_both_deployments(tmp_path, preset, example,
     tables = pqv2x.load(pqv2x.run(preset, settings, out=tmp_path, jobs=1, **options))
     quiet, attacked = tables["runs"].itertuples()
     heard = tables["receptions"].query(f"run == {quiet.run!r} and made > 2")
-    assert (heard.outcome == "accepted").mean() > 0.8
+    # Two cars that send at once miss each other, which costs `chained` up to nine messages.
+    assert (heard.outcome == "accepted").mean() > (0.6 if scheme == "chained" else 0.9)
     assert (attacked.forgeries_received > 10, attacked.forgeries_accepted) == (True, 0)
 
 

@@ -48,12 +48,12 @@ def home(request, tmp_path, monkeypatch):
 
 
 def leaks(folder, tmp_path):
-    words = ("elda", "Quill", "thesis", tmp_path.name, str(CHECKOUT), sys.base_prefix)
+    words = ("elda", "Quill", "dissertation", tmp_path.name, str(CHECKOUT), sys.base_prefix)
     return files_with(folder, *words)
 
 
 def test_no_file_names_its_place_and_a_moved_study_resumes(home, tmp_path):
-    study, report = make_study(home / "thesis"), home.name == "zelda"
+    study, report = make_study(home / "dissertation"), home.name == "zelda"
     out = pqv2x.run(study / "study.toml", out=study / "out", jobs=1, report=report)
     folders.export(out)
     assert leaks(out, tmp_path) == {}
@@ -74,7 +74,7 @@ def test_no_file_names_its_place_and_a_moved_study_resumes(home, tmp_path):
 
 
 def test_failures_name_files_in_full_only_on_the_terminal(home, tmp_path):
-    study = make_study(home / "thesis")
+    study = make_study(home / "dissertation")
     plugin = sabotage(
         study, "if settings.seed == 1: open(__file__ + '.missing')", "1 / (settings.seed - 2)"
     )
@@ -167,7 +167,7 @@ def test_an_old_folders_paths_reach_no_new_report_or_export(tmp_path):
 
 @needs_veins
 def test_omnetpps_files_name_no_place(tmp_path):
-    study = make_study(tmp_path / "Zelda Quill/thesis")
+    study = make_study(tmp_path / "Zelda Quill/dissertation")
     out = pqv2x.run(
         study / "study.toml", {"seed": 1}, engine="veins", out=study / "out", report=False
     )
