@@ -41,10 +41,11 @@ def sentences(analysis: Analysis) -> list[str]:
     where = _dominant_part(analysis, costs)
     if delay := analysis.reply_delay:
         before, after = study.means.loc[[delay.immediate, delay.random]].to_dict("records")
+        with_delay, without = (number(each["handshakes_completed"]) for each in (after, before))
+        against = "either way" if with_delay == without else f"instead of {without}"
         where += (
-            f". A random reply delay completes {number(after['handshakes_completed'])} handshakes "
-            f"instead of {number(before['handshakes_completed'])}, and takes their mean time, "
-            f"retries included, from {duration([before['latency']])} to "
+            f". If replies wait a random time, {with_delay} handshakes are completed {against}, "
+            f"and their mean time with retries goes from {duration([before['latency']])} to "
             f"{duration([after['latency']])}"
         )
     cost = f"The median {'. The median '.join(times)}."

@@ -79,7 +79,7 @@ def _statements(found: FoundDesigns, points: Points) -> Iterator[Statement]:
     if modelled := found.record.finalists[0].modelled_algorithms:
         yield Statement(f"{listed(modelled)} was not run: it rests on published sizes and times.")
     if 0 in found.beaten:
-        yield Statement("It was chosen before the fresh runs, in which another design was ahead.")
+        yield Statement("In the runs that checked this choice, another design did better.")
 
 
 def _result(found: FoundDesigns, points: Points, point: Point, own: Measured) -> str:

@@ -94,10 +94,11 @@ def _headline(points: Points, strategies: Sequence[Strategy]) -> str:
         price = (
             "and in the end a quantum attacker is" if closing else "but a quantum attacker is never"
         )
-        verb = "keep" if best[1:] else "keeps"
-        return f"{_names(points, best)} {verb} every year as safe as today, {price} shut out."
+        names = _names(points, best)
+        who = f"The strategies {names} keep" if best[1:] else f"The strategy {names} keeps"
+        return f"{who} every year as safe as today, {price} shut out."
     verb = "keeps" if all(map(_is_ever_worse, strategies)) else "was shown to keep"
-    closest = f"{_names(points, strategies[:1])} comes closest." if strategies[1:] else ""
+    closest = f"The closest is {_names(points, strategies[:1])}." if strategies[1:] else ""
     return spaced(f"No strategy {verb} every year as safe as today.", closest)
 
 

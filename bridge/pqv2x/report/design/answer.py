@@ -50,7 +50,7 @@ def sentences(found: FoundDesigns) -> Iterator[str]:
     if found.measured and (modelled := found.record.finalists[0].modelled_algorithms):
         yield f"{listed(modelled)} has no code here: it rests on published sizes and times."
     if 0 in found.beaten:
-        yield "It was chosen before the fresh seeds, on which another design was ahead of it."
+        yield "On the fresh seeds that checked this choice, another design did better."
 
 
 def _result(found: FoundDesigns, best: Measured) -> Iterator[str]:
