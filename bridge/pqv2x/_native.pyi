@@ -1,6 +1,6 @@
 """The private Rust module. Its crates in bridge/rust document the behaviour."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Self, final
 
@@ -430,15 +430,14 @@ class Agenda:
     def admit(self, station: int) -> None: ...
     def dismiss(self, station: int) -> None:
         """Its timers are void, even if it returns."""
-    def add(
-        self, time_ns: int, station: int | None, action: Callable[[], object], period_ns: int
-    ) -> int: ...
+    def add(self, time_ns: int, station: int | None, period_ns: int) -> tuple[int, int]:
+        """The timer's number, and a slot for its action that no other waiting timer has."""
     def cancel(self, timer: int) -> None: ...
     def first_timer_ns(self) -> int | None: ...
     def take(
         self, frames: FrameQueue, reports_until_ns: int, timers_until_ns: int
-    ) -> tuple[int, Reassembled | Callable[[], object] | None]:
-        """The time, and the next message to arrive or action to run. Messages win a tie.
+    ) -> tuple[int, Reassembled | int | None]:
+        """The time, and the next message to arrive or the next timer's slot. Messages win a tie.
 
         Timers run ahead of the reports only while no MAC queue is full. ValueError if a report
         names a frame that is not in flight.
@@ -611,7 +610,9 @@ class Check:
     def conclude(self) -> Verdicts: ...
     def hand_over(self, pending: bool) -> tuple[Verdicts, _Stations, _Integers]:
         """Concludes it, with the PQC receivers that passed the message and when each is done."""
-    def confirm(self, stations: _Stations, times_ns: _Integers, scope: str = "whole", /) -> None:
+    def confirm(
+        self, stations: _Stations, times_ns: _Integers, scope: str | None = None, /
+    ) -> None:
         """Counts their proof, unless its time is NEVER, or the message is stale or a copy there.
 
         ValueError unless each was handed over, and has not yet confirmed it whole.
@@ -651,7 +652,7 @@ class CertificateRequests:
         for any, and whether the station must send its own."""
     def discard(self, station: int) -> None:
         """The message that would have held its requests was not made."""
-    def want_again(self, stations: _Stations, digest: bytes, /) -> None: ...
+    def want_again(self, stations: _Stations, digest: bytes) -> None: ...
     def hear(
         self,
         verdicts: Verdicts,

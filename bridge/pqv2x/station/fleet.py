@@ -133,7 +133,7 @@ class Fleet:
 
     def _work_until(self, reports_ns: int, timers_ns: int) -> None:
         """Take the messages that arrive, and run the timers that fall due, up to these times."""
-        host, agenda, frames = self.host, self._agenda, self._frames
+        host, agenda, frames, actions = self.host, self._agenda, self._frames, self.host.actions
         while True:
             try:
                 host.now_ns, due = agenda.take(frames, reports_ns, timers_ns)
@@ -141,10 +141,10 @@ class Fleet:
                 raise RunError(f"The engine reported {error}.") from None
             if due is None:
                 return
-            if type(due) is Reassembled:
-                self._arrive(due)
+            if isinstance(due, int):
+                actions[due]()
             else:
-                due()
+                self._arrive(due)
 
     def finish(self, now_ns: int) -> Summary:
         host = self.host

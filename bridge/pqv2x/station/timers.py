@@ -12,11 +12,12 @@ _MOST_AT_ONCE = 1_000_000
 
 
 class Timers:
-    """The native agenda keeps them, and the fleet runs them."""
+    """The native agenda keeps their order, and the fleet runs their actions."""
 
     def __init__(self) -> None:
         self.now_ns = 0
         self.agenda = Agenda()
+        self.actions: dict[int, Action] = {}  # by the agenda's slot
         self._at_once = [0, 0]  # an instant, and how many timers were set then for that instant
 
     def admit(self, station: int) -> None:
@@ -28,7 +29,9 @@ class Timers:
     def at(self, time_ns: int, station: int | None, action: Action, period_ns: int = 0, /) -> int:
         if time_ns <= self.now_ns:
             self._check_undelayed(time_ns, action)
-        return self.agenda.add(time_ns, station, action, period_ns)
+        timer, slot = self.agenda.add(time_ns, station, period_ns)
+        self.actions[slot] = action
+        return timer
 
     def cancel(self, timer: int, /) -> None:
         self.agenda.cancel(timer)

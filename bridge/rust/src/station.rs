@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray1};
+use numpy::{Element, PyArray1, PyReadonlyArray1};
 use pqv2x_station::NEVER;
 use pyo3::{exceptions::PyValueError, prelude::*};
 
@@ -21,37 +21,9 @@ mod verifier;
 
 pub use frame_reports::FrameReports;
 
-type Stations<'py> = Array<'py, u32>;
-type Integers<'py> = Array<'py, i64>;
+type Stations<'py> = PyReadonlyArray1<'py, u32>;
+type Integers<'py> = PyReadonlyArray1<'py, i64>;
 type NewArray<'py, T> = Bound<'py, PyArray1<T>>;
-
-/// An argument that is only read. Unlike a `PyReadonlyArray1`, it enters no shared table of
-/// borrows, which costs more than most of these calls do.
-struct Array<'py, T>(NewArray<'py, T>);
-
-impl<'py, T: Element> FromPyObject<'_, 'py> for Array<'py, T> {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        match object.cast::<PyArray1<T>>() {
-            Ok(array) => Ok(Self(array.to_owned())),
-            // That type says what is wrong with it.
-            Err(_) => Ok(Self((*object.extract::<PyReadonlyArray1<T>>()?).clone())),
-        }
-    }
-}
-
-impl<'py, T: Element> Array<'py, T> {
-    fn py(&self) -> Python<'py> {
-        self.0.py()
-    }
-
-    fn as_slice(&self) -> PyResult<&[T]> {
-        // SAFETY: nothing writes to the array meanwhile. This module writes to no argument, keeps
-        // the interpreter's lock throughout a call, and never calls Python.
-        Ok(unsafe { self.0.as_slice() }?)
-    }
-}
 
 /// Short arrays are made faster by copying than by giving numpy a `Vec` to own.
 fn new_array<T: Element>(py: Python<'_>, values: impl Iterator<Item = T>) -> NewArray<'_, T> {

@@ -6,9 +6,9 @@ use std::sync::{
 };
 
 use pqv2x_station::{NEVER, timers::Timers};
-use pyo3::{PyTraverseError, PyVisit, prelude::*};
+use pyo3::prelude::*;
 
-use super::frame_queue::FrameQueue;
+use super::frame_queue::{FrameQueue, Reassembled};
 
 /// The fleet's time, which only its agenda moves.
 #[derive(Clone, Default)]
@@ -26,12 +26,17 @@ impl Now {
     }
 }
 
-/// It keeps each timer's action, and hands it back when it is due. It never calls one.
+#[derive(IntoPyObject)]
+enum Due {
+    Message(Py<Reassembled>),
+    TimerSlot(u32),
+}
+
 #[pyclass]
 #[derive(Default)]
 pub struct Agenda {
     pub now: Now,
-    timers: Timers<Py<PyAny>>,
+    timers: Timers,
 }
 
 #[pymethods]
@@ -49,14 +54,8 @@ impl Agenda {
         self.timers.dismiss(station);
     }
 
-    fn add(
-        &mut self,
-        time_ns: i64,
-        station: Option<u32>,
-        action: Py<PyAny>,
-        period_ns: i64,
-    ) -> u64 {
-        self.timers.add(time_ns, period_ns, station, action)
+    fn add(&mut self, time_ns: i64, station: Option<u32>, period_ns: i64) -> (u64, u32) {
+        self.timers.add(time_ns, period_ns, station)
     }
 
     fn cancel(&mut self, timer: u64) {
@@ -73,29 +72,21 @@ impl Agenda {
         frames: &mut FrameQueue,
         reports_until_ns: i64,
         timers_until_ns: i64,
-    ) -> PyResult<(i64, Option<Py<PyAny>>)> {
+    ) -> PyResult<(i64, Option<Due>)> {
         loop {
             let timer_ns = self.timers.first_ns().unwrap_or(NEVER);
             if let Some(message) = frames.next_landed(py, reports_until_ns.min(timer_ns))? {
                 let now_ns = self.now.reach(message.landed_ns);
-                return Ok((now_ns, Some(Py::new(py, message)?.into_any())));
+                return Ok((now_ns, Some(Due::Message(Py::new(py, message)?))));
             }
             // Reports that have yet to come may free a full queue.
             let must_wait = timer_ns > reports_until_ns && frames.queue.full_queues > 0;
             if timer_ns > timers_until_ns || must_wait {
                 return Ok((self.now.reach(reports_until_ns), None));
             }
-            if let Some(action) = self.timers.take_first(|action| action.clone_ref(py)) {
-                return Ok((self.now.reach(timer_ns), Some(action)));
+            if let Some(slot) = self.timers.take_first() {
+                return Ok((self.now.reach(timer_ns), Some(Due::TimerSlot(slot))));
             }
         }
-    }
-
-    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
-        self.timers.actions().try_for_each(|each| visit.call(each))
-    }
-
-    fn __clear__(&mut self) {
-        self.timers = Timers::default();
     }
 }

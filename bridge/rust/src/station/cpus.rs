@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicI64, Ordering::Relaxed},
 };
 
-use numpy::{IntoPyArray, PyArray1};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pqv2x_station::{
     NEVER,
     checking::Check,
@@ -20,7 +20,7 @@ use pyo3::{
 use smallvec::SmallVec;
 
 use super::{
-    Array, Integers, NewArray, Stations, named, new_array, one_each, per_station::KnownFrom,
+    Integers, NewArray, Stations, named, new_array, one_each, per_station::KnownFrom,
     verdicts::Verdicts,
 };
 
@@ -78,17 +78,10 @@ pub(super) type Work<'a, 'py> = &'a Bound<'py, PyList>;
 type Priced = PerStep<(usize, i64)>;
 
 /// One answer for all receivers, or one for each.
+#[derive(FromPyObject)]
 pub(super) enum Flags<'py> {
     All(bool),
-    Each(Array<'py, bool>),
-}
-
-impl<'py> FromPyObject<'_, 'py> for Flags<'py> {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        (object.extract().map(Self::All)).or_else(|_| object.extract().map(Self::Each))
-    }
+    Each(PyReadonlyArray1<'py, bool>),
 }
 
 impl Flags<'_> {

@@ -1,4 +1,4 @@
-use std::{borrow::Cow, collections::VecDeque};
+use std::collections::VecDeque;
 
 use numpy::PyArray1;
 use pqv2x_station::{
@@ -6,7 +6,7 @@ use pqv2x_station::{
     frame_queue::{self, Audience, InFlight, UnknownFrame},
     frame_reports::{Outcome, Report},
 };
-use pyo3::{exceptions::PyValueError, prelude::*, types::PyBytes};
+use pyo3::{exceptions::PyValueError, prelude::*, pybacked::PyBackedBytes, types::PyBytes};
 use sha2::{Digest, Sha256};
 use smallvec::{SmallVec, smallvec};
 
@@ -17,21 +17,20 @@ pub struct BytesByPurpose(SmallVec<[i64; 8]>);
 
 #[pyfunction]
 pub fn lay_end_to_end<'py>(
-    pieces: &Bound<'py, PyAny>,
+    py: Python<'py>,
+    pieces: Vec<(usize, PyBackedBytes)>,
     purposes: usize,
 ) -> PyResult<(Bound<'py, PyBytes>, BytesByPurpose)> {
     let (mut data, mut sizes) = (
         SmallVec::<[u8; 1024]>::new(),
         BytesByPurpose(smallvec![0; purposes]),
     );
-    for piece in pieces.try_iter()? {
-        let piece = piece?;
-        let (purpose, bytes): (usize, Cow<[u8]>) = piece.extract()?;
+    for (purpose, bytes) in pieces {
         let unknown = || PyValueError::new_err(format!("no purpose {purpose}"));
         *sizes.0.get_mut(purpose).ok_or_else(unknown)? += bytes.len() as i64;
         data.extend_from_slice(&bytes);
     }
-    Ok((PyBytes::new(pieces.py(), &data), sizes))
+    Ok((PyBytes::new(py, &data), sizes))
 }
 
 /// How all messages of one type and size become frames.

@@ -2,7 +2,7 @@
 
 use numpy::PyArray1;
 use pqv2x_station::{NEVER, latest_parts, sets};
-use pyo3::{IntoPyObjectExt, prelude::*, types::PyDict};
+use pyo3::{prelude::*, types::PyDict};
 use smallvec::SmallVec;
 
 use super::{Integers, NewArray, Stations, new_array, one_each};
@@ -36,6 +36,13 @@ impl KnownFrom {
 }
 
 type Timed<'py> = (NewArray<'py, u32>, NewArray<'py, i64>);
+
+/// One answer for all stations, or one for each.
+#[derive(IntoPyObject)]
+enum Answer<'py> {
+    All(bool),
+    Each(NewArray<'py, bool>),
+}
 
 fn without_never(py: Python<'_>, all: impl ExactSizeIterator<Item = (u32, i64)>) -> Timed<'_> {
     let mut kept = (Vec::with_capacity(all.len()), Vec::with_capacity(all.len()));
@@ -130,12 +137,12 @@ impl StationMap {
         Ok(())
     }
 
-    fn differs<'py>(&self, stations: Stations<'py>, value: i64) -> PyResult<Bound<'py, PyAny>> {
+    fn differs<'py>(&self, stations: Stations<'py>, value: i64) -> PyResult<Answer<'py>> {
         let each = (stations.as_slice()?.iter()).map(|&station| self.0.get(station) != value);
-        match each.clone().all(|differs| differs) {
-            true => true.into_bound_py_any(stations.py()),
-            false => Ok(new_array(stations.py(), each).into_any()),
-        }
+        Ok(match each.clone().all(|differs| differs) {
+            true => Answer::All(true),
+            false => Answer::Each(new_array(stations.py(), each)),
+        })
     }
 
     fn distinct(&self, stations: Stations, least: i64, most: i64) -> PyResult<Vec<i64>> {

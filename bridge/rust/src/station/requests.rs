@@ -4,7 +4,7 @@ use pqv2x_station::{
     requests::{HashedId3, HashedId8, Requests, hashed_id3},
     sets::StationSet,
 };
-use pyo3::prelude::*;
+use pyo3::{prelude::*, pybacked::PyBackedBytes};
 use rustc_hash::FxHashMap;
 
 use super::{Stations, per_station::KnownFrom, verdicts::Verdicts};
@@ -126,13 +126,11 @@ impl CertificateRequests {
         verdicts: &Verdicts,
         sender: u32,
         digest: Option<&[u8]>,
-        requests: &Bound<'_, PyAny>,
+        requests: Vec<PyBackedBytes>,
         now_ns: i64,
     ) -> PyResult<()> {
-        if self.asks && requests.is_truthy()? {
-            for request in requests.try_iter()? {
-                (self.requests).hear_request(request?.extract()?, &verdicts.0.stations);
-            }
+        for request in requests.iter().filter(|_| self.asks) {
+            self.requests.hear_request(request, &verdicts.0.stations);
         }
         let Some(digest) = digest.filter(|_| self.asks || self.greets) else {
             return Ok(());

@@ -101,7 +101,7 @@ impl Verifier {
         };
         let groups = match mixed || !turned_away.is_empty() {
             true => [true, false].into_iter().filter_map(group).collect(),
-            false => vec![(true, stations.0.clone())],
+            false => vec![(true, (*stations).clone())],
         };
         let check = Check {
             verifier: this.clone().unbind(),

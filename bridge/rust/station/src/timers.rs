@@ -1,4 +1,7 @@
 //! What is due when. Timers of one instant run in the order of setting.
+//!
+//! The caller keeps each timer's action under a slot number, which is given out again once the
+//! timer has ended.
 
 use std::{
     cmp::{Ordering, Reverse},
@@ -10,57 +13,47 @@ use rustc_hash::FxHashSet;
 /// A station, and which of its stays in the run. Old timers thus stay void if it returns.
 type Owner = (u32, u32);
 
-struct Timer<A> {
+struct Timer {
     time_ns: i64,
     number: u64,
     /// 0 if it does not repeat.
     period_ns: i64,
     owner: Option<Owner>,
-    action: A,
+    slot: u32,
 }
 
-impl<A> Ord for Timer<A> {
+impl Ord for Timer {
     fn cmp(&self, other: &Self) -> Ordering {
         (self.time_ns, self.number).cmp(&(other.time_ns, other.number))
     }
 }
 
-impl<A> PartialOrd for Timer<A> {
+impl PartialOrd for Timer {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl<A> PartialEq for Timer<A> {
+impl PartialEq for Timer {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl<A> Eq for Timer<A> {}
+impl Eq for Timer {}
 
-pub struct Timers<A> {
-    waiting: BinaryHeap<Reverse<Timer<A>>>,
+#[derive(Default)]
+pub struct Timers {
+    waiting: BinaryHeap<Reverse<Timer>>,
     next_number: u64,
     cancelled: FxHashSet<u64>,
     /// By station: the number of its present stay, if it is in the run.
     stays: Vec<Option<u32>>,
     stays_begun: u32,
+    free_slots: Vec<u32>,
 }
 
-impl<A> Default for Timers<A> {
-    fn default() -> Self {
-        Self {
-            waiting: BinaryHeap::new(),
-            next_number: 0,
-            cancelled: FxHashSet::default(),
-            stays: Vec::new(),
-            stays_begun: 0,
-        }
-    }
-}
-
-impl<A> Timers<A> {
+impl Timers {
     pub fn admit(&mut self, station: u32) {
         self.stays_begun += 1;
         *crate::entry(&mut self.stays, station) = Some(self.stays_begun);
@@ -70,10 +63,13 @@ impl<A> Timers<A> {
         *crate::entry(&mut self.stays, station) = None;
     }
 
-    /// Returns the timer's number. One for a station that is not in the run never falls due.
-    pub fn add(&mut self, time_ns: i64, period_ns: i64, station: Option<u32>, action: A) -> u64 {
+    /// Returns the timer's number and slot. One for a station that is not in the run never falls
+    /// due.
+    pub fn add(&mut self, time_ns: i64, period_ns: i64, station: Option<u32>) -> (u64, u32) {
         let number = self.next_number;
         self.next_number += 1;
+        // Without a free slot, the waiting timers hold every lower one.
+        let slot = self.free_slots.pop().unwrap_or(self.waiting.len() as u32);
         let owner = station.and_then(|station| owner_in(&self.stays, station));
         if owner.is_some() || station.is_none() {
             self.waiting.push(Reverse(Timer {
@@ -81,10 +77,12 @@ impl<A> Timers<A> {
                 number,
                 period_ns,
                 owner,
-                action,
+                slot,
             }));
+        } else {
+            self.free_slots.push(slot);
         }
-        number
+        (number, slot)
     }
 
     pub fn cancel(&mut self, number: u64) {
@@ -98,27 +96,25 @@ impl<A> Timers<A> {
             if self.cancelled.is_empty() || !self.cancelled.remove(&first.0.number) {
                 return Some(first.0.time_ns);
             }
-            PeekMut::pop(first);
+            self.free_slots.push(PeekMut::pop(first).0.slot);
         }
     }
 
-    /// The action that is due at `first_ns`, unless its station has left.
-    pub fn take_first(&mut self, copy: impl Fn(&A) -> A) -> Option<A> {
+    /// The slot of the timer that is due at `first_ns`, unless its station has left.
+    pub fn take_first(&mut self) -> Option<u32> {
         let mut first = self.waiting.peek_mut()?;
         let has_left = |owner: Owner| owner_in(&self.stays, owner.0) != Some(owner);
         let is_void = first.0.owner.is_some_and(has_left);
         if is_void || first.0.period_ns == 0 {
-            return Some(PeekMut::pop(first).0.action).filter(|_| !is_void);
+            let slot = PeekMut::pop(first).0.slot;
+            self.free_slots.push(slot);
+            return (!is_void).then_some(slot);
         }
         let timer = &mut first.0;
         timer.time_ns = timer.time_ns.saturating_add(timer.period_ns);
         timer.number = self.next_number;
         self.next_number += 1;
-        Some(copy(&timer.action))
-    }
-
-    pub fn actions(&self) -> impl Iterator<Item = &A> {
-        self.waiting.iter().map(|timer| &timer.0.action)
+        Some(timer.slot)
     }
 }
 
