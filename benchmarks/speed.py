@@ -165,7 +165,7 @@ def comparison(deployment: str, floor: int, given: argparse.Namespace) -> Iterat
 def install(given: argparse.Namespace) -> Iterator[Row]:
     def cold(checkout: Path) -> Timing:
         """Nothing is compiled beforehand. Cargo's downloads are kept, as they take no CPU time."""
-        built = shutil.ignore_patterns(".*", "target", "results", "*.so", "__pycache__")
+        built = shutil.ignore_patterns(".*", "target", "runs", "*.so", "__pycache__")
         with tempfile.TemporaryDirectory() as scratch:
             copy = shutil.copytree(checkout, Path(scratch, "checkout"), ignore=built)
             command = ["make", "-C", copy, "install"]
@@ -212,7 +212,7 @@ def main() -> None:
             missed |= any(ratio.is_missed for ratio in ratios)
             memory = f"{ours.peak_bytes / MIB:.0f}" if ours.peak_bytes else ""
             compared = "; ".join(map(str, ratios))
-            print(f"| {work} | {ours.cpu_s:.3g} | {memory} | {compared} |", flush=True)
+            print(f"| {work} | {ours.cpu_s:,.1f} | {memory} | {compared} |", flush=True)
     sys.exit(int(missed))
 
 

@@ -4,7 +4,7 @@
     .venv/bin/python scripts/findings.py europe us        # runs these two, and renews their tables
     .venv/bin/python scripts/findings.py paper=some/dir   # reads a finished folder, without running
 
-A command runs into results/ and resumes there, so finished runs cost nothing. Each table goes in
+A command runs into results/NAME/ and resumes there, so finished runs cost nothing. Each table goes in
 full to scripts/findings/NAME.csv, and in short between its two markers in the manual. The prose is
 left alone, so read the sentences around each table afterwards.
 """
@@ -39,8 +39,6 @@ _CONDITIONS = ("engine", "scenario", "traffic.length", "radio.preset", "device.p
 
 class Finding(NamedTuple):
     command: str
-    folder: str
-    """Under results/. Findings that have runs in common share a folder, and so share the runs."""
     tables: Mapping[str, Table]
     """By the name of each table's marker and CSV file."""
     files: tuple[str, ...] = ()
@@ -49,51 +47,46 @@ class Finding(NamedTuple):
     """The stem of a PNG file in the folder's figures/, which the manual shows."""
 
 
-def _stride(name: str, experiment: str, folder: str) -> Finding:
-    return Finding(f"pqv2x compare {experiment} --seeds 10", folder, {name: tables.DIFFERENCES})
-
-
 _STRIDE = "--set security.scheme=stride"
+_LIGHTER = "--set traffic.state=free,busy,full"
 _FIXED_WINDOW = "--set sidelink.delay_budget=0.09 --set traffic.state=free,busy"
+_STRIDE_EXPERIMENTS = {
+    "stride-europe": f"europe {_STRIDE}",
+    "stride-us": f"us {_STRIDE}",
+    "stride-forms-europe": f"examples/stride-forms-europe.toml {_LIGHTER}",
+    "stride-forms-us": f"examples/stride-forms-us.toml {_LIGHTER}",
+    "stride-town": f"europe --set scenario=urban {_STRIDE}",
+    "stride-fixed-window": f"us {_STRIDE} {_FIXED_WINDOW}",
+}
 
-# A later finding in a shared folder moves the earlier one's report to earlier/NNN/, so the headline
-# comparisons come after those of `stride`.
 FINDINGS = {
+    "europe": Finding("pqv2x compare europe", {"europe": tables.SHARES}, figure="comparison"),
+    "us": Finding("pqv2x compare us", {"us": tables.SHARES}),
     **{
-        name: _stride(name, experiment, folder)
-        for name, experiment, folder in (
-            ("stride-europe", "examples/stride-europe.toml", "europe"),
-            ("stride-us", "examples/stride-us.toml", "us"),
-            ("stride-town", f"europe --set scenario=urban {_STRIDE}", "stride-town"),
-            ("stride-fixed-window", f"us {_STRIDE} {_FIXED_WINDOW}", "us"),
-        )
+        name: Finding(f"pqv2x compare {experiment} --seeds 10", {name: tables.DIFFERENCES})
+        for name, experiment in _STRIDE_EXPERIMENTS.items()
     },
-    "europe": Finding(
-        "pqv2x compare europe", "europe", {"europe": tables.SHARES}, figure="comparison"
-    ),
-    "us": Finding("pqv2x compare us", "us", {"us": tables.SHARES}),
     "design-europe": Finding(
-        "pqv2x design europe --standard-only", "design-europe", {"design-europe": tables.DESIGNS}
+        "pqv2x design europe --standard-only", {"design-europe": tables.DESIGNS}
     ),
     "migration": Finding(
         "pqv2x migrate europe",
-        "migrate-europe",
         {"migration": tables.STRATEGIES},
         files=("timeline.csv",),
         figure="timeline",
     ),
-    "paper": Finding("pqv2x run paper", "paper", {"paper": tables.BESIDE_THE_PAPER}),
+    "paper": Finding("pqv2x run paper", {"paper": tables.BESIDE_THE_PAPER}),
     "zks-paper": Finding(
         "pqv2x run zks-paper",
-        "zks-paper",
         {"zks-times": tables.ZKS_TIMES, "zks-capacity": tables.CAPACITIES},
         files=("figures/paper-table-ii.csv",),
     ),
 }
 
 
-def perform(finding: Finding) -> Path:
-    folder = ROOT / "results" / finding.folder
+def perform(name: str, finding: Finding) -> Path:
+    """Comparisons copy the runs that they have in common from the folders beside theirs."""
+    folder = ROOT / "results" / name
     command = [sys.executable, "-m", *shlex.split(finding.command), "--out", str(folder)]
     subprocess.run(command, cwd=ROOT, check=True)
     return folder
@@ -128,7 +121,7 @@ def store(name: str, finding: Finding, folder: Path, root: Path) -> None:
     """Copy from the result folder all that the manual shows of it."""
     for stem, table in finding.tables.items():
         rows = table.read(folder).assign(command=finding.command)
-        rows.to_csv(root / DATA / f"{stem}.csv", index=False, float_format="%.6g")
+        rows.to_csv(root / DATA / f"{stem}.csv", index=False, float_format="%.10g")
     for file in map(Path, finding.files):
         shutil.copyfile(folder / file, root / DATA / f"{name}-{file.name}")
     if finding.figure:
@@ -143,6 +136,8 @@ def renew_tables(root: Path) -> None:
         for stem, table in finding.tables.items():
             rows = pd.read_csv(root / DATA / f"{stem}.csv")
             source = f"`{rows['command'][0]}` ([CSV](../{DATA}/{stem}.csv))"
+            if "outdated" in rows:  # a column added by hand, which the next renewal drops
+                source += "‡"
             rewrite(root, f"finding: {stem}", f"{source}\n\n{tables.markdown(table.show(rows))}")
 
 
@@ -169,7 +164,7 @@ def main() -> None:
             if not folders:
                 print(f"{name:22}{finding.command}")
             elif name in folders:
-                folder = Path(folders[name]) if folders[name] else perform(finding)
+                folder = Path(folders[name]) if folders[name] else perform(name, finding)
                 check(finding, folder)
                 store(name, finding, folder, ROOT)
                 renew_tables(ROOT)
