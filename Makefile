@@ -70,5 +70,5 @@ lock: .venv/bin/uv
 	rm -f bridge/pqv2x/_native.abi3.so bridge/pqv2x/_liboqs/lib/liboqs.so
 	.venv/bin/maturin develop --release --uv
 	@# This caches the bytecode of what a study imports.
-	.venv/bin/python -c 'import libsumo, pqv2x.cli.sweeps, pqv2x.experiment.api, pqv2x.report.page'
+	.venv/bin/python -c 'import traci, pqv2x.cli.sweeps, pqv2x.experiment.api, pqv2x.report.page'
 	touch $@

@@ -4,9 +4,9 @@
     .venv/bin/python scripts/findings.py europe us        # runs these two, and renews their tables
     .venv/bin/python scripts/findings.py paper=some/dir   # reads a finished folder, without running
 
-A command runs into results/NAME/ and resumes there, so finished runs cost nothing. Each table goes in
-full to scripts/findings/NAME.csv, and in short between its two markers in the manual. The prose is
-left alone, so read the sentences around each table afterwards.
+A command runs into results/NAME/ and resumes there, so finished runs cost nothing. Each table goes
+in full to scripts/findings/NAME.csv, and in short between its two markers in the manual. The prose
+is left alone, so read the sentences around each table afterwards.
 """
 
 import argparse
