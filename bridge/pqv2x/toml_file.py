@@ -5,9 +5,10 @@ import re
 import tomllib
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from pqv2x.errors import InputError
 
@@ -43,8 +44,7 @@ _LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}")
 _ASSIGNMENT = re.compile(r"\s*([\w.\s\"'-]+)=")
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     name: str
     data: dict[str, Any]
     lines: dict[KeyPath, int]

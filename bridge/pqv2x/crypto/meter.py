@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 from time import perf_counter_ns
 from typing import TypeVar, TypeVarTuple
@@ -18,6 +19,8 @@ _Result = TypeVar("_Result")
 
 
 Work = list[Operation]
+# An operation that is not timed has nothing of its own, so one object serves every message.
+_untimed = cache(Operation)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +73,10 @@ class Meter:
         **kw: object,
     ) -> _Result:
         """Call `function`, and note it under the names that device profiles give its cost."""
-        self.work.append(noted := Operation(algorithm, operation))
         if not self.is_timed(algorithm):
+            self.work.append(_untimed(algorithm, operation))
             return function(*args, **kw)
+        self.work.append(noted := Operation(algorithm, operation))
         started_ns = perf_counter_ns()
         try:
             return function(*args, **kw)
@@ -107,12 +111,8 @@ class MeteredSignature:
         self.signature_bytes = self._real.signature_bytes
         self.varies_in_length = self._real.varies_in_length
         self.quantum_safe = self._real.quantum_safe
-        # An operation that is not timed has nothing of its own, so one object serves every message.
         self._is_timed = meter.is_timed(self.name)
-        self._signing, self._verifying = (
-            Operation(self.name, "sign"),
-            Operation(self.name, "verify"),
-        )
+        self._signing, self._verifying = _untimed(self.name, "sign"), _untimed(self.name, "verify")
 
     def keygen(self, rng: Random) -> Key:
         pair = self._meter.run(self.name, "keygen", self._real.keygen, rng)

@@ -6,10 +6,10 @@ When and where it records depends on the traffic alone, so schemes on one seed g
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 
 from pqv2x import recording
 from pqv2x._native import NEVER
@@ -35,8 +35,7 @@ class _Conflict(NamedTuple):
     needed_ns: int
 
 
-@dataclass
-class _Scene:
+class _Scene(Struct):
     began_ns: int
     centre_m: tuple[float, float]
     frames: list[Frame] = field(default_factory=list)

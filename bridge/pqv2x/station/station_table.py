@@ -4,12 +4,12 @@ import math
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from random import Random
 
 import numpy as np
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from pqv2x._native import Positions, Receivers
@@ -24,8 +24,7 @@ from pqv2x.streams import stream
 from pqv2x.units import to_ns, to_seconds
 
 
-@dataclass(slots=True)
-class Station:
+class Station(Struct):
     number: int
     name: str
     role: Role

@@ -6,11 +6,11 @@ and may leave an outline in the pieces from which OpenStreetMap builds it.
 
 import math
 import re
-from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct, field
 
 from pqv2x.seam import Floats
 from pqv2x.traffic.sumo_xml import cached_until_changed, elements, is_true, parse_shape
@@ -21,8 +21,7 @@ _WITHOUT_WALLS = {"no", "roof"}  # values of OpenStreetMap's `building`
 _SAME_AREA = 0.98  # two files may round one outline differently
 
 
-@dataclass(frozen=True)
-class Polygon:
+class Polygon(Struct, frozen=True):
     points: Floats
     attributes: dict[str, str]
     has_location: bool

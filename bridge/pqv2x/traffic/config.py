@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
+
+from msgspec import Struct
 
 from pqv2x.errors import InputError
 from pqv2x.traffic.sumo_xml import (
@@ -62,8 +63,7 @@ INPUT_OPTIONS = {
 REFERENCES = {"include": "href", "variableSpeedSign": "file", "calibrator": "file"}
 
 
-@dataclass(frozen=True)
-class SumoConfig:
+class SumoConfig(Struct, frozen=True):
     path: Path
     options: dict[str, str]
     net: Path

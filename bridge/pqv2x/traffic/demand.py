@@ -2,11 +2,11 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 
 from pqv2x.seam import Floats
 from pqv2x.traffic.config import SumoConfig, with_referenced
@@ -25,8 +25,7 @@ _TOWN_SPEED_M_PER_S = 10
 _NEIGHBOURHOOD_M = 300
 
 
-@dataclass
-class _Journey:
+class _Journey(Struct):
     depart_s: float
     start_m: float
     edges: list[str] = field(default_factory=list)

@@ -1,8 +1,9 @@
 """Carry out Drive actions in SUMO, and watch for the lane changes that they ask for."""
 
 import contextlib
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from pqv2x.seam import Command, Drive
 from pqv2x.traffic.session import Session
@@ -12,8 +13,7 @@ _OWN_SPEED = -1
 _ROUTE_BY_CURRENT_SPEEDS = 1  # TraCI's ROUTING_MODE_AGGREGATED
 
 
-@dataclass
-class _LaneChange:
+class _LaneChange(Struct):
     hold_ns: int
     give_up_ns: int
     edge: str | None = None

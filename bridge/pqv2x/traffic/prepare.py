@@ -1,11 +1,11 @@
 """Turn resolved settings into something to launch, to hash and to draw."""
 
-import dataclasses
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from pqv2x.errors import InputError
 from pqv2x.seam import Floats
@@ -52,7 +52,7 @@ def prepare(settings: RunSettings, folder: Path, cache: Path | None = None) -> S
     else:
         extent = _extent(config, files, scenario)
         outlines = distinct_outlines(_in_metres(buildings, settings, config))
-    return dataclasses.replace(
+    return replace(
         scenario,
         buildings=outlines,
         extent=extent,
@@ -100,6 +100,6 @@ def _in_metres(
 
         def projected(building: Polygon) -> Polygon:
             metres = [sumo.simulation.convertGeo(*at, True) for at in building.points.tolist()]
-            return dataclasses.replace(building, points=np.array(metres).reshape(-1, 2))
+            return replace(building, points=np.array(metres).reshape(-1, 2))
 
         return [projected(each) if each.is_geographic else each for each in buildings]

@@ -4,13 +4,14 @@ One seed and scale serve every run of a sweep, so that all cover the same time.
 """
 
 import contextlib
-import dataclasses
 import math
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from pqv2x.errors import RunError
 from pqv2x.settings import RunSettings
@@ -84,12 +85,12 @@ def _rehearsal(config: SumoConfig, radios: str) -> Iterator[tuple[Session, Scena
     loaded_bytes = sum(file.stat().st_size for file in (config.net, *config.additionals))
     # The run itself checks the files against their schemas, which are slow to load.
     unchecked = dict.fromkeys(("xml-validation", "xml-validation.routes"), "never")
-    config = dataclasses.replace(config, options={**config.options, **unchecked})
+    config = replace(config, options={**config.options, **unchecked})
     settings = RunSettings(scenario=str(config.path), traffic=traffic)
     with tempfile.TemporaryDirectory(prefix="pqv2x-rehearsal-") as folder:
         scenario = launchable(settings, config, Path(folder))
         keep = ["--keep-after-arrival", str(math.ceil(LONGEST_SLICE_STEPS * config.step_s))]
-        scenario = dataclasses.replace(scenario, sumo_command=scenario.sumo_command + keep)
+        scenario = replace(scenario, sumo_command=scenario.sumo_command + keep)
         with open_session(scenario, loaded_bytes < _QUICK_TO_LOAD_BYTES) as session:
             yield session, scenario
 

@@ -1,7 +1,8 @@
 """A scenario that is ready to launch: SUMO's command line, the map, and who has a radio."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from pqv2x.measure.notices import Notice
 from pqv2x.measure.stretch import added_road_m, own_share
@@ -24,8 +25,7 @@ _LOGGED_STEPS = 5000  # log entries in a run-up; many, as SUMO flushes about 45 
 _SHORTEST_LOG_PERIOD = 5
 
 
-@dataclass(frozen=True)
-class Equipment:
+class Equipment(Struct, frozen=True):
     """Which vehicles have a radio. Each id is drawn once, so a larger share only adds radios."""
 
     share: float = 1.0
@@ -53,8 +53,7 @@ def _draw(state: int, name: str) -> float:
     return (state >> 11) / 2**53
 
 
-@dataclass(frozen=True)
-class Scenario:
+class Scenario(Struct, frozen=True):
     sumo_command: list[str]
     """Complete but for `--remote-port`."""
     log: Path

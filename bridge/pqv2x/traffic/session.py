@@ -11,9 +11,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from pqv2x.errors import RunError
 from pqv2x.processes import Child, describe_exit, environment_variable
@@ -35,8 +36,7 @@ _OUR_VERSION = f"(pqv2x runs its own SUMO {SUMO_VERSION}, whichever else is inst
 _LIBSUMO_IN_USE = threading.Lock()  # libsumo holds one simulation per process
 
 
-@dataclass(frozen=True)
-class Session:
+class Session(Struct, frozen=True):
     sumo: Any
     """libsumo's bindings or a TraCI connection, which have the same calls."""
     in_process: bool

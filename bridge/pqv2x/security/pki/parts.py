@@ -6,10 +6,10 @@ Merkle tree over all the shares.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
+from msgspec import Struct, field
 
 from pqv2x._native import UncheckedBuffers
 from pqv2x.crypto import Work, erasure
@@ -78,8 +78,7 @@ def _is_well_formed(part: CertificatePart) -> bool:
     return is_in_tree and len(part.data) > depth * HASH_BYTES
 
 
-@dataclass(slots=True)
-class _Heard:
+class _Heard(Struct):
     """One part or share, at whichever receivers have it."""
 
     item: int  # its number in their buffers
@@ -92,8 +91,7 @@ class _Heard:
     heard_ns: int = 0
 
 
-@dataclass(slots=True)
-class _Index:
+class _Index(Struct):
     """By name: the part that has it, or the shares under it; and the parts that lead to it."""
 
     named: dict[object, list[_Heard]] = field(default_factory=dict)

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from random import Random
+
+from msgspec import Struct
 
 from pqv2x.crypto import Work
 from pqv2x.security.message import CertificatePart, SignRequest
@@ -17,8 +18,7 @@ _LULL_NS = 5 * NS_PER_S  # congestion control leaves shorter ones on a busy chan
 _INTERVALS_FOR_SHARES = 2
 
 
-@dataclass(slots=True)
-class Pseudonym:
+class Pseudonym(Struct):
     scheme: Scheme
     rng: Random
     identity: Identity

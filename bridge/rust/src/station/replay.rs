@@ -20,7 +20,7 @@ const _: () = assert!(FIRST_CAUSE as usize + CAUSES <= 16, "a state has four bit
 /// A row for each receiver, with a byte for each sender.
 pub fn pair_states(neighbours: &Neighbours, receivers: &[u32], senders: &[u32]) -> Vec<u8> {
     let mut states = vec![0; receivers.len() * senders.len()];
-    let state = |cause: Option<usize>| cause.map_or(TRACKED, |cause| FIRST_CAUSE + cause as u8);
+    let state = |cause: Option<Cause>| cause.map_or(TRACKED, |cause| FIRST_CAUSE + cause as u8);
     neighbours.each_cause(receivers, senders, |row, column, [any, quantum_safe]| {
         states[row * senders.len() + column] = state(any) | state(quantum_safe) << 4;
     });

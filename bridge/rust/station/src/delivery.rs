@@ -147,10 +147,11 @@ impl Delivery {
             return;
         };
         self.tell_neighbours(message, receivers, &reception, None);
+        let has_proof = self.neighbours.has_proof;
         if message.recipient.is_none()
             && let Some(recent) = (self.neighbours).recent_messages(message.sender, message.made_ns)
         {
-            recent.add(message, receivers, &reception);
+            recent.add(message, receivers, &reception, has_proof);
         }
         if !message.counted {
             return;
@@ -181,9 +182,9 @@ impl Delivery {
         let mut confirmed = 0;
         for (&receiver, verdict) in receivers.iter().zip(verdicts) {
             if let Some(place) = message.positions.find(receiver)
-                && let Some(distance_m) = intended_distance_m(message, origin, place)
+                && let Some(squared_m2) = intended_squared_m2(message, origin, place)
             {
-                let zone = Zone::new(distance_m, self.range_m);
+                let zone = Zone::new(squared_m2, self.range_m);
                 let latency_ns = verdict.done_ns - message.made_ns;
                 confirmed += self.count_confirmation(origin, place, zone, latency_ns);
             }
@@ -218,10 +219,10 @@ impl Delivery {
         let mut pairs = Slice::default();
         for (index, &station) in receivers.iter().enumerate() {
             if let Some(place) = message.positions.find(station)
-                && let Some(distance_m) = intended_distance_m(message, origin, place)
+                && let Some(squared_m2) = intended_squared_m2(message, origin, place)
             {
                 let (ends, heard) = ((origin, place), reception(index));
-                self.count_reception(message, ends, distance_m, missed_as, heard, &mut pairs);
+                self.count_reception(message, ends, squared_m2, missed_as, heard, &mut pairs);
             }
         }
         self.trends.station(message.sender).verified_as_sender += pairs.verified;
@@ -279,10 +280,10 @@ impl Delivery {
     fn offer(&mut self, message: &Message, origin: &Place, missed_as: Count) -> u64 {
         let mut within_range = 0;
         for place in message.positions.around(origin, REACH_M) {
-            let Some(distance_m) = intended_distance_m(message, origin, place) else {
+            let Some(squared_m2) = intended_squared_m2(message, origin, place) else {
                 continue;
             };
-            let zone = Zone::new(distance_m, self.range_m);
+            let zone = Zone::new(squared_m2, self.range_m);
             let tally = &mut self.tallies[usize::from(place.pqc)];
             tally.counts(zone, message.clear)[missed_as as usize] += 1;
             self.trends.station(place.station).offered += u64::from(zone.within_range);
@@ -317,7 +318,7 @@ impl Delivery {
         &mut self,
         message: &Message,
         (origin, place): (&Place, &Place),
-        distance_m: f64,
+        squared_m2: f64,
         missed_as: Count,
         heard: Verdict,
         pairs: &mut Slice,
@@ -329,7 +330,7 @@ impl Delivery {
             }
             outcome => outcome,
         };
-        let zone = Zone::new(distance_m, self.range_m);
+        let zone = Zone::new(squared_m2, self.range_m);
         let tally = &mut self.tallies[usize::from(place.pqc)];
         let counts = tally.counts(zone, message.clear);
         // A scheme may confirm a message before it is settled, so a count can dip below 0.
@@ -353,7 +354,7 @@ impl Delivery {
             self.latency.total_ns += latency_ns as f64;
             self.latency.crypto_ns += (message.signing_ns + heard.charged_ns) as f64;
             self.latency.airtime_ns += message.airtime_ns as f64;
-            self.latency.propagation_ns += distance_m / LIGHT_M_PER_NS;
+            self.latency.propagation_ns += squared_m2.sqrt() / LIGHT_M_PER_NS;
         }
         let trusted = matches!(heard.status, Status::Accepted | Status::Duplicate);
         if trusted && message.proof == Proof::AtOnce && place.pqc {
@@ -376,16 +377,16 @@ impl Delivery {
     }
 }
 
-/// None if the message is not meant for this place, or the place does not count or is beyond the
-/// last band.
+/// The squared distance. None if the message is not meant for this place, or the place does not
+/// count or is beyond the last band.
 #[inline]
-fn intended_distance_m(message: &Message, origin: &Place, place: &Place) -> Option<f64> {
+fn intended_squared_m2(message: &Message, origin: &Place, place: &Place) -> Option<f64> {
     let squared_m2 = origin.squared_distance_m2(place);
     let intended = place.counted
         && place.station != message.sender
         && message.audience.includes(place.pqc)
         && (message.recipient).is_none_or(|recipient| recipient == place.station);
-    (intended && squared_m2 <= REACH_M * REACH_M).then(|| squared_m2.sqrt())
+    (intended && squared_m2 <= REACH_M * REACH_M).then_some(squared_m2)
 }
 
 fn slowest_stage(message: &Message, heard: Verdict) -> Count {

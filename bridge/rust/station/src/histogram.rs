@@ -24,7 +24,7 @@ fn bin_by_logarithm(latency_ns: f64) -> usize {
     ((latency_ns / SMALLEST_NS).max(1.0).ln() / GROWTH.ln()) as usize
 }
 
-#[inline]
+#[inline(always)]
 fn bin_of(latency_ns: i64) -> usize {
     let latency_ns = (latency_ns as f64).max(SMALLEST_NS);
     let (bin, next_ns) = CELLS[((latency_ns.to_bits() >> CELL_SHIFT) - FIRST_CELL) as usize];
@@ -37,7 +37,7 @@ pub struct Histogram {
 }
 
 impl Histogram {
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, latency_ns: i64) {
         let bin = bin_of(latency_ns);
         if bin >= self.counts.len() {

@@ -77,7 +77,7 @@ pub struct Neighbours {
     range_m: f64,
     measured_ns: (i64, i64),
     /// Some scheme of the run gives quantum-safe proof.
-    has_proof: bool,
+    pub has_proof: bool,
     senders: Vec<Sender>,
     surveyed_ns: i64,
     pub sums: Sums,
@@ -192,26 +192,29 @@ impl Neighbours {
     }
 
     /// Why each of these pairs that is within range is untracked as of the last survey, by kind of
-    /// trust: the number of a `Cause`, or None if it is tracked. `visit` also gets the pair's places
-    /// in the two lists. The answer is the measure's own, summed over one nanosecond.
+    /// trust: a `Cause`, or None if it is tracked. `visit` also gets the pair's places
+    /// in the two lists. The answer is the measure's own, over one nanosecond.
     pub fn each_cause(
         &self,
         receivers: &[u32],
         senders: &[u32],
-        mut visit: impl FnMut(usize, usize, [Option<usize>; 2]),
+        mut visit: impl FnMut(usize, usize, [Option<Cause>; 2]),
     ) {
         let mut rows = vec![None; self.senders.len()];
         for (row, &receiver) in receivers.iter().enumerate() {
             rows[receiver as usize] = Some(row);
         }
-        let mut sums = Sums::default();
+        let instant_ns = self.surveyed_ns..self.surveyed_ns + 1;
         for (column, &number) in senders.iter().enumerate() {
             let sender = &self.senders[number as usize];
             for pair in sender.pairs.iter().filter(|pair| pair.standing.in_range) {
                 if let Some(row) = rows[pair.receiver as usize] {
-                    sender.sum(pair, self.surveyed_ns..self.surveyed_ns + 1, &mut sums);
-                    let blamed_ns = std::mem::take(&mut sums.untracked_ns);
-                    let causes = blamed_ns.map(|all| all.iter().position(|&ns| ns > 0.0));
+                    let mut causes = [None; 2];
+                    for kind in [ANY, QUANTUM_SAFE] {
+                        sender.blame(pair, kind, &instant_ns, |cause, _| {
+                            causes[kind] = Some(cause)
+                        });
+                    }
                     visit(row, column, causes);
                 }
             }
@@ -240,10 +243,11 @@ impl Neighbours {
 impl Standing {
     #[inline]
     fn new(place: &Place, squared_m2: f64, range_m: f64) -> Self {
+        let zone = Zone::new(squared_m2, range_m);
         Self {
-            in_range: squared_m2 <= range_m * range_m && place.counted,
+            in_range: zone.within_range && place.counted,
             near: squared_m2 <= NEAR_M * NEAR_M,
-            band: Zone::new(squared_m2.sqrt(), range_m).band as u8,
+            band: zone.band as u8,
             pqc: place.pqc,
             class: place.class,
         }
@@ -314,23 +318,38 @@ impl Sender {
             sums.age_ns2[kind] += length_ns * ((from_ns - made_ns) as f64 + length_ns / 2.0);
         }
         for kind in [ANY, QUANTUM_SAFE] {
-            let until_ns =
-                |window_ns: i64| (pair.made_ns[kind] + window_ns).min(to_ns).max(from_ns);
-            sums.aware_ns[kind] += (until_ns(FIXED_WINDOW_NS) - from_ns) as f64;
-            let lost_ns = until_ns(self.window_ns);
-            let tracked_ns = (lost_ns - from_ns) as f64;
+            let fresh_ns =
+                |window_ns| (pair.fresh_until_ns(kind, window_ns, &span_ns) - from_ns) as f64;
+            sums.aware_ns[kind] += fresh_ns(FIXED_WINDOW_NS);
+            let tracked_ns = fresh_ns(self.window_ns);
             sums.tracked_ns[kind][near] += tracked_ns;
             sums.tracked_by_band_ns[pqc].0[band].trusted[kind] += tracked_ns;
             sums.tracked_by_class_ns.at(sender, receiver).trusted[kind] += tracked_ns;
-            if lost_ns == to_ns {
-                continue;
-            }
-            if kind == QUANTUM_SAFE && !(self.protected && pair.standing.pqc) {
-                sums.blame(kind, Cause::Classical, lost_ns..to_ns);
-            } else {
-                let receiver = (pair.receiver, pair.standing.pqc);
-                (self.recent).blame(receiver, kind, lost_ns..to_ns, self.window_ns, sums);
-            }
+            let untracked_ns = &mut sums.untracked_ns[kind];
+            self.blame(pair, kind, &span_ns, |cause, ns| {
+                untracked_ns[cause as usize] += ns as f64
+            });
+        }
+    }
+
+    /// Tells `blamed` each cause that left the pair untracked in such a span, and for how long.
+    #[inline(always)]
+    fn blame(
+        &self,
+        pair: &Pair,
+        kind: usize,
+        span_ns: &Range<i64>,
+        mut blamed: impl FnMut(Cause, i64),
+    ) {
+        let untracked_ns = pair.fresh_until_ns(kind, self.window_ns, span_ns)..span_ns.end;
+        if untracked_ns.is_empty() {
+            return;
+        }
+        if kind == QUANTUM_SAFE && !(self.protected && pair.standing.pqc) {
+            blamed(Cause::Classical, untracked_ns.end - untracked_ns.start);
+        } else {
+            let receiver = (pair.receiver, pair.standing.pqc);
+            (self.recent).blame(receiver, kind, untracked_ns, self.window_ns, blamed);
         }
     }
 }
@@ -357,6 +376,14 @@ impl Pair {
             contact_ns: [NONE; 2],
             entered_ns: NEVER,
         }
+    }
+
+    /// When, within the span, its newest message grows older than the window.
+    #[inline(always)]
+    fn fresh_until_ns(&self, kind: usize, window_ns: i64, span_ns: &Range<i64>) -> i64 {
+        (self.made_ns[kind] + window_ns)
+            .min(span_ns.end)
+            .max(span_ns.start)
     }
 
     #[inline]

@@ -34,12 +34,24 @@ pub struct Zone {
     pub within_range: bool,
 }
 
+/// The band of each squared distance, in units of a band's width squared. Taking a root and a
+/// quotient for every pair would be most of the time spent counting it.
+static BAND_OF_SQUARE: [u8; BANDS * BANDS] = {
+    let (mut bands, mut square) = ([0; BANDS * BANDS], 0);
+    while square < bands.len() {
+        bands[square] = square.isqrt() as u8;
+        square += 1;
+    }
+    bands
+};
+
 impl Zone {
     #[inline]
-    pub fn new(distance_m: f64, range_m: f64) -> Self {
+    pub fn new(squared_m2: f64, range_m: f64) -> Self {
+        let square = squared_m2 as u32 / (BAND_M * BAND_M) as u32;
         Self {
-            band: ((distance_m / BAND_M) as i32 as usize).min(BANDS - 1),
-            within_range: distance_m <= range_m,
+            band: BAND_OF_SQUARE[(square as usize).min(BANDS * BANDS - 1)].into(),
+            within_range: squared_m2 <= range_m * range_m,
         }
     }
 }
@@ -107,4 +119,21 @@ fn total<'a>(cells: impl Iterator<Item = &'a [Counts; 2]>) -> Counts {
         sums[Count::ClearReceived as usize] += clear[Count::Received as usize];
     }
     sums
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_band_begins_at_its_lower_edge_and_the_range_includes_its_end() {
+        let zone = |distance_m: f64| Zone::new(distance_m * distance_m, 300.0);
+        for band in 1..BANDS {
+            let edge_m = band as f64 * BAND_M;
+            let bands = [-1e-9, 0.0, BAND_M / 2.0].map(|past_m| zone(edge_m + past_m).band);
+            assert_eq!(bands, [band - 1, band, band]);
+        }
+        assert_eq!([0.0, 1e3, 1e6].map(|m| zone(m).band), [0, 39, 39]);
+        assert!(zone(300.0).within_range && !zone(300.000_001).within_range);
+    }
 }

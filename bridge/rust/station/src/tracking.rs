@@ -1,12 +1,10 @@
 //! For how long receivers knew where their neighbours were. docs/safety.md defines the measures.
 
-use std::ops::Range;
-
 use crate::{
     classes::{ByClass, Share},
     histogram::Histogram,
     tally::BANDS,
-    untracked::{CAUSES, Cause},
+    untracked::CAUSES,
 };
 
 /// ETSI's CAM rule: a message after 4 m of travel, and at least once a second.
@@ -60,13 +58,6 @@ pub struct Sums {
     pub encounters_verified: u64,
     /// From entering the range to the first verified message: at legacy, then PQC receivers.
     pub first_verified: [Histogram; 2],
-}
-
-impl Sums {
-    #[inline]
-    pub fn blame(&mut self, kind: usize, cause: Cause, during_ns: Range<i64>) {
-        self.untracked_ns[kind][cause as usize] += (during_ns.end - during_ns.start) as f64;
-    }
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use crate::{
     delivery::{Message, Proof, Status, Verdict},
     frame_queue::Audience,
     tally::Count,
-    tracking::{ANY, LONGEST_WINDOW_NS, Sums},
+    tracking::{ANY, LONGEST_WINDOW_NS},
 };
 
 /// Python knows each by its name in `tables.UNTRACKED_CAUSES`.
@@ -105,11 +105,13 @@ impl RecentMessages {
         self.put(Sent::new(message, NEVER, Vec::new()));
     }
 
+    /// `has_proof` says that some scheme of the run gives quantum-safe proof.
     pub fn add(
         &mut self,
         message: &Message,
         receivers: &[u32],
         reception: impl Fn(usize) -> Verdict,
+        has_proof: bool,
     ) {
         let outcome = |(index, &receiver)| {
             let heard = reception(index);
@@ -119,7 +121,14 @@ impl RecentMessages {
                 done_ns: heard.done_ns,
             }
         };
-        let outcomes = receivers.iter().enumerate().map(outcome).collect();
+        let outcomes = || receivers.iter().enumerate().map(outcome);
+        // Those who trusted it as it arrived, and can want no more of it, have nothing to explain.
+        let is_plain =
+            |each: Outcome| each.cause == Cause::Classical && each.done_ns <= message.arrived_ns;
+        let outcomes = match !has_proof && outcomes().all(is_plain) {
+            true => Vec::new(),
+            false => outcomes().collect(),
+        };
         self.put(Sent::new(message, message.arrived_ns, outcomes));
     }
 
@@ -139,14 +148,14 @@ impl RecentMessages {
         self.0.drain(..self.0.partition_point(is_old));
     }
 
-    /// Shares an untracked span out among its causes.
+    /// Shares an untracked span out among its causes. `blamed` gets each, with its nanoseconds.
     pub fn blame(
         &self,
         (receiver, pqc): (u32, bool),
         kind: usize,
         untracked_ns: Range<i64>,
         window_ns: i64,
-        sums: &mut Sums,
+        mut blamed: impl FnMut(Cause, i64),
     ) {
         let (mut from_ns, to_ns) = (untracked_ns.start, untracked_ns.end);
         let first = (self.0).partition_point(|each| each.made_ns + window_ns <= from_ns);
@@ -156,7 +165,7 @@ impl RecentMessages {
             for (cause, until_ns) in sent.stages(receiver, kind) {
                 let until_ns = until_ns.min(too_old_ns);
                 if from_ns < until_ns {
-                    sums.blame(kind, cause, from_ns..until_ns);
+                    blamed(cause, until_ns - from_ns);
                     from_ns = until_ns;
                 }
             }
@@ -164,7 +173,7 @@ impl RecentMessages {
                 return;
             }
         }
-        sums.blame(kind, Cause::Withheld, from_ns..to_ns);
+        blamed(Cause::Withheld, to_ns - from_ns);
     }
 }
 

@@ -1,6 +1,6 @@
 """What each station puts on air: its address, its CAMs, DENMs or BSMs, and their packets."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from pqv2x import its
 from pqv2x._native import ItsPacket, ItsStation, encode_extension
@@ -18,8 +18,7 @@ def address_of(digest: bytes) -> bytes:
     return _LOCAL_UNICAST + digest[-5:]
 
 
-@dataclass(slots=True)
-class Sender:
+class Sender(Struct):
     its: ItsStation
     digest: bytes
     fix_ns: int | None = None
