@@ -227,9 +227,10 @@ impl Neighbours {
         }
     }
 
-    /// None unless a message made at that time could explain an instant of the measured window.
+    /// None unless a message made at that time could explain a measured instant that is not yet
+    /// summed.
     pub fn recent_messages(&mut self, sender: u32, made_ns: i64) -> Option<&mut RecentMessages> {
-        let (from_ns, to_ns) = self.measured_ns;
+        let (from_ns, to_ns) = (self.measured_ns.0.max(self.surveyed_ns), self.measured_ns.1);
         let matters = (from_ns - LONGEST_WINDOW_NS..to_ns).contains(&made_ns);
         let sender = self.followed(sender).filter(|_| matters)?;
         Some(&mut sender.recent)
