@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,12 +39,9 @@ def timed(
     """The CPU time includes that of the command's own child processes. Also returns its output."""
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
+        pinned = ["taskset", "--cpu-list", ",".join(map(str, CORES[-cores:])), *command]
         process = subprocess.Popen(
-            command,
-            stdout=output,
-            stderr=output,
-            env={**os.environ, **variables},
-            preexec_fn=lambda: os.sched_setaffinity(0, CORES[-cores:]),
+            pinned, stdout=output, stderr=output, env={**os.environ, **variables}
         )
         _, status, usage = os.wait4(process.pid, 0)
         wall_s = time.perf_counter() - started
@@ -60,10 +58,15 @@ def median(timings: Sequence[Timing]) -> Timing:
 
 
 def paired(rounds: int, ours: Callable[[], Timing], other: Callable[[], Timing]) -> Paired:
-    """A shared machine's speed wanders, so each other run is set against ours before and after."""
-    timings, ratios = [ours()], []
-    for _ in range(rounds):
-        between = other()
-        timings.append(ours())
-        ratios.append(statistics.fmean(each.cpu_s for each in timings[-2:]) / between.cpu_s)
+    """Runs both at once, so that they take turns on one core.
+
+    A shared machine's speed wanders by a tenth within seconds, which hides a small difference
+    between runs that follow each other. Runs that take turns meet the same speeds.
+    """
+    timings, ratios = [], []
+    with ThreadPoolExecutor(1) as beside:
+        for _ in range(rounds):
+            others = beside.submit(other)
+            timings.append(ours())
+            ratios.append(timings[-1].cpu_s / others.result().cpu_s)
     return Paired(median(timings), ratios)
