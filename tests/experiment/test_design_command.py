@@ -7,6 +7,8 @@ import textwrap
 import pandas as pd
 import pqv2x
 import pytest
+from pqv2x.analysis.design import read_designs
+from pqv2x.experiment.compare.designs import describe
 from pqv2x.experiment.design.best_file import best_toml
 from pqv2x.experiment.design.search import search
 from pqv2x.experiment.design.space import lay_out
@@ -116,6 +118,29 @@ def test_best_toml_repeats_the_winners_runs_and_a_second_search_makes_none(searc
     assert list(pqv2x.load(folder, [])["runs"]["run"]) == record["finalists"][0]["runs"][0]
     assert stored_runs(folder) == before
     assert (folder / "earlier/001/best.toml").exists()
+
+
+def test_a_winner_that_fresh_seeds_put_behind_is_marked(searched, tmp_path):
+    assert not read_designs(searched[0])[1].is_overtaken
+    folder = shutil.copytree(searched[0], tmp_path / "copy")
+    manifest = json.loads((folder / "manifest.json").read_text())
+    finalists = manifest["design"]["finalists"]
+    finalists[:2] = finalists[1::-1]
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    found = read_designs(folder)[1]
+    # At 1 Hz it has the lighter load, so it is not behind on every measure.
+    assert (found.design(0).changes, found.beaten) == ({"protocol.rate": 1}, [])
+    assert found.is_overtaken
+
+
+def test_what_only_follows_from_a_change_is_no_change():
+    ecdsa = spaces("europe")[0]
+    adaptive, today = (
+        ecdsa.candidate(choice).cases[0]
+        for choice in ({"radio.congestion_control": "adaptive"}, {})
+    )
+    assert adaptive.first.duration_s > today.first.duration_s
+    assert describe(adaptive, today).changes == {"radio.congestion_control": "adaptive"}
 
 
 def test_a_design_whose_run_fails_loses_and_the_failure_is_reported(tmp_path):

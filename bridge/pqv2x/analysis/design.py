@@ -31,6 +31,7 @@ MANIFEST_KEY = "design"
 LOAD = "cbr"
 LOAD_WEIGHT = 0.01
 """A tenth of the channel counts as a tenth of a point, so load decides only between near equals."""
+_CLEAR_LEAD = 0.005  # a smaller one may be what the search gave up to change fewer settings
 
 Merits = Mapping[str, float]
 """A design's judged shares, and under `LOAD` the share of time that it leaves the channel idle."""
@@ -111,6 +112,8 @@ class FoundDesigns(msgspec.Struct, frozen=True):
     """Empty unless every fresh run has finished."""
     beaten: list[int]
     """The quantum-safe finalists that another beat on the fresh seeds, on every measure."""
+    is_overtaken: bool = False
+    """Whether on those seeds another beat the first finalist, or had a clearly higher score."""
 
     def of(self, finalist: int) -> list[Measured]:
         return [each for each in self.measured if each.finalist == finalist]
@@ -170,7 +173,9 @@ def read_designs(folder: Path) -> tuple[Study, FoundDesigns]:
         for number, own in rivals.items()
         if any(other != own and is_as_good(other, own) for other in rivals.values())
     ]
-    return Study.of(folder, runs, fresh), FoundDesigns(record, measured, beaten)
+    lead = max(map(score, rivals.values())) - score(rivals[0])
+    found = FoundDesigns(record, measured, beaten, 0 in beaten or lead > _CLEAR_LEAD)
+    return Study.of(folder, runs, fresh), found
 
 
 def _measured(

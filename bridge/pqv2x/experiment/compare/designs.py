@@ -117,6 +117,16 @@ def _algorithm_keys(case: Case) -> list[str]:
     return list(filter(used.__getitem__, used))
 
 
+def _only_follows(key: str, value: Cell, case: Case, baseline: Case) -> bool:
+    """Whether both were given the same, and this one's value comes from some other change.
+
+    Adaptive congestion control, say, lengthens the warm-up and leaves the reactive table unused.
+    """
+    own, todays = case.matrix.get(key), baseline.matrix.get(key)
+    is_shared = own is not None and todays is not None and own.values == todays.values
+    return is_shared and (value is None or not is_design_key(key, case))
+
+
 def describe(case: Case, baseline: Case) -> Design:
     own, todays = (
         e.first.stored_settings | settings_in_effect(e.settings) for e in (case, baseline)
@@ -128,6 +138,7 @@ def describe(case: Case, baseline: Case) -> Design:
         if key in case.matrix | baseline.matrix and key != SCHEME and key not in algorithms
         if own[key] != todays.get(key) and (own[key] is not None or key in case.matrix)
         if key not in (SIGNATURE, CA) or (key in case.matrix and not case.matrix[key].inherited)
+        if not _only_follows(key, own[key], case, baseline)
     }
     named_by = [key for key in changes if key in case.matrix and not case.matrix[key].inherited]
     if case.settings.fleet and own[_PQC_SHARE] != todays[_PQC_SHARE]:  # its classes imply that

@@ -91,9 +91,12 @@ class _Designing:
         )
         *ranked, (best_ecdsa, _) = search([*groups, [self._ecdsa]], self._scores)
         winners = [winner for winner, _ in sorted(ranked, key=lambda pair: -pair[1])]
-        best, today = winners[0], self._ecdsa.candidate({})
+        today = self._ecdsa.candidate({})
         assert today
+        # An alternative has met only one seed, under which it may have lost by luck.
         rivals = [*winners, *self._alternatives(winners)]
+        best = best_of(rivals, self._scores)
+        rivals.sort(key=lambda each: each is not best)
         best_ecdsa = best_of([best_ecdsa, *self._ecdsa_on_channels_of(rivals)], self._scores)
         self._finalists = list(dict.fromkeys([*rivals, best_ecdsa, today]))
         self._best_ecdsa = self._finalists.index(best_ecdsa)

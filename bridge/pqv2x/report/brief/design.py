@@ -78,7 +78,7 @@ def _statements(found: FoundDesigns, points: Points) -> Iterator[Statement]:
         yield Statement(f"{listed(standards)}.", "Standards that would have to change")
     if modelled := found.record.finalists[0].modelled_algorithms:
         yield Statement(f"{listed(modelled)} was not run: it rests on published sizes and times.")
-    if 0 in found.beaten:
+    if found.is_overtaken:
         yield Statement("In the runs that checked this choice, another design did better.")
 
 

@@ -49,7 +49,7 @@ def sentences(found: FoundDesigns) -> Iterator[str]:
         yield "It is our own design, and nobody has reviewed it."
     if found.measured and (modelled := found.record.finalists[0].modelled_algorithms):
         yield f"{listed(modelled)} has no code here: it rests on published sizes and times."
-    if 0 in found.beaten:
+    if found.is_overtaken:
         yield "On the fresh seeds that checked this choice, another design did better."
 
 
