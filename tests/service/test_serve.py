@@ -144,6 +144,8 @@ def test_calls_out_of_order_are_refused_and_lose_nothing(session):
         (["Moved", 15, bytes(4), *[b""] * 4], "differ in length"),
         (["Received", 15, 0, b"\xff" * 4], "has not joined"),
         (["Joined", 15, 0, "car", False, 0, float("nan")], "not a finite number"),
+        (["Joined", 15, 0, "car", False, -2e9, 0], "within ±1,000,000,000"),
+        (["Moved", 15, bytes(4), b"\x7f" * 8, *[bytes(8)] * 3], "within ±1,000,000,000"),
         (["Moved", 15, bytes(4), b"\xff" * 8, *[bytes(8)] * 3], "not a finite number"),
         (["Released", 15, 0, 2**63 - 1], "airtime_ns is"),
         (["Released", 15, 0, -1], "airtime_ns is"),

@@ -4,11 +4,11 @@ No text from a peer is used as a path.
 """
 
 from collections.abc import Sequence
-from math import isfinite
 from typing import TypeVar
 
 import numpy as np
 from msgspec.structs import astuple
+from numpy.typing import ArrayLike
 from pydantic import BaseModel, ValidationError
 
 from pqv2x import station, traffic
@@ -38,6 +38,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 _MAX_AIRTIME_NS = 60 * NS_PER_S
 _MAX_COUNT = 2**32 - 1
+_MAX_MAGNITUDE = 10**9  # of a position, speed or heading; far beyond any map's coordinates
 # The order in which the fleet takes the events of one instant.
 _ORDER: tuple[type, ...] = (LaneChanged, Left, Joined, Moved, Sensed)
 
@@ -197,8 +198,7 @@ class EventChecks:
                 _check_arrays(event)
                 _check_stations(event, event.stations, numbered)
             elif isinstance(event, Joined):
-                if not (isfinite(event.x_m) and isfinite(event.y_m)):
-                    raise InputError("A Joined has a position that is not a finite number.")
+                _check_magnitudes("A Joined has a position", (event.x_m, event.y_m))
                 if event.station in present:
                     raise InputError(f"Station {event.station} joined, and is already in the run.")
                 present.add(event.station)
@@ -256,15 +256,17 @@ def _check_stations(event: Event, stations: Stations, numbered: int) -> None:
         raise InputError(f"A {type(event).__name__} names a station that has not joined.")
 
 
+def _check_magnitudes(subject: str, values: ArrayLike) -> None:
+    if not (np.abs(values) <= _MAX_MAGNITUDE).all():  # also false for NaN
+        raise InputError(f"{subject} that is not a finite number within ±{_MAX_MAGNITUDE:,}.")
+
+
 def _check_arrays(event: Moved | Sensed) -> None:
     _, stations, *columns = astuple(event)
     if any(len(column) != len(stations) for column in columns):
         raise InputError(f"The arrays of a {type(event).__name__} differ in length.")
     if isinstance(event, Moved):
-        if not np.isfinite(columns).all():
-            raise InputError(
-                "A Moved has a position, speed or heading that is not a finite number."
-            )
+        _check_magnitudes("A Moved has a position, speed or heading", columns)
     elif len(stations):
         if np.min(columns) < 0 or np.max(columns[1:]) > _MAX_COUNT:
             raise InputError(f"A Sensed has a count below 0 or above {_MAX_COUNT}.")
